@@ -28,7 +28,7 @@ pub(crate) struct Identity {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Entry {
+struct Accepted {
     #[serde(flatten)]
     identity: Identity,
     count: usize,
@@ -55,7 +55,7 @@ impl Baseline {
                 "this baseline has version {version}, and this release reads version {VERSION}"
             ));
         }
-        let saved: Saved<Vec<Entry>> = serde_json::from_str(text).map_err(unreadable)?;
+        let saved: Saved<Vec<Accepted>> = serde_json::from_str(text).map_err(unreadable)?;
         let mut baseline = Self::default();
         for entry in saved.findings {
             baseline.add(entry.identity, entry.count);
@@ -94,11 +94,11 @@ impl Baseline {
     }
 
     pub fn to_json(&self) -> serde_json::Result<String> {
-        let entries = self.counts.iter().map(|(identity, &count)| Entry {
+        let entries = self.counts.iter().map(|(identity, &count)| Accepted {
             identity: identity.clone(),
             count,
         });
-        let findings: Vec<Entry> = entries.collect();
+        let findings: Vec<Accepted> = entries.collect();
         let saved = Saved {
             version: VERSION,
             findings,

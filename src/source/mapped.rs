@@ -4,7 +4,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use super::{FileId, Span};
+use super::{FileId, Span, substring};
 
 /// Text that remembers where each part of it stands in the user's file.
 ///
@@ -42,6 +42,12 @@ impl Mapped {
 
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    /// See [`substring`].
+    #[track_caller]
+    pub fn substring(&self, range: Range<usize>) -> &str {
+        substring(&self.text, range)
     }
 
     /// Each line with its offset, without its LF but with any CR.
@@ -90,7 +96,7 @@ impl Mapped {
     /// Appends a part of `other` with its holes, as if all of it stood at `origin`.
     pub fn push_moved(&mut self, other: &Mapped, range: Range<usize>, origin: Span) {
         self.push_holes_from(other, &range);
-        self.push(other.text.get(range).unwrap_or_default(), origin);
+        self.push(other.substring(range), origin);
     }
 
     fn push_holes_from(&mut self, other: &Mapped, range: &Range<usize>) {

@@ -8,6 +8,7 @@ pub(crate) mod paste_damage;
 mod placeholders;
 mod secrets;
 mod span;
+mod substring;
 
 pub(crate) use diagnostic::{Diagnostic, Diagnostics, Kind, closest};
 pub use files::Place;
@@ -16,3 +17,4 @@ pub(crate) use mapped::Mapped;
 pub(crate) use placeholders::{Variables, fill, fill_mqsc, fill_templates};
 pub(crate) use secrets::mask as mask_secrets;
 pub(crate) use span::{FileId, Span};
+pub(crate) use substring::substring;

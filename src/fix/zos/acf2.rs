@@ -5,7 +5,7 @@ use crate::fix::{Candidate, Edit, NoFix};
 use crate::load::Policy;
 use crate::model::{Decision, Dialect};
 use crate::source::Span;
-use crate::syntax::zos::acf2::{Entry, Form, Services, Who};
+use crate::syntax::zos::acf2::{Form, RuleEntry, Services, Who};
 use crate::systems::zos::acf2::{Acf2, RuleSet, masks};
 use crate::systems::zos::manager::{Ask, Manager, Purpose};
 
@@ -61,12 +61,12 @@ pub(super) fn candidates(
     };
     // The compiler refuses two entries for the same requests, and a topic is best closed by
     // taking its grant away.
-    let is_twin = |entry: &Entry| {
+    let is_twin = |entry: &RuleEntry| {
         masks::subject(&entry.who) == masks::subject(&who)
             && entry.services == Some(Services::only(service))
     };
     let is_topic_grant = wanted == Decision::Deny && ask.purpose == Purpose::Topic;
-    let names_it = |entry: &&Entry| entry.mask().unwrap_or_default().eq_ignore_ascii_case(mask);
+    let names_it = |entry: &&RuleEntry| entry.mask().unwrap_or_default().eq_ignore_ascii_case(mask);
     let Some(old) = deciding
         .filter(names_it)
         .filter(|entry| is_twin(entry) || is_topic_grant)
@@ -110,7 +110,7 @@ impl Target<'_> {
         (form != Form::Listing).then_some(span)
     }
 
-    fn add(&self, entry: &str, deciding: Option<&Entry>) -> Result<Edit, NoFix> {
+    fn add(&self, entry: &str, deciding: Option<&RuleEntry>) -> Result<Edit, NoFix> {
         let policy = self.policy;
         if let Some(source) = self.source() {
             let entries = self
@@ -151,7 +151,7 @@ impl Target<'_> {
         }
     }
 
-    fn remove(&self, entry: &Entry) -> Result<Edit, NoFix> {
+    fn remove(&self, entry: &RuleEntry) -> Result<Edit, NoFix> {
         let text = &self.policy.sources.file(entry.span.file).text;
         match self.source().filter(|source| source.contains(entry.span)) {
             Some(_) => Ok(Edit::remove(self.policy, entry.span)),

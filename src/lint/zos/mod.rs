@@ -14,7 +14,7 @@ mod warning_mode;
 
 use super::{Context, Rule};
 use crate::model::Name;
-use crate::syntax::zos::acf2::Entry;
+use crate::syntax::zos::acf2::RuleEntry;
 use crate::systems::Broker;
 use crate::systems::zos::Zos;
 use crate::systems::zos::acf2::{Acf2, RuleSet, RuleSets};
@@ -60,6 +60,8 @@ fn rule_sets<'a>(context: &Context<'a>) -> impl Iterator<Item = Typed<'a>> + use
     })
 }
 
-fn entries<'a>(context: &Context<'a>) -> impl Iterator<Item = (Typed<'a>, &'a Entry)> + use<'a> {
+fn entries<'a>(
+    context: &Context<'a>,
+) -> impl Iterator<Item = (Typed<'a>, &'a RuleEntry)> + use<'a> {
     rule_sets(context).flat_map(|typed| typed.set.entries().map(move |entry| (typed, entry)))
 }

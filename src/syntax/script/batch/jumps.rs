@@ -23,12 +23,12 @@ pub(super) enum Flow {
 
 #[derive(Default)]
 pub(super) struct Outline {
-    lines: Vec<Entry>,
+    lines: Vec<OutlineLine>,
     /// By their names in lower case.
     labels: HashMap<String, usize>,
 }
 
-struct Entry {
+struct OutlineLine {
     line: Line,
     range: Range,
     /// A rule may follow before the file ends.
@@ -75,7 +75,7 @@ impl Outline {
             if recognise::mentions_rule(&own) {
                 next_rule = range.start;
             }
-            outline.lines.push(Entry {
+            outline.lines.push(OutlineLine {
                 line,
                 range,
                 leads_on,

@@ -6,7 +6,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use crate::source::limits;
 
-pub(super) struct Entry {
+pub(super) struct DataItem {
     pub key: String,
     pub key_at: Range<usize>,
     /// The `kind` of the object that holds it, if that has one.
@@ -29,7 +29,7 @@ struct Open {
     key: Option<(String, Range<usize>)>,
     kind: Option<String>,
     /// The entries of its `data`, which wait for its `kind`.
-    entries: Vec<Entry>,
+    entries: Vec<DataItem>,
 }
 
 /// The parser counts characters and spans count bytes.
@@ -63,7 +63,7 @@ impl Offsets<'_> {
 }
 
 /// The error is an offset and a message.
-pub(super) fn read(text: &str) -> Result<Vec<Entry>, (usize, String)> {
+pub(super) fn read(text: &str) -> Result<Vec<DataItem>, (usize, String)> {
     let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
     let mut offsets = Offsets {
         text,
@@ -91,7 +91,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Entry>, (usize, String)> {
             }
             Event::MappingEnd | Event::SequenceEnd => {
                 let closed = open.pop().unwrap_or_default();
-                entries.extend(closed.entries.into_iter().map(|entry| Entry {
+                entries.extend(closed.entries.into_iter().map(|entry| DataItem {
                     kind: closed.kind.clone(),
                     ..entry
                 }));
@@ -127,7 +127,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Entry>, (usize, String)> {
                     .key
                     .as_ref()
                     .is_some_and(|(key, _)| key != "binaryData");
-                object.entries.push(Entry {
+                object.entries.push(DataItem {
                     key,
                     key_at,
                     kind: None,

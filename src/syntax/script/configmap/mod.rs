@@ -8,7 +8,7 @@ mod tests;
 
 use std::ops::Range;
 
-use self::entries::{Entry, Scalar};
+use self::entries::{DataItem, Scalar};
 use super::{Command, Condition, Invocation, Script};
 use crate::source::{Diagnostic, Diagnostics, Kind, Mapped};
 use crate::syntax::recognise;
@@ -110,7 +110,7 @@ fn commands(document: &Mapped, diagnostics: &mut Diagnostics) -> Vec<(Range<usiz
         }
     };
     let mut commands = Vec::new();
-    for Entry {
+    for DataItem {
         key,
         key_at,
         kind,

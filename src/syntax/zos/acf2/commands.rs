@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::{
-    Controls, Entry, Reader, Reckey, Record, RecordKind, RuleLine, Statement, Verb, control,
+    Controls, Reader, Reckey, Record, RecordKind, RuleEntry, RuleLine, Statement, Verb, control,
 };
 use crate::source::{Diagnostic, Kind, Mapped, Span, closest};
 use crate::syntax::zos::operands::{self, Operand, Quotes, abbreviates};
@@ -287,7 +287,7 @@ impl Reader<'_> {
                 controls.read(&inside, self.diagnostics)?;
                 RuleLine::Controls(controls)
             } else {
-                RuleLine::Entry(Entry::parse(&inside, span, self.date_order)?)
+                RuleLine::Entry(RuleEntry::parse(&inside, span, self.date_order)?)
             };
             let (type_code, key) = (self.mode.type_code(), control::key(key.name())?);
             self.statements.push(Statement::Reckey(Box::new(Reckey {

@@ -116,7 +116,7 @@ impl DateOrder {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct RuleEntry {
     pub span: Span,
     pub mask: Option<Word>,
     pub who: Who,
@@ -134,7 +134,7 @@ pub(crate) struct Entry {
     pub date_order: DateOrder,
 }
 
-impl Entry {
+impl RuleEntry {
     pub fn mask(&self) -> Option<&str> {
         self.mask.as_ref().map(|mask| mask.text.as_str())
     }
@@ -234,7 +234,7 @@ impl Entry {
 }
 
 /// As ACF2 lists it, without any `DATA`.
-impl fmt::Display for Entry {
+impl fmt::Display for RuleEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let date = |date: Date| date.strftime(self.date_order.format()).to_string();
         let text = |value: &Option<CompactString>| value.as_ref().map(ToString::to_string);

@@ -9,7 +9,7 @@ use compact_str::CompactString;
 use jiff::civil::Date;
 
 pub(crate) use control::Controls;
-pub(crate) use entry::{DateOrder, Entry, Permission, Services, Who};
+pub(crate) use entry::{DateOrder, Permission, RuleEntry, Services, Who};
 pub(crate) use reader::Reader;
 
 use super::Word;
@@ -27,7 +27,7 @@ pub(crate) struct RuleText {
     pub form: Form,
     /// The type is that of the current `SET RESOURCE`, where the text names none.
     pub controls: Controls,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<RuleEntry>,
     /// From a listing's `STORED BY` line.
     pub stored_on: Option<Date>,
     /// False under `NOFORCE`.
@@ -53,7 +53,7 @@ pub(crate) struct Reckey {
 }
 
 pub(crate) enum RuleLine {
-    Entry(Entry),
+    Entry(RuleEntry),
     Controls(Controls),
 }
 

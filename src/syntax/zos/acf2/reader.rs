@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::commands::{self, Mode, Output};
-use super::{Controls, DateOrder, Entry, Form, RuleText, Statement, control, entry};
+use super::{Controls, DateOrder, Form, RuleEntry, RuleText, Statement, control, entry};
 use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Mapped, Span, Variables};
 use crate::syntax::zos::cards::{self, indent};
 use crate::syntax::zos::messages::Message;
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
         if is_control {
             return self.control(&operands, column, span);
         }
-        let entry = Entry::parse(&operands, span, self.date_order);
+        let entry = RuleEntry::parse(&operands, span, self.date_order);
         let is_entry = entry::is_entry(&operands);
         let may_be_entry = self.open.is_some() || !matches!(self.mode, Mode::Logonids);
         // Indented in a set, a faulty entry for the resource `TEST` is still no command.
@@ -356,6 +356,6 @@ impl<'a> Reader<'a> {
 fn reads_as_entry(line: &Mapped) -> bool {
     operands::split(line, 0..line.as_str().len(), Quotes::Plain).is_ok_and(|operands| {
         entry::is_entry(&operands)
-            && Entry::parse(&operands, Span::default(), DateOrder::default()).is_ok()
+            && RuleEntry::parse(&operands, Span::default(), DateOrder::default()).is_ok()
     })
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Acf2, RuleSet, RuleSets, VOCABULARY, story};
 use crate::model::{Field, Key, Name, Request, Run, Value, Verdict, date_number};
-use crate::syntax::zos::acf2::{Entry, Permission, Who};
+use crate::syntax::zos::acf2::{Permission, RuleEntry, Who};
 use crate::systems::zos::manager::{Answer, Ask, Manager, Purpose};
 
 /// The most rule sets that one validation may go through.
@@ -49,15 +49,15 @@ impl Key for Environment<'_> {
 pub(super) enum Ending<'a> {
     NoSet,
     NoEntry(&'a RuleSet),
-    Entry(&'a Entry),
+    Entry(&'a RuleEntry),
     /// This entry's `NEXTKEY` names no set.
-    MissingKey(&'a Entry),
+    MissingKey(&'a RuleEntry),
     /// This entry's `NEXTKEY` names a set a second time, or one too many.
-    Endless(&'a Entry),
+    Endless(&'a RuleEntry),
 }
 
 impl<'a> Ending<'a> {
-    pub fn entry(self) -> Option<&'a Entry> {
+    pub fn entry(self) -> Option<&'a RuleEntry> {
         match self {
             Self::NoSet | Self::NoEntry(_) => None,
             Self::Entry(entry) | Self::MissingKey(entry) | Self::Endless(entry) => Some(entry),
@@ -86,7 +86,7 @@ impl Acf2 {
         let mut verdict = Verdict {
             logged: entry.is_none_or(|entry| entry.permission != Some(Permission::Allow)),
             ..Verdict::new(
-                entry.is_some_and(Entry::allows),
+                entry.is_some_and(RuleEntry::allows),
                 entry.map(|entry| entry.span),
             )
         };

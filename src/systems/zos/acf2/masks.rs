@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::model::{Atom, Chars, Glob, Name, Pattern, Wildcards};
-use crate::syntax::zos::acf2::{Entry, Services, Who};
+use crate::syntax::zos::acf2::{RuleEntry, Services, Who};
 use crate::systems::zos::names::Collated;
 
 const QUALIFIER: Chars = Chars::Except('.');
@@ -176,7 +176,7 @@ pub(crate) fn subject(who: &Who) -> (u8, &str) {
 }
 
 /// The compiler's order. The permission plays no part in it.
-pub(super) fn compare(a: &Entry, b: &Entry) -> Ordering {
+pub(super) fn compare(a: &RuleEntry, b: &RuleEntry) -> Ordering {
     fn omitted_last<T: Ord>(value: Option<T>) -> (bool, Option<T>) {
         (value.is_none(), value)
     }
@@ -197,6 +197,6 @@ pub(super) fn compare(a: &Entry, b: &Entry) -> Ordering {
         .then_with(|| omitted_last(a.active).cmp(&omitted_last(b.active)))
 }
 
-fn service_count(entry: &Entry) -> u32 {
+fn service_count(entry: &RuleEntry) -> u32 {
     entry.services.unwrap_or(Services::ALL).count()
 }

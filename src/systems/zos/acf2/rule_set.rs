@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::masks;
 use crate::model::{Field, Group, Name, Pattern, Row, Table, Test, Value, date_number};
 use crate::source::Span;
-use crate::syntax::zos::acf2::{Entry, Form, Services, Who};
+use crate::syntax::zos::acf2::{Form, RuleEntry, Services, Who};
 
 pub(crate) const LONGEST_KEY: usize = 40;
 pub(super) const SOURCE: Field = Field::Property("source");
@@ -32,7 +32,7 @@ pub(crate) struct Head {
 
 #[derive(Debug)]
 pub(crate) struct Compiled {
-    pub entry: Entry,
+    pub entry: RuleEntry,
     /// Its place in the order that is not used: as written, or as sorted if `$NOSORT` holds.
     pub other_position: usize,
 }
@@ -50,8 +50,8 @@ pub(crate) struct RuleSet {
 }
 
 impl RuleSet {
-    pub(super) fn new(head: Head, entries: Vec<Entry>) -> Self {
-        let mut order: Vec<(usize, &Entry)> = entries.iter().enumerate().collect();
+    pub(super) fn new(head: Head, entries: Vec<RuleEntry>) -> Self {
+        let mut order: Vec<(usize, &RuleEntry)> = entries.iter().enumerate().collect();
         order.sort_by(|(_, a), (_, b)| masks::compare(a, b));
         let mut sorted_positions = vec![0; entries.len()];
         for (position, (written, _)) in order.into_iter().enumerate() {
@@ -67,7 +67,7 @@ impl RuleSet {
                 || entry.until.or(entry.active).is_some()
                 || entry.days.is_some()
         });
-        let row = |(written, entry): (usize, Entry)| {
+        let row = |(written, entry): (usize, RuleEntry)| {
             let sorted = sorted_positions.get(written).copied().unwrap_or(written);
             let (tests, origin) = (tests(&entry), Some(entry.span));
             Row::new(
@@ -101,7 +101,7 @@ impl RuleSet {
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &RuleEntry> {
         self.table.rows().iter().map(|row| &row.value.entry)
     }
 
@@ -123,7 +123,7 @@ impl RuleSet {
     }
 }
 
-fn tests(entry: &Entry) -> Vec<Test> {
+fn tests(entry: &RuleEntry) -> Vec<Test> {
     let mut tests = Vec::with_capacity(3);
     tests.push((Field::Name, masks::rest(entry.mask()).into()));
     tests.extend(match &entry.who {

@@ -11,7 +11,7 @@ use crate::model::{Name, fingerprint};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::zos::Word;
 use crate::syntax::zos::acf2::{
-    Controls, Entry, Form, Permission, Reckey, RuleLine, RuleText, Services, Who,
+    Controls, Form, Permission, Reckey, RuleEntry, RuleLine, RuleText, Services, Who,
 };
 
 /// A rule set that can still be edited.
@@ -19,7 +19,7 @@ use crate::syntax::zos::acf2::{
 struct Stored {
     head: Head,
     /// `None` where an entry has been deleted.
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<RuleEntry>>,
     by_environment: HashMap<u64, usize>,
 }
 
@@ -46,7 +46,7 @@ impl Store {
         }
     }
 
-    fn fold(&self, mut entry: Entry) -> Entry {
+    fn fold(&self, mut entry: RuleEntry) -> RuleEntry {
         let names = entry
             .mask
             .iter_mut()
@@ -190,18 +190,18 @@ impl Stored {
         }
     }
 
-    fn live(&self) -> impl Iterator<Item = &Entry> {
+    fn live(&self) -> impl Iterator<Item = &RuleEntry> {
         self.entries.iter().flatten()
     }
 
-    fn position_of(&self, entry: &Entry) -> Option<(usize, &Entry)> {
+    fn position_of(&self, entry: &RuleEntry) -> Option<(usize, &RuleEntry)> {
         let position = *self.by_environment.get(&fingerprint(environment(entry)))?;
         let other = self.entries.get(position)?.as_ref()?;
         (environment(other) == environment(entry)).then_some((position, other))
     }
 
     /// False if the compiler refuses the entry.
-    fn add(&mut self, entry: Entry, diagnostics: &mut Diagnostics) -> bool {
+    fn add(&mut self, entry: RuleEntry, diagnostics: &mut Diagnostics) -> bool {
         let declares_kind = self.head.text.is_some_and(|(form, _)| form != Form::Bare);
         if !declares_kind && self.by_environment.is_empty() {
             self.head.roleset |= matches!(entry.who, Who::Role(_) | Who::User(_));
@@ -225,7 +225,7 @@ impl Stored {
         true
     }
 
-    fn refusal(&self, entry: &Entry) -> Option<Diagnostic> {
+    fn refusal(&self, entry: &RuleEntry) -> Option<Diagnostic> {
         let Head {
             key,
             prefix,
@@ -280,7 +280,7 @@ impl Stored {
         )
     }
 
-    fn remove(&mut self, entry: &Entry, diagnostics: &mut Diagnostics) {
+    fn remove(&mut self, entry: &RuleEntry, diagnostics: &mut Diagnostics) {
         let found = self
             .position_of(entry)
             .filter(|(_, other)| effect(other) == effect(entry));
@@ -296,8 +296,8 @@ impl Stored {
 }
 
 /// All that a request is matched against.
-fn environment(entry: &Entry) -> impl std::hash::Hash + Eq {
-    let Entry {
+fn environment(entry: &RuleEntry) -> impl std::hash::Hash + Eq {
+    let RuleEntry {
         source,
         shift,
         active,
@@ -320,7 +320,7 @@ fn environment(entry: &Entry) -> impl std::hash::Hash + Eq {
     )
 }
 
-fn effect(entry: &Entry) -> (Permission, Option<&Name>) {
+fn effect(entry: &RuleEntry) -> (Permission, Option<&Name>) {
     (
         entry.permission.unwrap_or(Permission::Prevent),
         entry.nextkey.as_ref(),

@@ -5,7 +5,7 @@ use super::options::Privilege;
 use super::rule_set::{Compiled, RECORD, SHIFT, SOURCE};
 use super::{Acf2, RuleSet, RuleSets, VOCABULARY, masks};
 use crate::model::{Field, Request, Row, Run, Step};
-use crate::syntax::zos::acf2::{Entry, Form, Permission, Who};
+use crate::syntax::zos::acf2::{Form, Permission, RuleEntry, Who};
 use crate::systems::zos::manager::{Ask, Purpose};
 
 /// Of the entries whose mask matches but which are for someone else.
@@ -54,7 +54,7 @@ pub(super) fn ending(
             )
         });
     }
-    let is_denied = !ending.entry().is_some_and(Entry::allows);
+    let is_denied = !ending.entry().is_some_and(RuleEntry::allows);
     if acf2.in_group && is_denied && ask.asker.object_type != crate::systems::zos::RESOURCE {
         run.assume(|_| {
             "MQ tries the queue sharing group's name when no entry matches, but not after a PREVENT"
@@ -98,7 +98,7 @@ pub(super) fn privilege(privilege: &Privilege, asker: &Request, run: &mut Run<'_
 }
 
 pub(super) fn overruled_role(first: Ending<'_>, last: Ending<'_>, run: &mut Run<'_>) {
-    if let (Ending::Entry(denial), true) = (first, last.entry().is_some_and(Entry::allows)) {
+    if let (Ending::Entry(denial), true) = (first, last.entry().is_some_and(RuleEntry::allows)) {
         run.note(|all| {
             format!("The denial at {} holds for one role only, and another role allows. Only a USER entry is final.", all.place(denial.span))
         });
@@ -355,7 +355,7 @@ fn steps(
     }
 }
 
-fn miss(failed: Option<Field>, entry: &Entry, service: &str) -> String {
+fn miss(failed: Option<Field>, entry: &RuleEntry, service: &str) -> String {
     match (failed, &entry.who) {
         (None, _) => "matches, but comes later".to_owned(),
         (Some(Field::Uid), _) => "another UID".to_owned(),

@@ -1,0 +1,13 @@
+use std::slice::SliceIndex;
+
+/// The part of `text` in a range that was computed from that text, so that it must fit.
+///
+/// One that does not fit is a bug: tests fail on it, and a release gives `""` rather than panic.
+/// Where input can put the range out of bounds or inside a character, use [`str::get`].
+#[inline]
+#[track_caller]
+pub(crate) fn substring(text: &str, range: impl SliceIndex<str, Output = str>) -> &str {
+    let part = text.get(range);
+    debug_assert!(part.is_some(), "a computed range does not fit its text");
+    part.unwrap_or_default()
+}
