@@ -108,9 +108,7 @@ impl<'a> Fixer<'a> {
                 request.prop(requests::OBJECT).unwrap_or(&request.name),
             )];
         }
-        let (checked_type, checked) =
-            self.mq
-                .checked_for(request, authority, &self.goal.policy.sources);
+        let (checked_type, checked) = self.mq.checked_for(request, authority);
         let mut needs = vec![object(checked_type, &checked)];
         needs.extend(sets_context(authority).then(|| object(ObjectType::Qmgr, "")));
         let queue = self.mq.objects.known(ObjectType::Queue, &checked);

@@ -44,7 +44,7 @@ pub(super) fn candidates(zos: &Zos, goal: &Goal<'_>) -> Result<Vec<Candidate>, N
         }
         checks.retain(|(check, name)| !fixer.passes(check, name));
     } else {
-        let run = Run::quiet(&goal.policy.sources);
+        let run = Run::quiet();
         let first = checks.first().map(|(check, _)| *check);
         if first.is_some_and(|check| check.switch.is_for_api())
             && zos.site.is_batch()
@@ -80,9 +80,7 @@ pub(super) fn candidates(zos: &Zos, goal: &Goal<'_>) -> Result<Vec<Candidate>, N
 
 impl Fixer<'_> {
     fn answer(&self, ask: &Ask<'_>) -> Answer {
-        self.zos
-            .manager()
-            .check(ask, &mut Run::quiet(&self.goal.policy.sources))
+        self.zos.manager().check(ask, &mut Run::quiet())
     }
 
     /// The resource that has the last word: in a queue sharing group, the first that is covered.

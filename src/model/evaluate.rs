@@ -5,11 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::run::Story;
-use super::{Detail, Doubt, Name, Request, Run, System, Verdict};
+use super::run::MOST_RUNS;
+use super::{Detail, Doubt, Name, Request, Run, Story, System, Verdict};
 use crate::source::{Sources, Span};
-
-pub(super) const MOST_RUNS: usize = 64;
 
 /// The answer to a request.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
@@ -39,6 +37,8 @@ pub(crate) struct Outcome {
     pub logged: bool,
     pub rule: Option<Span>,
     pub runs_as: Option<Name>,
+    /// What an unknown verdict turns on.
+    pub doubts: Vec<Doubt>,
     pub story: Story,
 }
 
@@ -51,19 +51,20 @@ pub(crate) fn evaluate(
 ) -> Outcome {
     let mut run = Run::new(sources, detail, &[]);
     let verdict = system.decide(request, &mut run);
-    let Run { met, mut story, .. } = run;
+    let (met, mut story) = (run.met, run.narrator.story);
     let Some((doubts, other)) = dissent(system, sources, request, &verdict, &met) else {
         let decision = if verdict.allow {
             Decision::Allow
         } else {
             Decision::Deny
         };
-        let runs_as = verdict.runs_as.filter(|_| verdict.allow);
+
         return Outcome {
             decision,
             logged: verdict.logged,
             rule: verdict.rule,
-            runs_as,
+            runs_as: if verdict.allow { verdict.runs_as } else { None },
+            doubts: Vec::new(),
             story,
         };
     };
@@ -77,6 +78,7 @@ pub(crate) fn evaluate(
         logged: false,
         rule: None,
         runs_as: None,
+        doubts,
         story,
     }
 }
@@ -116,15 +118,15 @@ fn unsettled(
     first: &Verdict,
 ) -> String {
     let condition = |doubt: &Doubt| match doubt.origin {
-        Some(origin) => format!("{} ({})", doubt.whether, sources.place(origin)),
-        None => doubt.whether.clone(),
+        Some(origin) => format!("{} ({})", doubt.claim().whether(), sources.place(origin)),
+        None => doubt.claim().whether(),
     };
     let conditions = doubts
         .iter()
         .map(condition)
         .collect::<Vec<_>>()
         .join(" and ");
-    let mut remedies: Vec<&str> = doubts.iter().map(|doubt| doubt.remedy.as_str()).collect();
+    let mut remedies: Vec<String> = doubts.iter().map(|doubt| doubt.claim().remedy()).collect();
     remedies.dedup();
     let claim = match other {
         None => format!("too much is open to try every case, such as whether {conditions}"),

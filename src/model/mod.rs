@@ -1,6 +1,7 @@
 //! What every system has in common: requests, patterns, tables, and the one evaluator.
 
 mod address;
+mod doubt;
 mod evaluate;
 mod glob;
 mod index;
@@ -12,12 +13,14 @@ mod request;
 mod run;
 mod settings;
 mod shape;
+mod story;
 mod system;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use address::{AddressBlock, Addresses, address_parts};
+pub(crate) use doubt::{Claim, Doubt};
 pub use evaluate::Decision;
 pub(crate) use evaluate::{Outcome, evaluate};
 pub(crate) use glob::{Atom, Chars, Glob, Keyword};
@@ -27,9 +30,10 @@ pub(crate) use pattern::{Pattern, Test};
 pub(crate) use region::{Region, fingerprint};
 pub use request::Request;
 pub(crate) use request::RequestError;
-pub(crate) use run::{Detail, Doubt, Run, Step};
+pub(crate) use run::Run;
 pub(crate) use settings::{ConnectionModel, Dialect, Input, Setting, Settings};
 pub(crate) use shape::{Dimension, Domain, Shape, Wildcards};
+pub(crate) use story::{Detail, Narrator, Step, Story, Tell};
 pub(crate) use system::{Related, System, Verdict};
 pub(crate) use table::{Row, Table};
 

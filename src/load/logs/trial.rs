@@ -150,6 +150,7 @@ impl Trial {
                 logged: false,
                 rule: None,
                 runs_as: None,
+                doubts: Vec::new(),
                 story: Default::default(),
             };
             outcome.story.reason = reason;

@@ -5,7 +5,6 @@ use super::authority::{Authorities, ObjectType};
 use super::objects::Definition;
 use super::{Mq, requests, settings};
 use crate::model::{Name, Request, Run, Verdict};
-use crate::source::Sources;
 
 pub(crate) const CLUSTER_XMITQ: &str = "SYSTEM.CLUSTER.TRANSMIT.QUEUE";
 
@@ -92,15 +91,9 @@ impl Mq {
     }
 
     /// The object whose records decide a request about a queue, if no doubt holds.
-    pub fn checked_for(
-        &self,
-        request: &Request,
-        authority: Authorities,
-        sources: &Sources,
-    ) -> (ObjectType, Name) {
+    pub fn checked_for(&self, request: &Request, authority: Authorities) -> (ObjectType, Name) {
         let at = self.elsewhere(request.prop(requests::AT_QMGR), authority);
-        let (object_type, name) =
-            self.checked(&request.name, at, authority, &mut Run::quiet(sources));
+        let (object_type, name) = self.checked(&request.name, at, authority, &mut Run::quiet());
         (object_type, name.into())
     }
 

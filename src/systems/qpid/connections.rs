@@ -209,7 +209,7 @@ impl Connections {
         for (name, table) in tables {
             for row in table.rows() {
                 let allows = row.value.permission.allows;
-                let doubt = row.only_if.as_ref().map(|doubt| &doubt.whether);
+                let doubt = row.only_if.as_ref().map(|doubt| doubt.meaning());
                 let meaning = (name, allows, doubt);
                 let region = Region::new(&*row.tests, meaning, row.origin).ranked(name, allows);
                 regions.push(region.approximate_if(doubt.is_some()));

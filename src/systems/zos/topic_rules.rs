@@ -5,7 +5,7 @@ use super::holders::asker;
 use super::manager::Guard;
 use super::{Zos, matches};
 use crate::model::{Field, Pattern, Request, Row, Run, Table, Value};
-use crate::source::{Sources, Span};
+use crate::source::Span;
 use crate::systems::mq::authority::ObjectType;
 use crate::systems::mq::topics::{Denial, Node, ROOT};
 
@@ -24,7 +24,6 @@ impl Zos {
 
     /// A catch-all is no denial of any one topic, and is left out.
     pub fn topic_denials(&self) -> Vec<Denial> {
-        let sources = Sources::default();
         let mut denials = Vec::new();
         for (action, check) in self.topic_checks() {
             let rules = self.rules_for(&check, &[check.level]).into_iter();
@@ -51,12 +50,8 @@ impl Zos {
                             .chain(both)
                             .filter_map(|asker| {
                                 let request = asker.asking(action, "topic", &node.string);
-                                let here = self.check(
-                                    &check,
-                                    &request,
-                                    &node.name,
-                                    &mut Run::quiet(&sources),
-                                );
+                                let here =
+                                    self.check(&check, &request, &node.name, &mut Run::quiet());
                                 let rule = here
                                     .rule
                                     .filter(|_| !here.allow && here.rule == refusal.rule)?;

@@ -120,13 +120,12 @@ pub(super) fn past_other_gates(mq: &Mq, request: &Request) -> Option<Request> {
 }
 
 fn quietly(mq: &Mq, request: &Request, heeds_records: bool) -> Option<Request> {
-    let sources = Sources::default();
     let admitted = admit(
         mq,
         channel_of(request)?,
         request,
         heeds_records,
-        &mut Run::quiet(&sources),
+        &mut Run::quiet(),
     );
     admitted.ok().map(|admitted| admitted.asked)
 }
@@ -242,7 +241,7 @@ fn admit(
 /// Asked before the first gate, and again once the caller is known.
 fn partly_known_command(mq: &Mq, connection: &Connection<'_>, run: &mut Run<'_>) -> Gate<()> {
     match mq.channels.records.unsettled_command(connection, run) {
-        Some(doubt) => unsettled(run, "it", &doubt.remedy, None),
+        Some(doubt) => unsettled(run, "it", &doubt.claim().remedy(), None),
         None => Ok(()),
     }
 }

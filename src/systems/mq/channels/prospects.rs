@@ -6,7 +6,7 @@ use super::definition::Channel;
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
 use super::passwords::Passwords;
 use crate::model::{Name, Outcome, Request, Run};
-use crate::source::Sources;
+
 use crate::systems::mq::Mq;
 
 /// The gate that refused a connection.
@@ -50,8 +50,7 @@ pub(crate) enum Credential {
 
 impl Mq {
     pub fn credential(&self, request: &Request) -> Option<Credential> {
-        let sources = Sources::default();
-        let run = &mut Run::quiet(&sources);
+        let run = &mut Run::quiet();
         let channel = Channel::find(self, channel_of(request)?, request, run).ok()?;
         let name = |key| {
             DistinguishedName::of_certificate(request.prop(key)?)

@@ -295,11 +295,7 @@ impl<'m> Survey<'m> {
             }
         }
         for row in records.unsettled.rows() {
-            let doubts: Vec<&str> = row
-                .value
-                .iter()
-                .map(|(doubt, _)| doubt.whether.as_str())
-                .collect();
+            let doubts: Vec<u64> = row.value.iter().map(|(doubt, _)| doubt.meaning()).collect();
             self.regions
                 .push(Region::new(&*row.tests, doubts, row.origin).approximate_if(true));
         }

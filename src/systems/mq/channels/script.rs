@@ -277,10 +277,7 @@ impl State {
         let instance =
             self.mappings.unknown.len() + self.lists.unknown.len() + self.unsettled.len();
         guard.push((
-            Doubt {
-                instance,
-                ..Doubt::new(whether, remedy, Some(span))
-            },
+            Doubt::new(whether, remedy, Some(span)).instance(instance),
             true,
         ));
         match change {

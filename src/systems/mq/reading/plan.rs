@@ -294,9 +294,6 @@ impl<'a> Planner<'a, '_> {
             ),
             false => "the script's test holds".to_owned(),
         };
-        Doubt {
-            instance: condition.visit,
-            ..Doubt::new(whether, CONDITION_REMEDY, Some(condition.test))
-        }
+        Doubt::new(whether, CONDITION_REMEDY, Some(condition.test)).instance(condition.visit)
     }
 }

@@ -24,10 +24,10 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// What each test says and the answer that it needs, without its place.
-    pub fn conditions(&self) -> Vec<(&str, bool)> {
+    pub fn conditions(&self) -> Vec<(u64, bool)> {
         let conditions = self.guard.iter().flat_map(|guard| guard.iter());
         conditions
-            .map(|(doubt, needed)| (doubt.whether.as_str(), *needed))
+            .map(|(doubt, needed)| (doubt.meaning(), *needed))
             .collect()
     }
 

@@ -115,10 +115,7 @@ impl Racf {
                 && !self.people.has_left(&ask.asker.user, id)
         };
         profile.entries().find(turns).is_some_and(|(group, entry)| {
-            run.suppose(&Doubt {
-                origin: Some(entry.span),
-                ..Doubt::membership(&ask.asker.who(), group)
-            })
+            run.suppose(&Doubt::membership(&ask.asker.who(), group).raised_by(entry.span))
         })
     }
 
