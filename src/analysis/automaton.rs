@@ -52,7 +52,9 @@ impl Automaton {
             };
             match pattern {
                 Pattern::Glob(glob) => add(compile(glob.atoms(), glob.ignores_case(), user)),
-                _ => listed(pattern).for_each(|text| add(literal(text, false).collect())),
+                _ => pattern
+                    .listed()
+                    .for_each(|text| add(literal(text, false).collect())),
             }
         }
         automaton
@@ -219,16 +221,6 @@ pub(super) fn has_first(numbers: &[usize], count: usize) -> bool {
     count
         .checked_sub(1)
         .is_none_or(|last| numbers.get(last) == Some(&last))
-}
-
-/// The texts that a pattern without wildcards lists.
-pub(super) fn listed(pattern: &Pattern) -> Box<dyn Iterator<Item = &str> + '_> {
-    match pattern {
-        Pattern::Exact(text) => Box::new(std::iter::once(text.as_str())),
-        Pattern::OneOf(words) => Box::new(words.iter().map(|word| word.as_str())),
-        Pattern::Member(group) => Box::new(group.members.iter().map(|member| member.as_str())),
-        Pattern::Glob(_) | Pattern::Range(_) | Pattern::Address(_) => Box::new(std::iter::empty()),
-    }
 }
 
 /// A legal character that stands for all those that no pattern names here.

@@ -26,7 +26,7 @@ mod what_can;
 mod who_can;
 
 pub(crate) use diff::{Change, Diff, Direction, Side, diff};
-pub(crate) use near_miss::{Miss, NearMiss, near_misses};
+pub(crate) use near_miss::{NearMiss, near_misses};
 pub(crate) use only::Only;
 pub(crate) use scope::{Condition, Scope};
 pub(crate) use survey::{Extent, Grant};

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use foldhash::HashSet;
 use jiff::civil::Date;
 
-use super::automaton::{Automaton, Texts, has_first, listed};
+use super::automaton::{Automaton, Texts, has_first};
 use super::budget::{Budget, Flow};
 use crate::model::{AddressBlock, Dimension, Domain, Field, Pattern, Value};
 
@@ -124,7 +124,7 @@ impl Partition<'_> {
             .take(self.required)
             .find(|own| !is_glob(own))
         {
-            return self.each_of(listed(list).filter(is_legal).map(Value::Text), offer);
+            return self.each_of(list.listed().filter(is_legal).map(Value::Text), offer);
         }
         let mut names: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         let is_plain = !self.patterns.iter().any(is_glob);
@@ -134,7 +134,7 @@ impl Partition<'_> {
             .enumerate()
             .filter(|_| is_plain || self.each_name)
         {
-            for name in listed(pattern).filter(is_legal) {
+            for name in pattern.listed().filter(is_legal) {
                 self.budget.spend(4)?;
                 names.entry(name).or_default().push(number);
             }

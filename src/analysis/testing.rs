@@ -338,9 +338,7 @@ fn values(dimension: &Dimension, patterns: &[&Pattern]) -> Vec<Owned> {
 
 fn instances(pattern: &Pattern) -> Vec<String> {
     let Pattern::Glob(glob) = pattern else {
-        return super::automaton::listed(pattern)
-            .map(str::to_owned)
-            .collect();
+        return pattern.listed().map(str::to_owned).collect();
     };
     let fill = |filler: &str| -> String {
         let part = |atom: &Atom| match atom {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::automaton::listed;
 use super::budget::{Budget, Flow};
 use super::cells::{Cell, Search};
 use super::changed::groups_in;
@@ -173,7 +172,7 @@ fn people_in<'a>(regions: &[&'a Region<'_>]) -> BTreeSet<&'a str> {
     let tests = regions.iter().flat_map(|region| region.tests.iter());
     let mut seen = foldhash::HashSet::default();
     let on_users = tests.filter(|(field, pattern)| *field == Field::User && seen.insert(pattern));
-    on_users.flat_map(|(_, pattern)| listed(pattern)).collect()
+    on_users.flat_map(|(_, pattern)| pattern.listed()).collect()
 }
 
 /// Users for whom a keyword would stand for a part of the name that is asked about.
@@ -188,7 +187,7 @@ fn keyword_users(regions: &[&Region<'_>], within: &[Test]) -> Vec<Region<'static
         for text in within
             .iter()
             .filter(|own| own.0 == *field)
-            .flat_map(|own| listed(&own.1))
+            .flat_map(|(_, pattern)| pattern.listed())
         {
             let rest = text.strip_prefix(pattern.prefix()).unwrap_or_default();
             let mut starts = (1..=LONGEST_USER).filter_map(|length| rest.get(..length));

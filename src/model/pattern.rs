@@ -71,6 +71,18 @@ impl Pattern {
         })
     }
 
+    /// The texts that a pattern without wildcards lists.
+    pub fn listed(&self) -> impl Iterator<Item = &str> {
+        let (words, members): (&[Name], _) = match self {
+            Self::Exact(text) => (std::slice::from_ref(text), None),
+            Self::OneOf(words) => (words, None),
+            Self::Member(group) => (&[], Some(&group.members)),
+            Self::Glob(_) | Self::Range(_) | Self::Address(_) => (&[], None),
+        };
+        let members = members.into_iter().flatten();
+        words.iter().chain(members).map(Name::as_str)
+    }
+
     /// Text that every match starts with.
     pub fn prefix(&self) -> &str {
         self.literal_end(<[Atom]>::first)

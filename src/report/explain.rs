@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::fix::{self, FixJson};
 use super::verdict::{self, StepJson, VerdictJson};
 use super::{escape, layout, scope};
-use crate::analysis::{Miss, NearMiss};
+use crate::analysis::NearMiss;
 use crate::fix::{Fix, NoFix};
 use crate::load::Policy;
-use crate::model::{Outcome, Related, Request, Step};
+use crate::model::{Miss, Outcome, Related, Request, Step};
 use crate::source::{Place, Sources, Span};
 
 /// Rows of one table past which the rest wait for `-v`.
@@ -193,15 +193,15 @@ fn miss(near: &NearMiss) -> String {
     match near.miss {
         Miss::LetterCase => format!("is for {field} `{wanted}`, which differs in letter case"),
         Miss::Realm => format!("is for `{wanted}`, and the realm differs"),
-        Miss::QualifierTooMany => {
+        Miss::LastWordTooMany => {
             format!("is for `{wanted}`, and the {field} has one qualifier too many")
         }
-        Miss::QualifierTooFew => {
+        Miss::LastWordTooFew => {
             format!("is for `{wanted}`, and the {field} has one qualifier too few")
         }
         Miss::Spelling => format!("is for {field} `{wanted}`, which differs in one character"),
         Miss::Group => format!("is for group `{wanted}`, which the user is not in"),
-        Miss::Detail | Miss::OtherUser => format!("is for {field} `{wanted}`"),
+        _ => format!("is for {field} `{wanted}`"),
     }
 }
 

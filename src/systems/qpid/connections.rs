@@ -2,7 +2,9 @@
 
 use super::hosts::Hosts;
 use super::trace::{self, MOST_SHOWN};
-use crate::model::{ConnectionModel, Field, Region, Request, Row, Run, Step, Table, Test, Verdict};
+use crate::model::{
+    ConnectionModel, Field, Region, Request, Row, Run, Step, Table, Verdict, failing,
+};
 use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::qpid::Permission;
 
@@ -262,8 +264,7 @@ fn consult<'a>(
     }
     if is_reached && found.is_none_or(|row| row.value.is_default() && !allows(found)) {
         let is_near = |row: &&Row<HostRule>| {
-            let fails = |(field, own): &Test| own.matches(*field, request) == Some(false);
-            let failed = row.tests.iter().find(|test| fails(test));
+            let failed = failing(&row.tests, request).next();
             failed.is_some_and(|(field, _)| *field == Field::Host)
         };
         for row in table.rows().iter().filter(is_near).take(MOST_SHOWN) {

@@ -6,7 +6,7 @@ use super::connection::Connection;
 use super::history::holds;
 use super::record::{List, Mapping, RecordKey, Source};
 use super::script::{Record, Records};
-use crate::model::{Doubt, Field, Key, Pattern, Row, Run, Step, Test, Value};
+use crate::model::{Doubt, Field, Key, Miss, Pattern, Run, Step, Test, Value, failing};
 use crate::source::Span;
 
 /// How many records that do not match are shown.
@@ -127,9 +127,9 @@ impl Records {
             rows.take_while(|row| winner.is_none_or(|winner| !std::ptr::eq(winner, &row.value)));
         let mut misses: Vec<_> = above
             .filter_map(|row| {
-                let failed: Vec<&Test> = failing(row, connection).collect();
+                let failed: Vec<&Test> = failing(&row.tests, connection).collect();
                 let first = *failed.first().filter(|(field, _)| *field != Field::Name)?;
-                let is_case = differs_in_case(first, connection);
+                let is_case = Miss::of(first, connection) == Miss::LetterCase;
                 Some((
                     (!is_case, failed.len()),
                     row,
@@ -254,27 +254,17 @@ fn why_it_lost(loser: &Record<Mapping>, winner: &Record<Mapping>) -> &'static st
     }
 }
 
-fn failing<'t, T>(row: &'t Row<T>, connection: &impl Key) -> impl Iterator<Item = &'t Test> {
-    row.tests
-        .iter()
-        .filter(|(field, pattern)| pattern.matches(*field, connection) == Some(false))
-}
-
-fn differs_in_case((field, pattern): &Test, connection: &Connection<'_>) -> bool {
-    matches!((pattern, connection.value(*field)), (Pattern::Exact(own), Value::Text(text)) if own.eq_ignore_ascii_case(text))
-}
-
 fn why_it_missed(test: &Test, connection: &Connection<'_>) -> String {
     let (property, attribute) = test
         .0
         .label()
         .split_once('.')
         .unwrap_or((test.0.label(), ""));
-    let is_absent = |field| connection.value(field) == Value::Absent;
+    let miss = Miss::of(test, connection);
     let why = match property {
-        _ if differs_in_case(test, connection) => "letter case".to_owned(),
-        "user" if is_absent(test.0) => "not a client".to_owned(),
-        "qmname" if is_absent(test.0) => "a client".to_owned(),
+        _ if miss == Miss::LetterCase => "letter case".to_owned(),
+        "user" if miss == Miss::Absent => "not a client".to_owned(),
+        "qmname" if miss == Miss::Absent => "a client".to_owned(),
         "sslpeer" | "sslcerti" if connection.subject.is_none() => "no certificate".to_owned(),
         "hostname" if !connection.looks_up_names => "REVDNS is off".to_owned(),
         "user" => "CLNTUSER".to_owned(),

@@ -4,7 +4,7 @@ use super::decide::{Ending, Environment, LONGEST_CHAIN};
 use super::options::Privilege;
 use super::rule_set::{Compiled, RECORD, SHIFT, SOURCE};
 use super::{Acf2, RuleSet, RuleSets, VOCABULARY, masks};
-use crate::model::{Field, Request, Row, Run, Step};
+use crate::model::{Field, Request, Row, Run, Step, failing};
 use crate::syntax::zos::acf2::{Form, Permission, RuleEntry, Who};
 use crate::systems::zos::manager::{Ask, Purpose};
 
@@ -315,10 +315,7 @@ fn steps(
         ..environment
     }) {
         let entry = &row.value.entry;
-        let failed = row
-            .tests
-            .iter()
-            .find(|(field, own)| own.matches(*field, &environment) != Some(true));
+        let failed = failing(&row.tests, &environment).next();
         let failed = failed.map(|(field, _)| *field);
         let outcome = if winner.is_some_and(|winner| std::ptr::eq(winner, row)) {
             is_decided = true;
