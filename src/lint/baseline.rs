@@ -4,11 +4,13 @@
 //! messages may be reworded. One that has grown into an error, or is about someone else, is new.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::statement;
-use crate::source::{Sources, Span};
+use super::marks;
+use super::statement::Statements;
+use crate::source::{SourceFile, Span, substring};
 
 const VERSION: u64 = 1;
 const LONGEST_STATEMENT: usize = 2000;
@@ -74,8 +76,8 @@ impl Baseline {
             aggravated: true,
             ..identity.clone()
         };
-        [identity, &worse].into_iter().any(|own| {
-            let left = self.counts.get_mut(own).filter(|left| **left > 0);
+        [identity, &worse].into_iter().any(|accepted| {
+            let left = self.counts.get_mut(accepted).filter(|left| **left > 0);
             left.map(|left| *left -= 1).is_some()
         })
     }
@@ -107,23 +109,44 @@ impl Baseline {
     }
 }
 
-/// The statement at `span`, without its layout and without even the length of a password.
+/// The text that a baseline knows the finding at `span` by.
 ///
-/// Saved baselines hold this text, so a change to it needs a new [`VERSION`].
-pub(crate) fn stable_text(sources: &Sources, span: Span) -> String {
-    let file = sources.file(span.file);
-    let mut range = statement::around(file, span.range());
-    if range.len() > LONGEST_STATEMENT {
-        let start = span.range().start;
-        range = start
-            ..file
-                .text
-                .floor_char_boundary(span.range().end.min(start + LONGEST_STATEMENT));
+/// Saved baselines hold it, so a change to it needs a new [`VERSION`].
+pub(super) fn statement_text(file: &SourceFile, span: Span, statements: &Statements) -> String {
+    let mut lines = shown(file, statements.lines_around(file, span), span).lines();
+    let first = lines.next();
+    // The comments within a command of a dump hold what changes by itself, such as a queue's depth.
+    let is_comment = |line: &str| {
+        ["* ", "# "]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
+    let later = lines.filter(|line| !is_comment(line));
+    without_layout(first.into_iter().chain(later))
+}
+
+/// The other text that a baseline of version 1 may hold: that of the lines which marks join.
+pub(super) fn marked_text(file: &SourceFile, span: Span) -> String {
+    without_layout(shown(file, marks::joined_lines(file, span.range()), span).lines())
+}
+
+/// The `lines`, or only the start of `span` if they are too long.
+fn shown(file: &SourceFile, lines: Range<usize>, span: Span) -> &str {
+    if lines.len() <= LONGEST_STATEMENT {
+        return substring(file.shown(), lines);
     }
-    let shown = file.shown().get(range).unwrap_or_default();
-    let words = shown
-        .split_whitespace()
-        .filter(|word| !["+", "\\", "^"].contains(word));
+    let Range { start, end } = span.range();
+    let end = file
+        .text
+        .floor_char_boundary(end.min(start + LONGEST_STATEMENT));
+    // The span of a syntax error may start inside a character.
+    file.shown().get(start..end).unwrap_or_default()
+}
+
+/// On one line, and without even the length of a password.
+fn without_layout<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let words = lines.flat_map(str::split_whitespace);
+    let words = words.filter(|word| !["+", "\\", "^"].contains(word));
     let mut text = String::new();
     for c in words.collect::<Vec<_>>().join(" ").chars() {
         if c != '*' || !text.ends_with("***") {

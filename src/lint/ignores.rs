@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Finding, Rule, statement};
-use crate::source::{FileId, SourceFile, Span};
+use super::statement::Statements;
+use super::{Finding, Rule, marks};
+use crate::source::{FileId, SourceFile, Span, substring};
 
 const MARKER: &str = "authz:";
 const FORM: &str = "write `authz: ignore RULE REASON`, or `ignore-file` for the whole file";
@@ -20,8 +21,8 @@ struct Ignore {
 #[derive(Default)]
 pub(super) struct Ignores {
     all: Vec<Ignore>,
-    /// By rule and by the start of the statement: its end, and a position in `all`.
-    by_statement: BTreeMap<(&'static str, usize), (usize, usize)>,
+    /// By rule and by the start of the line that the comment is about: a position in `all`.
+    by_line: BTreeMap<(&'static str, usize), usize>,
     whole_file: BTreeMap<&'static str, usize>,
     pub malformed: Vec<Finding>,
 }
@@ -29,30 +30,34 @@ pub(super) struct Ignores {
 impl Ignores {
     pub fn of(id: FileId, file: &SourceFile) -> Self {
         let mut ignores = Self::default();
-        let (mut done, mut next_statement) = (0, 0..0);
+        let (mut done, mut next_code) = (0, 0);
         for (at, _) in file.text.match_indices(MARKER) {
             if at < done {
                 continue;
             }
-            let line = statement::line_at(file, at);
+            let line = file.lines_around(at..at);
             done = line.end;
-            let text = |range: Range<usize>| file.shown().get(range).unwrap_or_default();
+            let text = |range: Range<usize>| substring(file.shown(), range);
             let Some(comment) = Comment::read(text(line.start..at), text(at..line.end)) else {
                 continue;
             };
-            if comment.stands_alone && next_statement.start <= at {
-                next_statement = statement_after(file, line.end);
+            if comment.stands_alone && next_code <= at {
+                next_code = code_from(file, line.end);
             }
-            let covered = match comment.stands_alone {
-                true => next_statement.clone(),
-                false => statement::around(file, line),
+            let about = if comment.stands_alone {
+                next_code
+            } else {
+                line.start
             };
             let span = |part: Range<usize>| Span::new(id, at + part.start..at + part.end);
             match comment.rules() {
                 Ok(rules) => {
                     for (rule, name) in rules {
-                        let covered = (comment.verb == "ignore").then(|| covered.clone());
-                        ignores.add(rule, span(name), covered);
+                        ignores.add(
+                            rule,
+                            span(name),
+                            (comment.verb == "ignore").then_some(about),
+                        );
                     }
                 }
                 Err((part, message, help)) => {
@@ -65,33 +70,42 @@ impl Ignores {
         ignores
     }
 
-    fn add(&mut self, rule: &'static Rule, name: Span, statement: Option<Range<usize>>) {
+    /// Without a `line` the comment is about the whole file.
+    fn add(&mut self, rule: &'static Rule, name: Span, line: Option<usize>) {
         let (rule, position) = (rule.name, self.all.len());
         self.all.push(Ignore {
             rule,
             name,
             used: false,
         });
-        match statement {
-            Some(lines) => drop(
-                self.by_statement
-                    .insert((rule, lines.start), (lines.end, position)),
-            ),
-            None => drop(self.whole_file.insert(rule, position)),
-        }
+        match line {
+            Some(line) => self.by_line.insert((rule, line), position),
+            None => self.whole_file.insert(rule, position),
+        };
     }
 
     /// Whether a comment silences this rule at `span`. That comment then counts as used.
-    pub fn silence(&mut self, rule: &'static Rule, span: Span) -> bool {
-        let at = span.range().start;
-        let nearest = self
-            .by_statement
-            .range((rule.name, 0)..=(rule.name, at))
-            .next_back();
-        let on_statement = nearest
-            .filter(|(_, (end, _))| at < *end)
-            .map(|(_, (_, at))| at);
-        let position = on_statement.or(self.whole_file.get(rule.name));
+    ///
+    /// It may be about the first line of the statement, or any that marks join to the finding's.
+    pub fn silence(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        file: &SourceFile,
+        statements: &Statements,
+    ) -> bool {
+        if self.all.is_empty() {
+            return false;
+        }
+        let (rule, at) = (rule.name, span.range().start);
+        let joined = marks::joined_lines(file, at..at);
+        let mut on_joined = self.by_line.range((rule, joined.start)..(rule, joined.end));
+        let first_line = statements.lines_around(file, span).start;
+        let position = on_joined
+            .next_back()
+            .map(|(_, position)| position)
+            .or(self.whole_file.get(rule))
+            .or(self.by_line.get(&(rule, first_line)));
         let ignore = position.and_then(|position| self.all.get_mut(*position));
         ignore.map(|ignore| ignore.used = true).is_some()
     }
@@ -105,19 +119,11 @@ impl Ignores {
     }
 }
 
-fn statement_after(file: &SourceFile, mut offset: usize) -> Range<usize> {
-    for line in file
-        .text
-        .get(offset..)
-        .unwrap_or_default()
-        .split_inclusive('\n')
-    {
-        if !line.trim().is_empty() && !statement::is_comment(line) {
-            return offset..statement::around(file, offset..offset).end;
-        }
-        offset += line.len();
-    }
-    offset..offset
+/// The start of the first line from `offset` on that is neither blank nor a comment.
+fn code_from(file: &SourceFile, offset: usize) -> usize {
+    let lines = substring(&file.text, offset..).split_inclusive('\n');
+    let passed = lines.take_while(|line| line.trim().is_empty() || marks::is_comment(line));
+    offset + passed.map(str::len).sum::<usize>()
 }
 
 /// The part of a comment that is at fault, a message and help.
@@ -139,7 +145,7 @@ impl<'a> Comment<'a> {
         let marks = ["#", "*", "::", "rem"];
         marks.iter().find(|mark| opener.ends_with(*mark))?;
         let is_in_string = opener.ends_with('#')
-            && !statement::is_comment(before)
+            && !marks::is_comment(before)
             && opener.matches('"').count() % 2 == 1;
         let text = text.split("*/").next()?.trim_end();
         let words = text.strip_prefix(MARKER)?.trim_start();
@@ -152,7 +158,7 @@ impl<'a> Comment<'a> {
             text,
             verb,
             rest: rest.trim_start(),
-            stands_alone: statement::is_comment(before),
+            stands_alone: marks::is_comment(before),
         })
     }
 

@@ -6,6 +6,7 @@ mod context;
 mod finding;
 mod general;
 mod ignores;
+mod marks;
 mod mq;
 pub(crate) mod paths;
 mod qpid;

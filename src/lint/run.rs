@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::baseline::{self, Baseline, Identity};
 use super::general::{MALFORMED_IGNORE, UNUSED_IGNORE};
 use super::ignores::Ignores;
+use super::statement::Statements;
 use super::{Finding, Rule, Severity, paths};
 use crate::load::{Options, Policy};
 use crate::model::Request;
@@ -48,6 +49,7 @@ pub(crate) struct Report {
     pub in_baseline: usize,
     /// Findings of the baseline that are no longer found.
     pub mended: usize,
+    statements: Statements,
 }
 
 struct LintedFile {
@@ -82,6 +84,8 @@ impl Linter {
             let id = ids.get(span.file.0 as usize).copied();
             Span::new(id.unwrap_or_default(), span.range())
         };
+        let statements = policy.diagnostics.statements.iter().copied();
+        self.report.statements.add(statements.map(moved));
         let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
         for (rule, mut finding) in super::findings(policy) {
             finding.span = moved(finding.span);
@@ -148,8 +152,10 @@ impl Linter {
         finding: Finding,
         subject: Option<&Arc<Subject>>,
     ) -> Option<usize> {
-        let file = self.files.get_mut(&finding.span.file);
-        if file.is_some_and(|file| file.ignores.silence(rule, finding.span)) {
+        let (span, statements) = (finding.span, &self.report.statements);
+        let source = self.report.sources.file(span.file);
+        let file = self.files.get_mut(&span.file);
+        if file.is_some_and(|file| file.ignores.silence(rule, span, source, statements)) {
             self.report.ignored += 1;
             return None;
         }
@@ -222,7 +228,13 @@ impl Report {
     /// What a baseline that lies in `folder` knows this finding by.
     pub fn identity(&self, reported: &Reported, folder: &Path) -> Identity {
         let span = reported.finding.span;
-        let statement = baseline::stable_text(&self.sources, span);
+        let statement =
+            baseline::statement_text(self.sources.file(span.file), span, &self.statements);
+        self.identity_by(statement, reported, folder)
+    }
+
+    fn identity_by(&self, statement: String, reported: &Reported, folder: &Path) -> Identity {
+        let span = reported.finding.span;
         let witness = reported
             .finding
             .witness
@@ -258,6 +270,11 @@ impl Report {
     pub fn subtract(&mut self, mut baseline: Baseline, folder: &Path) {
         let mut findings = std::mem::take(&mut self.findings);
         let all = findings.len();
+        findings.retain(|reported| {
+            let span = reported.finding.span;
+            let marked = baseline::marked_text(self.sources.file(span.file), span);
+            !baseline.take(&self.identity_by(marked, reported, folder))
+        });
         findings.retain(|reported| !baseline.take(&self.identity(reported, folder)));
         self.in_baseline = all - findings.len();
         self.findings = findings;

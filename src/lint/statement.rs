@@ -1,63 +1,62 @@
-//! The lines that make one statement, told from the text alone.
-//!
-//! Ignore comments and the baseline work the same in every language, also where nothing parsed.
+//! The statement that a finding is in, among those that the readers recorded.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::source::SourceFile;
+use crate::source::{FileId, SourceFile, Span};
 
-/// Keeps the work for one finding small, whatever the file holds.
-const MOST_LINES: usize = 64;
-const COMMENT_MARKS: [&str; 7] = ["#", "*", "/*", "//*", "::", "rem ", "@rem "];
+#[derive(Debug, Default)]
+pub(super) struct Statements {
+    /// Each file's, by their starts and the outer first.
+    by_file: BTreeMap<FileId, Vec<Recorded>>,
+}
 
-/// The whole lines of the statement that `range` lies in.
-pub(super) fn around(file: &SourceFile, range: Range<usize>) -> Range<usize> {
-    let text = |range: Range<usize>| file.text.get(range).unwrap_or_default();
-    let Range { mut start, mut end } = file.lines_around(range);
-    for _ in 0..MOST_LINES {
-        let before = line_at(file, start.saturating_sub(1));
-        if start == 0 || !joins(text(before.clone()), text(line_at(file, start))) {
-            break;
+#[derive(Debug)]
+struct Recorded {
+    range: Range<usize>,
+    /// The furthest end of this statement and all before it, so that a search back can stop.
+    furthest: usize,
+}
+
+impl Statements {
+    /// Adds those of one policy. Another may read other parts of a file, for its own queue manager.
+    pub fn add(&mut self, spans: impl Iterator<Item = Span>) {
+        let mut added: BTreeMap<FileId, Vec<Range<usize>>> = BTreeMap::new();
+        for span in spans {
+            added.entry(span.file).or_default().push(span.range());
         }
-        start = before.start;
-    }
-    for _ in 0..MOST_LINES {
-        let (last, next) = (line_at(file, end.saturating_sub(1)), line_at(file, end));
-        if end >= file.text.len() || !joins(text(last), text(next.clone())) {
-            break;
+        for (file, mut ranges) in added {
+            let recorded = self.by_file.entry(file).or_default();
+            ranges.extend(recorded.drain(..).map(|known| known.range));
+            ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
+            ranges.dedup();
+            let mut furthest = 0;
+            for range in ranges {
+                furthest = range.end.max(furthest);
+                recorded.push(Recorded { range, furthest });
+            }
         }
-        end = next.end;
     }
-    start..end
-}
 
-pub(super) fn line_at(file: &SourceFile, offset: usize) -> Range<usize> {
-    file.lines_around(offset..offset)
-}
+    /// The whole lines of `span`, and of the statements that it starts and ends in.
+    pub fn lines_around(&self, file: &SourceFile, span: Span) -> Range<usize> {
+        let Range { start, end } = span.range();
+        let statement = |at: usize| self.at(span.file, at, file.lines_around(at..at).end);
+        let first = statement(start).map_or(start, |first| first.start.min(start));
+        let last = statement(end.saturating_sub(1).max(start));
+        file.lines_around(first..last.map_or(end, |last| last.end.max(end)))
+    }
 
-pub(super) fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    COMMENT_MARKS.iter().any(|mark| starts_with(line, mark))
-}
-
-fn joins(line: &str, next: &str) -> bool {
-    let line = line.trim_end();
-    let is_continued = line.ends_with(['+', '\\', '^']) || line.ends_with(" -");
-    // The later lines of a `dmpmqaut` record.
-    let labels = [
-        "object type:",
-        "entity:",
-        "entity type:",
-        "type:",
-        "authority:",
-    ];
-    (is_continued && !is_comment(line) && !line.ends_with("- -"))
-        || labels
+    /// The innermost statement at `offset`, or else the next on its line, as after mail quoting.
+    fn at(&self, file: FileId, offset: usize, line_end: usize) -> Option<&Range<usize>> {
+        let all = self.by_file.get(&file)?;
+        let (begun, later) = all.split_at(all.partition_point(|next| next.range.start <= offset));
+        let reaching = begun
             .iter()
-            .any(|label| starts_with(next.trim_start(), label))
-}
-
-fn starts_with(text: &str, word: &str) -> bool {
-    text.get(..word.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(word))
+            .rev()
+            .take_while(|earlier| earlier.furthest > offset);
+        let on_line = later.first().filter(|next| next.range.start < line_end);
+        let mut ranges = reaching.chain(on_line).map(|statement| &statement.range);
+        ranges.find(|range| range.end > offset)
+    }
 }

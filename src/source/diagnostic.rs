@@ -85,11 +85,20 @@ pub(crate) struct Diagnostics {
     pub list: Vec<Diagnostic>,
     /// Statements that are not about access, such as `echo` and `DEFINE LISTENER`.
     pub skipped: usize,
+    /// Every statement that was read, refused and skipped ones too, in no order. One may lie within
+    /// another, as MQSC does in an `echo`, and a loop may read one many times.
+    pub statements: Vec<Span>,
 }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.list.push(diagnostic);
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.list.append(&mut other.list);
+        self.skipped += other.skipped;
+        self.statements.append(&mut other.statements);
     }
 }
 

@@ -15,6 +15,7 @@ mod manual;
 mod qpid;
 mod review;
 mod simulate;
+mod statements;
 mod stories;
 mod support;
 mod tickets;

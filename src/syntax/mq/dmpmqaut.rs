@@ -59,6 +59,8 @@ struct Open {
     fields: [Option<Value>; 4],
     authorities: Option<Vec<Value>>,
     span: Option<Span>,
+    /// The last of the lines that its list of authorities wraps onto.
+    wrapped: Option<Span>,
 }
 
 impl Open {
@@ -125,10 +127,14 @@ pub(crate) fn read(
     let (repaired, damage) = repaired.unzip();
     diagnostics.list.extend(damage);
     let text = repaired.as_ref().unwrap_or(text);
-    let mut close = |open: Open, diagnostics: &mut Diagnostics| match open.close() {
-        Some(Ok(record)) => each(record, diagnostics),
-        Some(Err(error)) => diagnostics.push(error),
-        None => {}
+    let mut close = |open: Open, diagnostics: &mut Diagnostics| {
+        let lines = open.span.into_iter().chain(open.wrapped);
+        diagnostics.statements.extend(lines.reduce(Span::to));
+        match open.close() {
+            Some(Ok(record)) => each(record, diagnostics),
+            Some(Err(error)) => diagnostics.push(error),
+            None => {}
+        }
     };
     let mut open = Open::default();
     for (start, whole) in text.lines() {
@@ -164,6 +170,7 @@ pub(crate) fn read(
             }
             Err(_) if whole.trim_start().starts_with(['#', '*']) => {}
             Err(_) if whole.contains("dmpmqaut") || whole.contains("No matching authority") => {
+                diagnostics.statements.push(span);
                 diagnostics.skipped += 1;
             }
             Err(_) => match &mut open.authorities {
@@ -174,8 +181,10 @@ pub(crate) fn read(
                         .all(|c| c.is_ascii_lowercase() || " ,\t".contains(c)) =>
                 {
                     list.extend(words(text, start, whole));
+                    open.wrapped = Some(span);
                 }
                 _ => {
+                    diagnostics.statements.push(span);
                     let help = format!("a line starts with one of: {}", LABELS.join(", "));
                     let message = "this is not a line of a `dmpmqaut` dump";
                     diagnostics.push(Diagnostic::wrong(span, message).help(help));

@@ -74,6 +74,7 @@ pub(super) fn join(
         }
         if is_template_logic(text.as_str().get(end - content.len()..end)) {
             let message = "this is template logic, not MQSC";
+            diagnostics.statements.push(place);
             let error = Diagnostic::new(Kind::Unsupported, place, message);
             diagnostics.push(error.help("render the template and give the result"));
             continue;
@@ -85,6 +86,7 @@ pub(super) fn join(
         }
         if open.is_none() && is_end(content) {
             ended = Some(place);
+            diagnostics.statements.push(place);
             continue;
         }
         let fresh = || Joined {
@@ -116,6 +118,7 @@ fn finish(
     diagnostics: &mut Diagnostics,
     each: &mut impl FnMut(Joined, &mut Diagnostics),
 ) {
+    diagnostics.statements.push(joined.text.whole_span());
     if joined.text.as_str().len() > limits::STATEMENT_BYTES {
         let start = joined.text.span(0..1);
         let error = Diagnostic::new(Kind::Unsupported, start, limits::STATEMENT_TOO_LONG);

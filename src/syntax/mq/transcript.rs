@@ -12,7 +12,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Command, Value, mqsc};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, paste_damage};
 use crate::syntax::{Located, recognise};
 
 /// Refusals that carry no `E`: syntax errors, and any before MQ 9.1.
@@ -71,26 +71,33 @@ pub(crate) fn read(
     let mut first_partial = None;
     for part in &parts {
         match part {
-            Part::Command(typed) if !typed.echoed && echoes.contains(&typed.words()) => {}
+            Part::Command(typed) if !typed.echoed && echoes.contains(&typed.words()) => {
+                diagnostics.statements.push(typed.text.whole_span());
+            }
             Part::Command(Entered {
                 text,
                 refusal: Some(id),
                 ..
             }) => {
+                diagnostics.statements.push(text.whole_span());
                 let message = format!("MQ answered this with {id}, so it is left out");
                 let (_, first) = text.lines().next().unwrap_or_default();
                 let span = text.span(0..first.trim_end().len());
                 diagnostics.push(Diagnostic::new(Kind::Notice, span, message));
             }
             Part::Command(command) => mqsc::read(&command.text, diagnostics, &mut each),
-            Part::Reply(number, lines) => match display::read(number, text, lines) {
-                Ok(Some(block)) => {
-                    first_partial = first_partial.or(block.partial);
-                    each(block.command, diagnostics);
+            Part::Reply(number, lines) => {
+                let spans = lines.iter().map(|line| text.span(line.clone()));
+                diagnostics.statements.extend(spans.reduce(Span::to));
+                match display::read(number, text, lines) {
+                    Ok(Some(block)) => {
+                        first_partial = first_partial.or(block.partial);
+                        each(block.command, diagnostics);
+                    }
+                    Ok(None) => {}
+                    Err(problem) => diagnostics.push(problem),
                 }
-                Ok(None) => {}
-                Err(problem) => diagnostics.push(problem),
-            },
+            }
         }
     }
     if let Some(span) = first_partial {

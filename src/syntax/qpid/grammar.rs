@@ -18,6 +18,8 @@ const COMMENT_HELP: &str = "a comment needs a line of its own, with `#` in the f
 
 #[derive(Debug, Default)]
 pub(super) struct Line<'a> {
+    /// From its first word to its last. A line of blanks has none.
+    pub span: Option<Span>,
     /// A group is kept despite its faults, so that they do not spread to the lines that use it.
     pub statement: Option<Statement<'a>>,
     pub faults: Vec<Diagnostic>,
@@ -75,6 +77,10 @@ pub(super) fn line(
         })
         .collect();
     let mut line = Line {
+        span: words
+            .first()
+            .zip(words.last())
+            .map(|(first, last)| first.span.to(last.span)),
         continued: cut.map(|_| span(kept.len()..kept.len() + 1)),
         ..Line::default()
     };
@@ -104,13 +110,12 @@ fn statement<'a>(
     continuing: Option<Span>,
     line: &mut Line<'a>,
 ) -> Result<(), Diagnostic> {
-    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+    let (Some(first), Some(span)) = (words.first(), line.span) else {
         return line.continued.take().map_or(Ok(()), |backslash| {
             let help = "put it at the end of the line before";
             Err(Diagnostic::wrong(backslash, "nothing stands before this `\\`").help(help))
         });
     };
-    let span = first.span.to(last.span);
     line.statement = Some(match (continuing, first.text) {
         (Some(backslash), _) => {
             if let Some(fault) = words.iter().find_map(member_fault) {

@@ -48,7 +48,12 @@ pub(crate) fn parse(
             continue;
         };
         census.count(&line);
+        let is_continuation = continuing.is_some();
         let mut apply = |line: Line<'_>, diagnostics: &mut Diagnostics| {
+            match (diagnostics.statements.last_mut(), line.span) {
+                (Some(above), Some(span)) if is_continuation => *above = above.to(span),
+                (_, span) => diagnostics.statements.extend(span),
+            }
             diagnostics.list.extend(line.faults);
             diagnostics.list.extend(line.warning);
             if let Some(statement) = &line.statement {

@@ -123,6 +123,10 @@ impl<'a, L> Walker<'a, L> {
         self.source.as_str().get(range.clone()).unwrap_or_default()
     }
 
+    pub fn record_statement(&mut self, range: &Range<usize>) {
+        self.diagnostics.statements.push(self.span(range));
+    }
+
     pub fn holds_rule(&self, range: &Range<usize>) -> bool {
         recognise::mentions_rule(self.written(range))
     }

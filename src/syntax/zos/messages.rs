@@ -62,13 +62,13 @@ pub(super) fn extract(
             others.push(line);
             continue;
         };
+        let mut span = line.whole_span();
         match id.get(3..7).unwrap_or_default() {
             "H001" => messages.push(Message::Classes { mixed_case: false }),
             "H002" => messages.push(Message::Classes { mixed_case: true }),
             number
                 if ("H021"..="H026").contains(&number) || ("H031"..="H036").contains(&number) =>
             {
-                let mut span = line.whole_span();
                 let mut text = line
                     .as_str()
                     .split_once(id)
@@ -98,6 +98,7 @@ pub(super) fn extract(
             }
             _ => diagnostics.skipped += 1,
         }
+        diagnostics.statements.push(span);
     }
     (others, messages)
 }

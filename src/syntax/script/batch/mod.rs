@@ -25,12 +25,10 @@ pub(crate) fn read_batch(
 ) -> Script {
     let source = Rc::new(prepare(text, variables, diagnostics));
     let (lines, fault) = parse::file(&source.with_holes_as('_'));
-    let state = State {
-        outline: Rc::new(Outline::new(lines, source.as_str())),
-        ..State::default()
-    };
-    let mut batch = Batch::new(state, variables, diagnostics);
-    batch.source = source;
+    let mut batch = Batch::new(State::default(), variables, diagnostics);
+    batch.source = Rc::clone(&source);
+    lines.iter().for_each(|line| batch.record_statements(line));
+    batch.own.outline = Rc::new(Outline::new(lines, source.as_str()));
     let walked = batch.run_from(0).and_then(|_| match fault {
         None => Ok(()),
         Some((at, message)) => {
@@ -73,6 +71,29 @@ struct State {
 }
 
 impl Batch<'_> {
+    /// Records the commands and the heads of `if` and `for`, whether or not the file reaches them.
+    fn record_statements(&mut self, line: &Line) {
+        for (_, Statement { form, range, .. }) in line {
+            match form {
+                Form::Simple(_) | Form::Label(_) => self.record_statement(range),
+                Form::Block(body) => self.record_statements(body),
+                Form::If {
+                    test,
+                    then,
+                    otherwise,
+                } => {
+                    self.record_statement(&(range.start..test.range.end));
+                    self.record_statements(then);
+                    self.record_statements(otherwise);
+                }
+                Form::For { set, body, .. } => {
+                    self.record_statement(&(range.start..set.end));
+                    self.record_statements(body);
+                }
+            }
+        }
+    }
+
     fn line(&mut self, line: &Line) -> Walked<Flow> {
         for pipeline in line.chunk_by(|_, (joint, _)| *joint == Joint::Pipe) {
             let (Some((joint, first)), Some(((_, last), feeders))) =

@@ -86,9 +86,10 @@ impl Shell<'_> {
     fn walk(&mut self, text: Mapped) -> Walked<Flow> {
         let source = Rc::new(text);
         let syntax = source.with_holes_as('%');
+        let parser = parse::Parser::default();
         let mut rest = Some(Located::new(&syntax));
         let lines = std::iter::from_fn(|| {
-            let parsed = parse::Parser::line(rest.take().filter(|rest| !rest.is_empty())?);
+            let parsed = parser.line(rest.take().filter(|rest| !rest.is_empty())?);
             Some(parsed.map(|(after, list)| {
                 rest = Some(after);
                 list
@@ -115,6 +116,9 @@ impl Shell<'_> {
                 self.span(&range),
                 "the script ends before this rule, so it has no effect",
             );
+        }
+        for range in parser.statements.take() {
+            self.record_statement(&range);
         }
         self.source = outer;
         flow

@@ -225,6 +225,7 @@ impl<'a> Reader<'a> {
         let text = line.as_str();
         let column = indent(text);
         let span = line.span(column..text.len());
+        self.diagnostics.statements.push(span);
         let operands = operands::close_up(operands::split(line, 0..text.len(), Quotes::Plain)?);
         let Some(first) = operands.first() else {
             return Ok(());

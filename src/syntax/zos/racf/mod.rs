@@ -123,6 +123,7 @@ pub(crate) fn read(
         while let Some(line) = lines::next_command(&mut stream, diagnostics) {
             let line = cards::fill_variables(line, variables, |_| false, diagnostics);
             let span = line.span(cards::indent(line.as_str())..line.as_str().trim_end().len());
+            diagnostics.statements.push(span);
             match commands::parse(&line, span, diagnostics) {
                 Ok(Some(command)) => each(command, span, diagnostics),
                 Ok(None) => diagnostics.skipped += 1,

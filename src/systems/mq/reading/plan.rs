@@ -75,7 +75,7 @@ pub(super) fn plan<'a>(
         }
         scripts.push((script, own));
     }
-    for (input, (script, mut own)) in given.inputs.iter().zip(scripts) {
+    for (input, (script, own)) in given.inputs.iter().zip(scripts) {
         let is_run = run_by_scripts.contains(&file_of(&input.text));
         if is_run || script.is_some() {
             planner.mind_platform(&input.text);
@@ -83,8 +83,7 @@ pub(super) fn plan<'a>(
         if is_run {
             continue;
         }
-        planner.diagnostics.list.append(&mut own.list);
-        planner.diagnostics.skipped += own.skipped;
+        planner.diagnostics.append(own);
         match script {
             Some(script) => planner.add_script(input, script),
             None => planner.add_file(input),

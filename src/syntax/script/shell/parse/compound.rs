@@ -148,6 +148,7 @@ impl Parser {
             }
         }
         let head = between(opener, input);
+        self.record(head.clone());
         let (input, ()) = self.lines(separator(input))?;
         let (rest, body) = match keyword("{", input) {
             Some((rest, brace)) => self.list_until(brace, "}", rest)?,

@@ -113,17 +113,21 @@ fn gap(input: Located<'_>) -> Located<'_> {
 pub(super) struct Parser {
     depth: Cell<usize>,
     awaited: RefCell<Vec<redirection::Awaited>>,
+    /// The commands and the heads of loops so far, whether or not the script reaches them.
+    pub statements: RefCell<Vec<Range>>,
 }
 
 impl Parser {
     /// The commands up to the end of a line, with the lines that they run on into.
-    pub fn line(input: Located<'_>) -> Result<(Located<'_>, List), Fault> {
-        Self::default()
-            .top_level(input)
-            .map_err(|error| match error {
-                nom::Err::Error(fault) | nom::Err::Failure(fault) => fault,
-                nom::Err::Incomplete(_) => Fault::default(),
-            })
+    pub fn line<'a>(&self, input: Located<'a>) -> Result<(Located<'a>, List), Fault> {
+        self.top_level(input).map_err(|error| match error {
+            nom::Err::Error(fault) | nom::Err::Failure(fault) => fault,
+            nom::Err::Incomplete(_) => Fault::default(),
+        })
+    }
+
+    fn record(&self, statement: Range) {
+        self.statements.borrow_mut().push(statement);
     }
 
     fn top_level<'a>(&self, mut input: Located<'a>) -> Parsed<'a, List> {
@@ -225,7 +229,15 @@ impl Parser {
             return unexpected(start);
         }
         let (mut input, Some(form)) = self.compound(start)? else {
-            return self.simple(start);
+            let parsed = self.simple(start);
+            match &parsed {
+                Ok((_, statement)) => self.record(statement.range.clone()),
+                Err(nom::Err::Failure(fault)) => {
+                    self.record(start.location_offset()..fault.range.end)
+                }
+                Err(_) => {}
+            }
+            return parsed;
         };
         let mut redirections = Vec::new();
         while let (rest, Some(redirection)) = opt(|i| self.redirection(i)).parse(blanks(input))? {
@@ -233,6 +245,9 @@ impl Parser {
             input = rest;
         }
         let range = between(start, input);
+        if matches!(form, Form::Test(_) | Form::Arithmetic) {
+            self.record(range.clone());
+        }
         Ok((
             input,
             Statement {
