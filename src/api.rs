@@ -86,7 +86,7 @@ impl Loader {
             .diagnostics
             .list
             .iter()
-            .find(|found| inner.is_fatal(found, &self.options))
+            .find(|found| self.options.is_fatal(&inner, found))
         {
             Some(fatal) => Err(Error(placed(&inner.sources, fatal))),
             None => Ok(Policy { inner }),
@@ -100,7 +100,7 @@ fn placed(sources: &Sources, found: &Diagnostic) -> String {
 
 /// The rules of one broker. It can be shared between threads.
 pub struct Policy {
-    inner: load::Policy,
+    inner: crate::broker::Policy,
 }
 
 impl fmt::Debug for Policy {

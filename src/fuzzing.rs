@@ -1,8 +1,9 @@
 //! What the fuzzer in `.fuzz` runs. It exists only in the fuzzer's own build.
 
-use crate::fix::{Goal, fix};
+use crate::broker::fix::{Goal, fix};
+use crate::broker::{Policy, Reading};
 use crate::lint::{Linter, Subject};
-use crate::load::{self, Options, Policy, Reading};
+use crate::load::{self, Options};
 use crate::model::{Decision, Detail};
 use crate::report::explain::Explanation;
 use crate::source::SourceFile;
@@ -37,7 +38,7 @@ fn logs(bytes: &[u8]) {
         let policy = load::read_with(&Options::default(), files).expect("a sound policy");
         let log = load::logs::read(bytes, None, &policy, &Default::default());
         for entry in log.iter().flat_map(|log| &log.entries).take(3) {
-            let trial = entry.trial(&policy);
+            let trial = crate::broker::log::Trial::of(entry, &policy);
             trial.outcome(&policy);
             trial.subject().inspect(|request| explain(&policy, request));
         }
@@ -45,7 +46,7 @@ fn logs(bytes: &[u8]) {
 }
 
 fn policy(dialect: Reading, text: &str) {
-    load::language::detect("input", text);
+    crate::syntax::language::detect("input", text);
     let options = Options {
         dialect: Some(dialect),
         no_groups: true,

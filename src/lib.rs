@@ -19,8 +19,9 @@
 
 mod analysis;
 mod api;
+mod broker;
 mod cli;
-mod fix;
+
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -8,7 +8,7 @@ use super::partition::{address_from, first_date_from};
 use super::{
     Condition, Direction, Evaluator, Reach, Scope, Subject, diff, unreachable, what_can, who_can,
 };
-use crate::load::Policy;
+use crate::broker::Policy;
 use crate::model::{
     Atom, Decision, Detail, Dimension, Domain, Field, Name, Pattern, Region, Request, Shape, Test,
     Value, date_number,

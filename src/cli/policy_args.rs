@@ -8,10 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::Output;
-use crate::load::{self, Options, Policy, Reading, paste};
+use crate::broker::{Policy, Reading};
+use crate::load::{self, Options};
 use crate::model::ConnectionModel;
 use crate::report::{diagnostic, layout};
 use crate::source::Kind;
+use crate::syntax::paste;
 
 /// Past these, the rest wait for `-v` or `lint`.
 const MOST_ERRORS: usize = 10;
@@ -115,7 +117,8 @@ impl PolicyArgs {
 pub(super) fn load(options: &Options, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {
     let policy = load::read(options)?;
     let all = policy.diagnostics.list.iter();
-    let (errors, others): (Vec<_>, Vec<_>) = all.partition(|found| policy.is_fatal(found, options));
+    let (errors, others): (Vec<_>, Vec<_>) =
+        all.partition(|found| options.is_fatal(&policy, found));
     let is_fatal = !errors.is_empty();
     let worth_telling = others.into_iter().filter(|found| match found.kind {
         Kind::Remark(_) => false,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::load::Policy;
+use crate::broker::Policy;
 
 /// On less text, a search is over before anyone could read the message.
 const FEWEST_BYTES: usize = 1 << 20;

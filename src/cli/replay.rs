@@ -7,9 +7,11 @@ use anyhow::{anyhow, bail};
 
 use super::explain::{self, Format, Wanted};
 use super::{Exit, Output, check, simulate};
-use crate::load::logs::{self, Entry, Log, Trial};
+use crate::broker::Policy;
+use crate::broker::log::{LoggedRequest, Trial};
+use crate::load::logs::{self, Log};
 use crate::load::requests::Case;
-use crate::load::{Options, Policy, files};
+use crate::load::{Options, files};
 use crate::model::{Decision, Outcome, Request};
 use crate::report::replay::{self, Replayed};
 use crate::report::{escape, layout};
@@ -47,7 +49,7 @@ pub(super) fn explain(
 ) -> anyhow::Result<Exit> {
     for granted in log
         .entries
-        .extract_if(.., |entry| entry.logged == Some(Decision::Allow))
+        .extract_if(.., |entry| entry.decision == Some(Decision::Allow))
     {
         *log.passed_over
             .entry("a request that was allowed")
@@ -58,7 +60,7 @@ pub(super) fn explain(
     }
     take_stock(name, &log, output)?;
     let replay = |entry| {
-        let trial = Entry::trial(entry, policy);
+        let trial = Trial::of(entry, policy);
         // Where only one request can have been refused, the record is about that one.
         let outcome = trial
             .subject()
@@ -111,20 +113,16 @@ pub(super) fn explain(
     };
     match format {
         Format::Text => {
-            let parts: String = each
-                .map(|each| each.text(policy, log.product, verbose))
-                .collect();
+            let parts: String = each.map(|each| each.text(policy, verbose)).collect();
             output.print(&(layout::paragraph("", &summary) + &parts + &more));
         }
         Format::Markdown => {
-            let parts: String = each
-                .map(|each| each.markdown(policy, log.product, verbose))
-                .collect();
+            let parts: String = each.map(|each| each.markdown(policy, verbose)).collect();
             write!(output, "{}\n{parts}{more}", escape::markdown(&summary))?;
         }
         Format::Json => output.json(
             &each
-                .map(|each| each.json(policy, log.product))
+                .map(|each| each.json(policy))
                 .collect::<Result<Vec<_>, _>>()?,
         ),
         Format::Patch => {}
@@ -177,15 +175,15 @@ pub(super) fn cases(
     output: &Output,
 ) -> anyhow::Result<Vec<(Case, Outcome)>> {
     take_stock(name, log, output)?;
-    let answer = |entry: &Entry| {
-        let mut outcome = entry.trial(policy).outcome(policy);
+    let answer = |entry: &LoggedRequest| {
+        let mut outcome = Trial::of(entry, policy).outcome(policy);
         if let Some(lacking) = replay::lacking(entry) {
             outcome.story.reason += &format!("; {lacking}");
         }
         let case = Case {
             line: entry.line,
             request: entry.request.clone(),
-            expect: expect.or(entry.logged),
+            expect: expect.or(entry.decision),
             count: Some(entry.count),
             is_last_at_hand: false,
         };

@@ -6,8 +6,9 @@ use anyhow::{anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Exit, Output, PolicyArgs, check, policy_args, replay};
+use crate::broker::Policy;
 use crate::load::requests::{self, Case, Requests};
-use crate::load::{Options, Policy, files, words};
+use crate::load::{Options, files, words};
 use crate::model::{Decision, Detail, Outcome, Request, RequestError};
 use crate::report::simulate::stream::{Form, Stream};
 use crate::report::simulate::{self, Shortlist, Standing, Totals};

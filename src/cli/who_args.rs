@@ -4,7 +4,8 @@ use std::net::IpAddr;
 
 use jiff::civil::Date;
 
-use crate::load::{Policy, words};
+use crate::broker::Policy;
+use crate::load::words;
 use crate::model::{Request, RequestError};
 
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ impl WhoArgs {
         };
         self.groups
             .iter()
-            .for_each(|group| words::add_group(&mut request, group));
+            .for_each(|group| request.add_group(group));
         request
     }
 

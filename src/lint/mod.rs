@@ -1,41 +1,46 @@
-//! Lint rules, one to a file, and the run that turns their findings into one report.
+//! The lint rules for every system, and the run that turns all findings into one report.
 
 pub(crate) mod baseline;
-mod channel;
-mod context;
-mod finding;
 mod general;
 mod ignores;
 mod marks;
-mod mq;
 pub(crate) mod paths;
-mod qpid;
-mod rule;
 mod run;
 mod statement;
-#[cfg(test)]
-pub(crate) mod testing;
-mod zos;
 
-pub(crate) use context::{Context, Witness};
-pub(crate) use finding::Finding;
-pub(crate) use rule::{Example, Rule, Severity};
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 pub(crate) use run::{Levels, Linter, Report, Reported, Subject};
 
-use crate::load::Policy;
+use crate::broker::Policy;
+pub(crate) use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::source::closest;
+use crate::systems::PRODUCTS;
 
-/// Every rule, under the heading that the reference gives it.
-pub(crate) const GROUPS: [(&str, &[&Rule]); 5] = [
-    ("Every system", general::RULES),
-    ("IBM MQ authority records", mq::RULES),
-    ("IBM MQ channels", channel::RULES),
-    ("IBM MQ for z/OS, ACF2 and RACF", zos::RULES),
-    ("Apache Qpid", qpid::RULES),
-];
+/// Every rule, under the heading that the reference gives it. One that products share stands with the first.
+pub(crate) fn groups() -> &'static [(&'static str, Vec<&'static Rule>)] {
+    static GROUPS: LazyLock<Vec<(&str, Vec<&Rule>)>> = LazyLock::new(|| {
+        let mut seen = BTreeSet::new();
+        let of_products = PRODUCTS.iter().flat_map(|product| product.rules).copied();
+        let all = [("Every system", general::RULES)]
+            .into_iter()
+            .chain(of_products);
+        all.filter_map(|(heading, rules)| {
+            let new: Vec<_> = rules
+                .iter()
+                .copied()
+                .filter(|rule| seen.insert(rule.name))
+                .collect();
+            (!new.is_empty()).then_some((heading, new))
+        })
+        .collect()
+    });
+    &GROUPS
+}
 
-pub(crate) fn rules() -> impl DoubleEndedIterator<Item = &'static Rule> {
-    GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
+    groups().iter().flat_map(|(_, rules)| rules).copied()
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,8 +69,9 @@ pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, UnknownRule> {
 fn findings(policy: &Policy) -> Vec<(&'static Rule, Finding)> {
     let mut context = Context::new(policy);
     let mut all = Vec::new();
+    let of_product = policy.product.rules.iter().flat_map(|(_, rules)| *rules);
     // Backwards, so that the general rules know what those of a system have explained.
-    for rule in rules().rev() {
+    for &rule in general::RULES.iter().chain(of_product).rev() {
         let mut found = Vec::new();
         (rule.check)(&context, &mut found);
         context

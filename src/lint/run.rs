@@ -9,7 +9,8 @@ use super::general::{MALFORMED_IGNORE, UNUSED_IGNORE};
 use super::ignores::Ignores;
 use super::statement::Statements;
 use super::{Finding, Rule, Severity, paths};
-use crate::load::{Options, Policy};
+use crate::broker::Policy;
+use crate::load::Options;
 use crate::model::Request;
 use crate::source::{FileId, Sources, Span};
 

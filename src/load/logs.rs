@@ -1,42 +1,27 @@
 //! A log of any length to its distinct checks, the most frequent first.
 
-mod entry;
-mod trial;
-
 use std::collections::BTreeMap;
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
 use foldhash::HashMap;
 
-pub(crate) use self::entry::Entry;
-pub(crate) use self::trial::Trial;
-use super::Policy;
 use super::lines::Lines;
+use crate::broker::Policy;
+use crate::broker::log::{Check, Event, Format, LoggedRequest, Reader, Record};
 use crate::model::{Decision, Request};
-use crate::syntax::logs::{Event, Product, Reader, Record};
-use crate::systems::Broker;
-use crate::systems::zos::acf2::Acf2;
+use crate::systems::PRODUCTS;
 
 /// Past this many distinct entries, further ones are only counted, so that memory stays bounded.
 const MOST_ENTRIES: usize = 100_000;
 
 pub(crate) struct Log {
-    pub product: Product,
-    pub entries: Vec<Entry>,
+    pub format: &'static Format,
+    pub entries: Vec<LoggedRequest>,
     /// Records that are not replayed, by what they are about.
     pub passed_over: BTreeMap<&'static str, usize>,
     /// Another product whose records the log holds.
-    pub foreign: Option<Product>,
-}
-
-fn product_of(policy: &Policy) -> Product {
-    match &policy.broker {
-        Broker::Mq(_) => Product::Mq,
-        Broker::Qpid(_) => Product::Qpid,
-        Broker::Zos(zos) if zos.under::<Acf2>().is_some() => Product::Acf2,
-        Broker::Zos(_) => Product::Racf,
-    }
+    pub foreign: Option<&'static Format>,
 }
 
 /// `asker` supplies what records leave out. If it names a user, only that user's records count.
@@ -48,20 +33,19 @@ pub(crate) fn read(
     policy: &Policy,
     asker: &Request,
 ) -> Result<Log, (usize, String)> {
-    let product = product_of(policy);
+    let format = &policy.product.log;
     let mut tally = Tally {
         policy,
         asker,
-        product,
         places: HashMap::default(),
         entries: Vec::new(),
         passed_over: BTreeMap::new(),
     };
-    let mut own = product.reader();
-    let mut others: Vec<_> = Product::ALL
-        .into_iter()
-        .filter(|other| *other != product)
-        .map(|other| (other, other.reader()))
+    let mut reader = (format.reader)();
+    let formats = PRODUCTS.iter().map(|product| &product.log);
+    let mut others: Vec<_> = formats
+        .filter(|other| other.writer != format.writer)
+        .map(|other| (other, (other.reader)()))
         .collect();
     let mut foreign = None;
     let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
@@ -75,7 +59,7 @@ pub(crate) fn read(
             true => reader.line(lines.number(), &line, records),
             false => reader.end(records),
         };
-        feed(&mut *own, &mut records);
+        feed(&mut *reader, &mut records);
         records.drain(..).for_each(|record| tally.add(record));
         // The other readers only serve to say why nothing was found.
         if tally.entries.is_empty() && foreign.is_none() {
@@ -95,7 +79,7 @@ pub(crate) fn read(
     } = tally;
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
     Ok(Log {
-        product,
+        format,
         entries,
         passed_over,
         foreign,
@@ -105,15 +89,14 @@ pub(crate) fn read(
 struct Tally<'a> {
     policy: &'a Policy,
     asker: &'a Request,
-    product: Product,
     places: HashMap<(Request, Option<Decision>, Option<String>), usize>,
-    entries: Vec<Entry>,
+    entries: Vec<LoggedRequest>,
     passed_over: BTreeMap<&'static str, usize>,
 }
 
 impl Tally<'_> {
     fn add(&mut self, Record { line, id, event }: Record) {
-        let check = match event {
+        let mut check = match event {
             Event::Check(check) => check,
             Event::Other(about) => return self.pass_over(about),
         };
@@ -126,20 +109,24 @@ impl Tally<'_> {
         {
             return self.pass_over("another user");
         }
-        let actions = check.actions.iter().map(|action| Some(action.as_str()));
-        for action in actions.chain(check.actions.is_empty().then_some(None)) {
-            let entry = Entry {
-                line,
-                id,
-                ..Entry::new(self.policy, self.product, &check, action, self.asker)
+        let actions = std::mem::take(&mut check.actions);
+        for action in actions
+            .iter()
+            .map(Some)
+            .chain(actions.is_empty().then_some(None))
+        {
+            let check = Check {
+                actions: action.into_iter().cloned().collect(),
+                ..(*check).clone()
             };
+            let entry = LoggedRequest::new(self.policy, line, id, check, self.asker);
             // Equal refusals on different days are equal.
             let key = (
                 Request {
                     date: None,
                     ..entry.request.clone()
                 },
-                entry.logged,
+                entry.decision,
                 entry.other_qmgr.clone(),
             );
             match self
@@ -161,5 +148,26 @@ impl Tally<'_> {
 
     fn pass_over(&mut self, about: &'static str) {
         *self.passed_over.entry(about).or_default() += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::PRODUCTS;
+    use crate::broker::log::testing::records;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn no_text_panics(
+            text in "(AMQ8077W: |AMQ9777: |AMQé|Entity '|CommentInsert2\\(|USER\\(| CL\\(MQ|RMQQ-A |\\*VIO | RULE |ACL denied |request |from |Lookup for id:| cannot publish to |\\{\"message\":|[-a \n'\"()\\[\\].é]){0,30}",
+        ) {
+            for product in PRODUCTS {
+                prop_assert!(records(&product.log, &text).iter().all(|record| record.line <= text.lines().count()));
+            }
+        }
     }
 }

@@ -3,22 +3,22 @@
 mod cells;
 pub(crate) mod config;
 pub(crate) mod files;
-pub(crate) mod language;
+
 mod lines;
 pub(crate) mod logs;
 pub(crate) mod members;
 mod options;
-pub(crate) mod paste;
+
 mod policy;
 pub(crate) mod requests;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod words;
 
-pub(crate) use options::{Options, Reading};
-pub(crate) use policy::{Policy, PolicyFile, read, read_with};
+pub(crate) use options::Options;
+pub(crate) use policy::{assemble, named_file, read, read_with};
 
-use crate::systems::BuildError;
+use crate::broker::BuildError;
 
 /// Why there is no policy at all. Faults in single statements are diagnostics instead.
 #[derive(Debug, thiserror::Error)]

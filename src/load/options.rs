@@ -1,43 +1,14 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use super::language::LANGUAGES;
 use super::{LoadError, files};
-use crate::model::{ConnectionModel, Dialect, Members, Setting, Settings};
-use crate::source::{Variables, closest};
+use crate::broker::{Policy, Reading};
+use crate::systems::PRODUCTS;
 
-/// How a file is to be read.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) enum Reading {
-    As(Dialect),
-    /// Rule lines of any language, among the prose of a mail.
-    Paste,
-}
-
-impl Reading {
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        LANGUAGES
-            .iter()
-            .filter_map(|language| language.flag)
-            .chain(["paste"])
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        let is_it = |own: &str| own.eq_ignore_ascii_case(name);
-        let language = LANGUAGES
-            .iter()
-            .find(|language| language.flag.is_some_and(is_it));
-        language
-            .map(|language| Self::As(language.dialect))
-            .or(is_it("paste").then_some(Self::Paste))
-    }
-
-    pub fn name(self) -> Option<&'static str> {
-        Self::names().find(|name| Self::named(name) == Some(self))
-    }
-}
+use crate::model::{ConnectionModel, Members, Setting, Settings};
+use crate::source::{Diagnostic, Kind, Variables, closest};
 
 /// All that names a policy: the POLICY flags, or an entry of `authz.toml`.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +29,22 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    /// Whether no verdict may be given because of this diagnostic.
+    pub fn is_fatal(&self, policy: &Policy, diagnostic: &Diagnostic) -> bool {
+        let is_skipped = || match policy.file(diagnostic.span.file).map(|file| file.reading) {
+            Some(Reading::As(dialect)) => dialect.language().survives_errors,
+            _ => false,
+        };
+        match diagnostic.kind {
+            Kind::Wrong => !(self.keep_going && is_skipped()),
+            Kind::Unsupported => true,
+            Kind::Shorthand => self.strict,
+            Kind::NotKnowable | Kind::Warning | Kind::LeftOut | Kind::Notice | Kind::Remark(_) => {
+                false
+            }
+        }
+    }
+
     pub fn settings(&self) -> Result<Settings, LoadError> {
         let mut members = Members::default();
         for path in &self.members {
@@ -83,7 +70,7 @@ impl Options {
 
 /// Any system's keys pass, since one `lint` run may read files of several systems.
 fn checked_setting(key: &str, value: &str) -> Result<(String, String), String> {
-    let known = crate::systems::settings;
+    let known = || PRODUCTS.iter().flat_map(|product| product.settings);
     let fits = |setting: &&Setting| match setting.key.ends_with('.') {
         true => key
             .strip_prefix(setting.key)
@@ -91,7 +78,13 @@ fn checked_setting(key: &str, value: &str) -> Result<(String, String), String> {
         false => setting.key == key,
     };
     let Some(setting) = known().find(fits) else {
-        let keys = || known().map(|setting| setting.key);
+        let keys = || {
+            // Two products may share a key.
+            let mut seen = BTreeSet::new();
+            known()
+                .map(|setting| setting.key)
+                .filter(move |key| seen.insert(*key))
+        };
         return Err(match closest(key, keys()) {
             Some(near) => format!("unknown setting `{key}`; did you mean `{near}`?"),
             None => {

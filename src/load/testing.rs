@@ -1,13 +1,14 @@
 //! Policies and requests from strings, for tests.
 
-use super::{LoadError, Options, Policy, PolicyFile, words};
+use super::{LoadError, Options, assemble, named_file, words};
+use crate::broker::Policy;
 use crate::model::{Decision, Detail, Outcome, Request};
 use crate::source::SourceFile;
 
 /// Reads `(name, text)` files, faults and all.
 pub(crate) fn read(files: &[(&str, &str)], options: &Options) -> Result<Policy, LoadError> {
-    let file = |&(name, text)| PolicyFile::named(SourceFile::new(name, text), options.dialect);
-    Policy::assemble(
+    let file = |&(name, text)| named_file(SourceFile::new(name, text), options.dialect);
+    assemble(
         files.iter().map(file).collect::<Result<_, _>>()?,
         options.settings()?,
     )
@@ -21,7 +22,7 @@ pub(crate) fn policy_with(files: &[(&str, &str)], options: &Options) -> Policy {
         .diagnostics
         .list
         .iter()
-        .find(|found| policy.is_fatal(found, options));
+        .find(|found| options.is_fatal(&policy, found));
     assert_eq!(fatal, None, "in {files:#?}");
     policy
 }

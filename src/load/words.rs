@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use jiff::civil::Date;
 
-use crate::model::{Name, Request, RequestError};
+use crate::model::{Request, RequestError, parse_address};
 
 /// Reads a whole line of words, the WHO flags among them.
 pub(crate) fn parse(words: &[String], properties: &[&str]) -> Result<Request, RequestError> {
@@ -32,7 +32,7 @@ pub(crate) fn parse(words: &[String], properties: &[&str]) -> Result<Request, Re
 fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), RequestError> {
     match flag {
         "-u" | "--user" => request.user = value.into(),
-        "-g" | "--group" => add_group(request, value),
+        "-g" | "--group" => request.add_group(value),
         "--uid" => request.uid = Some(value.into()),
         "--host" => request.host = Some(address(value)?),
         "--date" => request.date = Some(date(value)?),
@@ -52,12 +52,6 @@ fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), Request
         }
     }
     Ok(())
-}
-
-/// `-g ''` states that the user has no groups.
-pub(crate) fn add_group(request: &mut Request, group: &str) {
-    let groups = request.groups.get_or_insert_default();
-    groups.extend((!group.is_empty()).then(|| Name::from(group)));
 }
 
 pub(crate) fn require_asker(request: &Request) -> Result<(), RequestError> {
@@ -121,12 +115,7 @@ pub(crate) fn each_action(request: &Request) -> impl Iterator<Item = Request> {
 }
 
 pub(crate) fn address(text: &str) -> Result<IpAddr, RequestError> {
-    let bare = text
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-        .unwrap_or(text);
-    let without_zone = bare.split_once('%').map_or(bare, |(address, _)| address);
-    without_zone.parse().map_err(|_| {
+    parse_address(text).ok_or_else(|| {
         RequestError(format!(
             "`{text}` is not an IP address, and names are never resolved"
         ))

@@ -78,3 +78,15 @@ fn between(low: &[u16], high: &[u16], top: u16) -> Vec<AddressBlock> {
     blocks.extend(under(last..=last, &zeros, high));
     blocks
 }
+
+/// An address as people and logs write it: perhaps in brackets, perhaps with a zone.
+pub(crate) fn parse_address(text: &str) -> Option<IpAddr> {
+    let bare = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .unwrap_or(text);
+    bare.split_once('%')
+        .map_or(bare, |(address, _)| address)
+        .parse()
+        .ok()
+}

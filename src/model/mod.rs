@@ -19,8 +19,9 @@ mod system;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod varying;
 
-pub(crate) use address::{AddressBlock, Addresses, address_parts};
+pub(crate) use address::{AddressBlock, Addresses, address_parts, parse_address};
 pub(crate) use doubt::{Claim, Doubt};
 pub use evaluate::Decision;
 pub(crate) use evaluate::{Outcome, evaluate};
@@ -33,11 +34,12 @@ pub(crate) use region::{Region, fingerprint};
 pub use request::Request;
 pub(crate) use request::RequestError;
 pub(crate) use run::Run;
-pub(crate) use settings::{ConnectionModel, Dialect, Input, Setting, Settings};
+pub(crate) use settings::{ConnectionModel, Setting, Settings};
 pub(crate) use shape::{Dimension, Domain, Shape, Wildcards};
 pub(crate) use story::{Detail, Narrator, Step, Story, Tell};
 pub(crate) use system::{Related, System, Verdict};
 pub(crate) use table::{Row, Table};
+pub(crate) use varying::{Conditions, Varying};
 
 /// Short text, kept inline.
 pub(crate) type Name = compact_str::CompactString;

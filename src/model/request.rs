@@ -72,6 +72,12 @@ impl Request {
         self
     }
 
+    /// An empty name states that the user has no groups.
+    pub(crate) fn add_group(&mut self, group: &str) {
+        let groups = self.groups.get_or_insert_default();
+        groups.extend((!group.is_empty()).then(|| Name::from(group)));
+    }
+
     pub(crate) fn prop(&self, key: &str) -> Option<&str> {
         let found = self.props.iter().find(|(name, _)| name == key);
         found.map(|(_, value)| value.as_str())

@@ -3,32 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Members;
-use crate::source::{Mapped, Variables};
-
-/// An input language.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(crate) enum Dialect {
-    /// `setmqaut` lines, and shell scripts in general.
-    Setmqaut,
-    /// MQSC, with `dmpmqcfg` dumps and `runmqsc` transcripts.
-    Mqsc,
-    Dmpmqaut,
-    Batch,
-    Configmap,
-    Acf2,
-    Racf,
-    /// The CSQH messages that a z/OS queue manager writes as it starts.
-    StartupMessages,
-    Qpid,
-}
-
-/// One file, or one `--with` statement.
-#[derive(Clone, Debug)]
-pub(crate) struct Input {
-    pub dialect: Dialect,
-    pub text: Mapped,
-    pub what_if: bool,
-}
+use crate::source::Variables;
 
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
 pub(crate) enum ConnectionModel {

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::borrow::Cow;
 
 use super::{Name, Region, Request, RequestError, Run, Shape};
@@ -34,7 +35,7 @@ pub(crate) struct Related {
 }
 
 /// A loaded policy of one kind of broker. Reports and analysis see nothing but this.
-pub(crate) trait System: Send + Sync {
+pub(crate) trait System: Any + Send + Sync {
     /// As in "this is a ... policy". Policies can be compared if their names are equal.
     fn name(&self) -> &'static str;
 

@@ -1,7 +1,8 @@
 //! A request as words that can be pasted into a shell.
 
 use super::escape;
-use crate::load::{Options, Reading};
+use crate::broker::Reading;
+use crate::load::Options;
 use crate::model::{ConnectionModel, Request};
 
 /// `authz check` with all that is needed to ask `request` of the same policy.

@@ -6,8 +6,8 @@ use super::fix::{self, FixJson};
 use super::verdict::{self, StepJson, VerdictJson};
 use super::{escape, layout, scope};
 use crate::analysis::NearMiss;
-use crate::fix::{Fix, NoFix};
-use crate::load::Policy;
+use crate::broker::Policy;
+use crate::broker::fix::{Fix, NoFix};
 use crate::model::{Miss, Outcome, Related, Request, Step};
 use crate::source::{Place, Sources, Span};
 

@@ -7,9 +7,9 @@ use similar::TextDiff;
 
 use super::diff::{self, ChangeJson};
 use super::{escape, layout};
-use crate::fix::{Fix, NoFix};
+use crate::broker::Policy;
+use crate::broker::fix::{Fix, NoFix};
 use crate::lint::paths;
-use crate::load::Policy;
 use crate::load::files::{STANDARD_INPUT, display_name};
 use crate::source::SourceFile;
 

@@ -1,19 +1,19 @@
 //! The refusals of a log, each beside what the files say.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::explain::Explanation;
 use super::verdict::{self, VerdictJson};
 use super::{command, escape, layout};
-use crate::load::Policy;
-use crate::load::logs::{Entry, Log, Trial};
+use crate::broker::Policy;
+use crate::broker::log::{Lack, LoggedRequest, Trial};
+use crate::load::logs::Log;
 use crate::model::{Decision, Outcome};
-use crate::syntax::logs::Product;
 
 const DISAGREEMENT: &str = "The log says deny, but the files say allow. Likely causes";
 
 pub(crate) struct Replayed<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a LoggedRequest,
     pub trial: Trial,
     pub outcome: Outcome,
     /// What lets the operation through all the same, so that it needs no fix.
@@ -62,33 +62,21 @@ pub(crate) fn nothing_found(name: &str, log: &Log) -> String {
     match log.foreign {
         Some(other) => format!(
             "`{name}` holds records of {}, but the policy is one of {}",
-            other.name(),
-            log.product.name()
+            other.writer, log.format.writer
         ),
         None if !log.passed_over.is_empty() => {
             format!("`{name}` holds no record of a refusal that an access rule decides")
         }
         None => format!(
             "`{name}` holds no record of a refusal; authz looks for {}",
-            log.product.messages()
+            log.format.messages
         ),
     }
 }
 
 /// What the record lacks, as a clause.
-pub(crate) fn lacking(entry: &Entry) -> Option<String> {
-    let describe = |field: &&str| match *field {
-        "user" => "the user (give `-u`)",
-        "action" if entry.id.starts_with("AMQ") => "the authority",
-        "action" => "the service or access level",
-        "type" => "the type of the object",
-        "name" => "the name of the object",
-        "host" => "the client's address (give `--host`)",
-        "uid" => "the UID string (give `--uid`)",
-        "routingkey" => "the routing key",
-        _ => "the properties, which qpidd logs only at level debug",
-    };
-    let fields: Vec<_> = entry.missing.iter().map(describe).collect();
+pub(crate) fn lacking(entry: &LoggedRequest) -> Option<String> {
+    let fields: Vec<_> = entry.missing.iter().map(|lack| lack.what).collect();
     let (last, others) = fields.split_last()?;
     Some(match others {
         [] => format!("the record does not give {last}"),
@@ -98,7 +86,7 @@ pub(crate) fn lacking(entry: &Entry) -> Option<String> {
 
 impl Replayed<'_> {
     fn title(&self) -> String {
-        let Entry {
+        let LoggedRequest {
             id, line, count, ..
         } = self.entry;
         match count {
@@ -108,29 +96,20 @@ impl Replayed<'_> {
     }
 
     /// Why the live system may have refused what the files allow.
-    fn causes(&self, policy: &Policy, product: Product) -> Vec<String> {
-        if (self.entry.logged, self.outcome.decision) != (Some(Decision::Deny), Decision::Allow) {
+    fn causes(&self, policy: &Policy) -> Vec<String> {
+        if (self.entry.decision, self.outcome.decision) != (Some(Decision::Deny), Decision::Allow) {
             return Vec::new();
         }
-        let user = self.entry.request.who();
+
         let mut causes = vec![
             "the files are out of date: they differ from the rules that were live when the record was written".to_owned(),
             format!("a change has not been taken up, which needs {}", policy.system().refresh_advice()),
         ];
-        causes.push(match product {
-            Product::Mq | Product::Racf => format!("{user} is not in the same groups on the live system; no log shows them all"),
-            Product::Acf2 => format!("{user} has another UID string or other roles on the live system"),
-            Product::Qpid => format!("{user} is in other groups in the live file, or sent properties that the log does not show"),
-        });
-        if self.entry.id == "AMQ9557" {
-            causes.push(format!(
-                "the queue manager's host does not know {user}, or the password was wrong"
-            ));
-        }
+        causes.extend(self.entry.likely_causes(policy));
         causes
     }
 
-    fn remarks(&self) -> Vec<String> {
+    fn remarks(&self, policy: &Policy) -> Vec<String> {
         let harmless = |what| {
             format!("this violation need not be a refusal: MQ goes on to {what}, which allow it")
         };
@@ -145,8 +124,8 @@ impl Replayed<'_> {
                 .map(|remark| format!("the log says that {remark}")),
         );
         remarks.extend(lacking(self.entry));
-        if self.entry.lacks("type") && self.entry.id.starts_with("AMQ") {
-            remarks.push("the object is taken to be a queue".to_owned());
+        if let Some(object_type) = self.entry.assumed_type(policy) {
+            remarks.push(format!("the object is taken to be a {object_type}"));
         }
         if let (Trial::OneOf(_), Some(only)) = (&self.trial, &self.explanation) {
             remarks.push(format!(
@@ -163,7 +142,7 @@ impl Replayed<'_> {
     /// For a record that says too little: what it does say, and how to ask in full.
     fn stated(&self) -> (String, Option<String>) {
         let request = &self.entry.request;
-        let who = if self.entry.lacks("user") {
+        let who = if self.entry.lacks(Lack::USER) {
             "a user".to_owned()
         } else {
             request.who()
@@ -185,12 +164,12 @@ impl Replayed<'_> {
         (format!("{who} was refused: {}", what.join(" ")), advice)
     }
 
-    pub fn text(&self, policy: &Policy, product: Product, verbose: bool) -> String {
+    pub fn text(&self, policy: &Policy, verbose: bool) -> String {
         let mut text = layout::heading(&format!("== {}", self.title()));
-        let causes = layout::list(DISAGREEMENT, &self.causes(policy, product));
+        let causes = layout::list(DISAGREEMENT, &self.causes(policy));
         text += causes.trim_start_matches('\n');
         text.extend(
-            self.remarks()
+            self.remarks(policy)
                 .iter()
                 .map(|remark| layout::paragraph("", remark)),
         );
@@ -205,11 +184,11 @@ impl Replayed<'_> {
         text
     }
 
-    pub fn markdown(&self, policy: &Policy, product: Product, verbose: bool) -> String {
+    pub fn markdown(&self, policy: &Policy, verbose: bool) -> String {
         let paragraph = |text: &String| format!("\n{}\n", escape::markdown(text));
         let mut text = format!("\n## {}\n", escape::markdown(&self.title()));
-        text += &layout::markdown_list(DISAGREEMENT, &self.causes(policy, product));
-        text.extend(self.remarks().iter().map(paragraph));
+        text += &layout::markdown_list(DISAGREEMENT, &self.causes(policy));
+        text.extend(self.remarks(policy).iter().map(paragraph));
         if let Some(explanation) = &self.explanation {
             return text + "\n" + &explanation.markdown(policy, verbose);
         }
@@ -222,16 +201,16 @@ impl Replayed<'_> {
     }
 
     /// The keys of `explain --format json`, and those about the record.
-    pub fn json(&self, policy: &Policy, product: Product) -> serde_json::Result<Value> {
+    pub fn json(&self, policy: &Policy) -> serde_json::Result<Value> {
         let mut value = match &self.explanation {
             Some(explanation) => serde_json::to_value(explanation.json(policy))?,
             None => serde_json::to_value(VerdictJson::new(&policy.sources, &self.outcome))?,
         };
+        let missing: Vec<&str> = self.entry.missing.iter().map(|lack| lack.key).collect();
         let mut request = serde_json::to_value(&self.entry.request)?;
-        request
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields: &mut Map<_, _>| fields.retain(|key, _| !self.entry.lacks(key)));
+        if let Some(fields) = request.as_object_mut() {
+            fields.retain(|key, _| !missing.contains(&key.as_str()));
+        }
         if let Some(fields) = value.as_object_mut() {
             fields.entry("request").or_insert(request);
             fields.entry("steps").or_insert(json!([]));
@@ -239,10 +218,10 @@ impl Replayed<'_> {
                 ("count", json!(self.entry.count)),
                 ("line", json!(self.entry.line)),
                 ("message", json!(self.entry.id)),
-                ("log_decision", json!(self.entry.logged)),
-                ("missing", json!(self.entry.missing)),
-                ("remarks", json!(self.remarks())),
-                ("causes", json!(self.causes(policy, product))),
+                ("log_decision", json!(self.entry.decision)),
+                ("missing", json!(missing)),
+                ("remarks", json!(self.remarks(policy))),
+                ("causes", json!(self.causes(policy))),
             ];
             fields.extend(about.map(|(key, value)| (key.to_owned(), value)));
         }

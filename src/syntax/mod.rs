@@ -1,7 +1,8 @@
 //! One parser for each language: text to statements with spans, and no meaning.
 
-pub(crate) mod logs;
+pub(crate) mod language;
 pub(crate) mod mq;
+pub(crate) mod paste;
 pub(crate) mod qpid;
 pub(crate) mod recognise;
 pub(crate) mod script;

@@ -1,5 +1,7 @@
 //! Lines that give a language away. Each test takes one trimmed line.
 
+use super::qpid::{ACTIONS, OBJECTS};
+
 /// Whether the line's word at `position` is one of the blank-separated `choices`, in any case.
 fn word_is(line: &str, position: usize, choices: &str) -> bool {
     let breaks = |c: char| c.is_whitespace() || c == '(' || c == ',';
@@ -17,7 +19,7 @@ fn word_is(line: &str, position: usize, choices: &str) -> bool {
 fn holds(line: &str, part: &str) -> bool {
     line.as_bytes()
         .windows(part.len())
-        .any(|own| own.eq_ignore_ascii_case(part.as_bytes()))
+        .any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }
 
 /// Broker-J's lines count too, so that its files are refused by name.
@@ -49,14 +51,20 @@ pub(crate) fn runmqsc_reply(line: &str) -> bool {
 }
 
 pub(crate) fn dmpmqaut(line: &str) -> bool {
-    let starts = |label: &str| line.get(..label.len()).is_some_and(|own| holds(own, label));
+    let starts = |label: &str| {
+        line.get(..label.len())
+            .is_some_and(|start| holds(start, label))
+    };
     starts("object type:") || (starts("profile:") && holds(line, "type:"))
 }
 
 pub(crate) fn batch(line: &str) -> bool {
     let sets_variable = || {
-        let assignment = line.split_whitespace().nth(1).unwrap_or_default();
-        word_is(line, 0, "set @set") && assignment.contains('=')
+        word_is(line, 0, "set @set")
+            && line
+                .split_whitespace()
+                .nth(1)
+                .is_some_and(|word| word.contains('='))
     };
     word_is(line, 0, "@echo rem @rem setlocal") || sets_variable()
 }
@@ -117,4 +125,70 @@ pub(crate) fn acf2(line: &str) -> bool {
 
 pub(crate) fn startup_message(line: &str) -> bool {
     line.contains("CSQH0")
+}
+
+/// Whether a common English word stands outside all brackets.
+pub(super) fn has_sentence(line: &str) -> bool {
+    const WORDS: &str = "a and but i is it not of so that the then this to was we with you";
+    let mut depth = 0_usize;
+    let outside = line.split(|c| {
+        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+        depth > 0 || c == ')'
+    });
+    let mut words = outside.flat_map(str::split_whitespace);
+    words.any(|word| word == "I" || WORDS.split(' ').any(|common| common == word))
+}
+
+pub(super) fn setmqaut_call(line: &str) -> bool {
+    let mut words = line.split_whitespace().skip_while(|word| *word == "sudo");
+    let program = words
+        .next()
+        .and_then(|path| path.rsplit(['/', '\\']).next());
+    let is_flag = |word: &str| word.starts_with(['-', '+', '\u{2013}', '\u{2014}']);
+    program == Some("setmqaut") && words.take(3).any(is_flag)
+}
+
+pub(super) fn dmpmqaut_label(line: &str) -> bool {
+    matches!(
+        line.split_once(':'),
+        Some((
+            "profile" | "object type" | "entity" | "entity type" | "authority",
+            _
+        ))
+    )
+}
+
+/// Operands that take no value.
+const BARE: [&str; 6] = ["ALLOW", "LOG", "PREVENT", "REPLACE", "NOREPLACE", "FORCE"];
+
+fn first_operand(line: &str) -> Option<&str> {
+    line.split_whitespace().find(|word| !BARE.contains(word))
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphabetic())
+}
+
+pub(super) fn more_flags(line: &str) -> bool {
+    let flag = first_operand(line).and_then(|word| word.strip_prefix(['+', '-']));
+    flag.is_some_and(|flag| is_word(flag) && !flag.starts_with(char::is_uppercase))
+}
+
+pub(super) fn more_operands(line: &str) -> bool {
+    let operand = first_operand(line).and_then(|word| word.split_once('('));
+    (operand.is_some_and(|(keyword, _)| is_word(keyword)) && !has_sentence(line))
+        || BARE.contains(&line)
+}
+
+pub(super) fn more_qpid_words(above: &str, line: &str) -> bool {
+    // Below a whole rule, an id is more likely the sender's address.
+    let takes_ids = !above.starts_with("acl") || above.split_whitespace().count() < 3;
+    let belongs = |word: &str| {
+        word.contains('=')
+            || word == "\\"
+            || ACTIONS.contains(&word)
+            || OBJECTS.contains(&word)
+            || (takes_ids && word.contains('@') && !word.contains('<'))
+    };
+    !line.is_empty() && line.split_whitespace().all(belongs)
 }

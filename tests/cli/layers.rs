@@ -9,7 +9,7 @@ use crate::support::{files_below, repository};
 
 /// Each may import only those after it.
 const LAYERS: [&str; 11] = [
-    "api", "cli", "report", "lint", "fix", "load", "systems", "analysis", "syntax", "model",
+    "api", "cli", "report", "lint", "load", "systems", "broker", "analysis", "syntax", "model",
     "source",
 ];
 

@@ -2,9 +2,9 @@ use super::Refused;
 use super::flags::{Flags, bad_arguments};
 use super::layout;
 use crate::cli::{Exit, Output};
-use crate::systems::mq::authority::Authorities;
 use crate::systems::mq::inquiry::Scope;
 use crate::systems::mq::profile;
+use crate::systems::objects::Authorities;
 
 /// List MQ's authority records, as IBM's dmpmqaut does
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@ use super::flags::Flags;
 use super::layout;
 use crate::cli::{Exit, Output};
 use crate::systems::mq::Mq;
-use crate::systems::mq::authority::{Authorities, ObjectType};
 use crate::systems::mq::inquiry::Selection;
 use crate::systems::mq::profile;
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// Show what one user or group may do to one MQ object, as IBM's dspmqaut does
 #[derive(clap::Args)]

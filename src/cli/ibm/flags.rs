@@ -2,10 +2,10 @@
 
 use super::Refused;
 use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::authority::ObjectType;
 use crate::systems::mq::edit::setmqaut::Fault;
 use crate::systems::mq::inquiry::{Scope, Selection};
 use crate::systems::mq::profile;
+use crate::systems::objects::ObjectType;
 
 pub(super) struct Flags {
     pub selection: Selection,

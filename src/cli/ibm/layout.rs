@@ -2,10 +2,10 @@
 
 use crate::report::escape;
 use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::mq::authority::Authorities;
 use crate::systems::mq::edit::Change;
 use crate::systems::mq::edit::spell::{Line, shell_word};
 use crate::systems::mq::inquiry::Stored;
+use crate::systems::objects::Authorities;
 
 const SEPARATOR: &str = "- - - - - - - -\n";
 const NO_RECORDS: &str = "No matching authority records.\n";

@@ -10,14 +10,14 @@ mod layout;
 mod locked_file;
 pub(super) mod setmqaut;
 
-use anyhow::bail;
+use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
 use super::{Exit, Output, PolicyArgs, policy_args};
-use crate::load::{Options, Policy};
+use crate::broker::Policy;
+use crate::load::Options;
 use crate::report::escape;
 use crate::source::Span;
-use crate::systems::Broker;
 use crate::systems::mq::Mq;
 use crate::systems::mq::edit::setmqaut::Fault;
 
@@ -97,13 +97,12 @@ impl Refused {
 }
 
 fn mq(policy: &Policy) -> anyhow::Result<&Mq> {
-    match &policy.broker {
-        Broker::Mq(mq) => Ok(mq),
-        _ => bail!(
+    policy.system_as().with_context(|| {
+        format!(
             "this command is for IBM MQ's authority records, and the policy is {}",
             policy.system().name()
-        ),
-    }
+        )
+    })
 }
 
 /// Loads the policy and asks it, unless the files are all for other queue managers.

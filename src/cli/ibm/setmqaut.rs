@@ -5,18 +5,19 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Refused;
 use super::locked_file::LockedFile;
+use crate::broker::{Policy, PolicyFile, Reading};
 use crate::cli::{Exit, Output};
-use crate::fix::{self, Extension};
-use crate::load::{Options, Policy, PolicyFile, Reading, files};
-use crate::model::Dialect;
+use crate::load::{Options, files};
 use crate::report::escape;
 use crate::source::{Diagnostic, FileId, Kind, Mapped, SourceFile};
+use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut;
 use crate::syntax::script::Word;
 use crate::systems::mq::accounts::Entity;
-use crate::systems::mq::authority::ObjectType;
 use crate::systems::mq::edit::setmqaut::{Refusal, check};
 use crate::systems::mq::edit::spell::{Line, shell_word};
+use crate::systems::mq::fix::extend::{Extension, extend};
+use crate::systems::objects::ObjectType;
 
 /// Check a setmqaut command as IBM's program does, and add it to a file
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     let bytes = file.bytes().with_context(cannot_write)?;
     let policy = load(files::decode(path, &bytes, options.encoding), &options)?;
     let mq = super::mq(&policy)?;
-    let extended = fix::extend(&policy, mq, &lines).and_then(|added| {
+    let extended = extend(&policy, mq, &lines).and_then(|added| {
         let encoding = Encoding::for_bom(&bytes)
             .map(|(encoding, _)| encoding)
             .or(options.encoding);
@@ -129,12 +130,12 @@ fn told(diagnostic: &Diagnostic) -> String {
 fn load(source: SourceFile, options: &Options) -> anyhow::Result<Policy> {
     let is_idle = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
     let is_new = source.text.lines().all(is_idle)
-        && crate::load::language::detect(&source.name, &source.text).is_none();
+        && crate::syntax::language::detect(&source.name, &source.text).is_none();
     let dialect = options
         .dialect
         .or(is_new.then_some(Reading::As(Dialect::Setmqaut)));
-    let file = PolicyFile::named(source, dialect)?;
-    Ok(Policy::assemble(vec![file], options.settings()?)?)
+    let file = crate::load::named_file(source, dialect)?;
+    Ok(crate::load::assemble(vec![file], options.settings()?)?)
 }
 
 /// The file's own bytes with the addition among them, so that even those that are no text survive.

@@ -7,10 +7,12 @@ use ignore::gitignore::Gitignore;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Args, settings};
+use crate::broker::BuildError;
+use crate::broker::Policy;
 use crate::lint::{Linter, Subject, paths};
 use crate::load::config::{self, Config};
-use crate::load::{self, LoadError, Options, Policy, files, language};
-use crate::systems::BuildError;
+use crate::load::{self, LoadError, Options, files};
+use crate::syntax::language;
 
 /// What was not linted.
 #[derive(Default)]
@@ -132,7 +134,7 @@ impl Run<'_> {
                 .diagnostics
                 .list
                 .iter()
-                .any(|found| policy.is_fatal(found, &options))
+                .any(|found| options.is_fatal(&policy, found))
         };
         subject.is_refused = is_refused(true);
         subject.flags.keep_going |= !subject.is_refused && is_refused(options.keep_going);

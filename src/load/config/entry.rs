@@ -8,7 +8,8 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::pattern;
-use crate::load::{Options, Reading};
+use crate::broker::Reading;
+use crate::load::Options;
 use crate::model::{ConnectionModel, RequestError};
 
 #[derive(Debug, Default, Deserialize)]

@@ -83,11 +83,11 @@ mod tests {
 
     fn page() -> String {
         let mut page = "# Lint rules\n\n\
-            <!-- Generated from src/lint by `UPDATE_GENERATED=1 cargo test`. -->\n\n\
+            <!-- Generated from the rules themselves by `UPDATE_GENERATED=1 cargo test`. -->\n\n\
             `authz lint --explain RULE` prints the same text. [Linting in CI](ci.md) says how to \
             change a level or ignore a finding.\n"
             .to_owned();
-        for (heading, rules) in lint::GROUPS {
+        for (heading, rules) in lint::groups() {
             page += &format!("\n| {heading} | Level | Finds |\n|---|---|---|\n");
             for Rule {
                 name,
@@ -102,7 +102,7 @@ mod tests {
                 );
             }
         }
-        for (heading, rules) in lint::GROUPS {
+        for (heading, rules) in lint::groups() {
             page += &format!("\n## {heading}\n");
             for rule in rules {
                 let summary = escape::markdown(rule.summary);

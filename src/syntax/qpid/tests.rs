@@ -140,7 +140,7 @@ proptest! {
     fn no_text_panics(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..40)) {
         let text = pieces.concat();
         let options = crate::load::Options {
-            dialect: crate::load::Reading::named("qpid"),
+            dialect: crate::broker::Reading::named("qpid"),
             ..Default::default()
         };
         let policy = crate::load::testing::read(&[("a.acl", &text)], &options).unwrap();

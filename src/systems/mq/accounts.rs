@@ -7,10 +7,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::authority::{Authorities, ObjectType};
-use super::objects::{Definition, Objects};
 use super::settings;
 use crate::model::{Doubt, Field, Group, Members, Name, Pattern, Request, Run, Settings, Test};
+use crate::systems::objects::{Authorities, ObjectType};
+use crate::systems::objects::{Definition, Objects};
 
 /// On Unix every user is in this group.
 pub(crate) const NOBODY: &str = "nobody";

@@ -1,7 +1,7 @@
 //! Authorities that amount to administration of the queue manager, and why.
 
-use super::authority::{Authorities, ObjectType};
 use super::queue_access::CLUSTER_XMITQ;
+use crate::systems::objects::{Authorities, ObjectType};
 
 pub(crate) const COMMAND_QUEUE: &str = "SYSTEM.ADMIN.COMMAND.QUEUE";
 

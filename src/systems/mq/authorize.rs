@@ -1,10 +1,10 @@
 //! One check of one authority on one object, as the object authority manager makes it.
 
 use super::accounts::{Asker, Entity, EntityKind};
-use super::authority::{Authorities, ObjectType};
 use super::records::{Matching, Profile, Record, Shelf, Source, Winner};
 use super::{Mq, profile, settings};
 use crate::model::{Doubt, Run, Step, Verdict};
+use crate::systems::objects::{Authorities, ObjectType};
 
 const STAGE: &str = "profile";
 

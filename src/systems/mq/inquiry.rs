@@ -1,10 +1,10 @@
 //! The questions that IBM's `dspmqaut` and `dmpmqaut` put to the authority records.
 
 use super::accounts::{Asker, Entity, EntityKind};
-use super::authority::{Authorities, ObjectType};
 use super::records::{Profile, Record, Shelf};
 use super::{Mq, profile};
 use crate::source::Span;
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// Which records are wanted. What is `None` narrows nothing.
 #[derive(Debug)]

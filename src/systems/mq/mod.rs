@@ -2,12 +2,12 @@
 
 pub(crate) mod accounts;
 pub(crate) mod administration;
-pub(crate) mod authority;
 mod authorize;
-pub(crate) mod channels;
 pub(crate) mod edit;
+pub(crate) mod fix;
 pub(crate) mod inquiry;
-pub(crate) mod objects;
+mod lint;
+mod log;
 pub(crate) mod profile;
 pub(crate) mod queue_access;
 mod reading;
@@ -19,23 +19,47 @@ pub(crate) mod settings;
 #[cfg(test)]
 mod tests;
 pub(crate) mod topic_access;
-pub(crate) mod topics;
-pub(crate) mod varying;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use self::accounts::{Accounts, Asker};
-use self::authority::{Authorities, ObjectType};
-use self::channels::Channels;
-use self::objects::Objects;
-pub(crate) use self::reading::build;
 use self::records::{Records, Shelf};
-pub(crate) use self::settings::SETTINGS;
+use crate::broker::Product;
+use crate::syntax::language::Dialect;
+use crate::systems::channels;
+use crate::systems::channels::Channels;
+use crate::systems::objects::Objects;
+use crate::systems::objects::{Authorities, ObjectType};
+
 use self::topic_access::{LooseGrants, WALKED};
-use self::topics::TopicTree;
 use crate::model::{
     Name, Region, Related, Request, RequestError, Run, Settings, Shape, System, Verdict,
+};
+use crate::systems::objects::topics::TopicTree;
+
+pub(super) const MQ: Product = Product {
+    dialects: &[
+        Dialect::Mqsc,
+        Dialect::Dmpmqaut,
+        Dialect::Batch,
+        Dialect::Setmqaut,
+        Dialect::Configmap,
+    ],
+    settings: settings::SETTINGS,
+    rules: &[
+        ("IBM MQ authority records", lint::RULES),
+        ("IBM MQ channels", channels::lint::RULES),
+    ],
+    log: log::FORMAT,
+    build: |inputs, sources, settings, diagnostics| {
+        Ok(Box::new(reading::build(
+            inputs,
+            sources,
+            settings,
+            diagnostics,
+        )?))
+    },
 };
 
 /// One queue manager.

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::authority::{ObjectType, is_name_char};
 use crate::model::{Atom, Chars, Field, Glob, Pattern, Test, Wildcards};
 use crate::syntax::mq::Unknown;
+use crate::systems::objects::{ObjectType, is_name_char};
 
 /// Holds `crt`, for a whole type of object.
 pub(crate) const CLASS: &str = "@class";

@@ -1,10 +1,10 @@
 //! Opening a queue: which object is checked, and what else must hold.
 
 use super::accounts::Asker;
-use super::authority::{Authorities, ObjectType};
-use super::objects::Definition;
 use super::{Mq, requests, settings};
 use crate::model::{Name, Request, Run, Verdict};
+use crate::systems::objects::Definition;
+use crate::systems::objects::{Authorities, ObjectType};
 
 pub(crate) const CLUSTER_XMITQ: &str = "SYSTEM.CLUSTER.TRANSMIT.QUEUE";
 

@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::accounts::{Entity, EntityKind};
-use super::authority::{Authorities, ObjectType, is_name_char};
-use super::objects::Definition;
 use super::queue_access::{self, CLUSTER_XMITQ};
 use super::records::{Matching, Open, Profile, Record, Shelf};
 use super::topic_access::{WALKED, sufficient};
-use super::{Mq, profile, topics};
+use super::{Mq, profile};
 use crate::model::{
     Dimension, Domain, Field, Name, Pattern, Region, Shape, Test, Wildcards, fingerprint,
 };
 use crate::source::Span;
+use crate::systems::objects::Definition;
+use crate::systems::objects::topics;
+use crate::systems::objects::{Authorities, ObjectType, is_name_char};
 
 const TOPIC_STRINGS: &str = "topic";
 const TOPIC_OBJECTS: &str = "topic object";
@@ -107,7 +108,7 @@ impl Mq {
         shapes
     }
 
-    pub(super) fn object_regions(&self, shape: &Shape) -> Vec<Region<'static>> {
+    pub fn object_regions(&self, shape: &Shape) -> Vec<Region<'static>> {
         let Some(object_type) = ObjectType::parse(shape.object_type) else {
             return Vec::new();
         };

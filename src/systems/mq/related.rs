@@ -2,12 +2,12 @@
 
 use super::Mq;
 use super::administration::COMMAND_QUEUE;
-use super::authority::{Authorities, ObjectType};
 use super::queue_access::sets_context;
 use super::records::Shelf;
 use super::requests::{self, OBJECT};
 use crate::model::{Related, Request, Run};
 use crate::source::closest;
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// The prefixes that dynamic queues get unless the application chooses one, and their usual models.
 const DYNAMIC: [(&str, &str); 2] = [
@@ -16,7 +16,7 @@ const DYNAMIC: [(&str, &str); 2] = [
 ];
 
 impl Mq {
-    pub(super) fn related_checks(&self, request: &Request) -> Vec<Related> {
+    pub fn related_checks(&self, request: &Request) -> Vec<Related> {
         let Some((object_type, authority)) = requests::question(request) else {
             return Vec::new();
         };

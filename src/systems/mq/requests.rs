@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::accounts::{Entity, EntityKind};
-use super::authority::{Authorities, ObjectType};
 use super::edit::spell::shell_word;
 use super::topic_access::WALKED;
 use super::{Mq, profile};
 use crate::model::{Request, RequestError};
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// The topic object that a topic string continues.
 pub(crate) const OBJECT: &str = "object";
@@ -93,7 +93,7 @@ impl Mq {
     }
 
     /// The `dspmqaut` commands that show what the live queue manager holds for this request.
-    pub(super) fn dspmqaut(&self, request: &Request) -> Option<String> {
+    pub fn dspmqaut(&self, request: &Request) -> Option<String> {
         let (object_type, authority) = question(request)?;
         let who = match request.user.as_str() {
             "" => format!("-g {}", shell_word(request.groups.as_ref()?.first()?)),

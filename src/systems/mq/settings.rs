@@ -1,7 +1,8 @@
 //! The keys of `--set` for MQ on distributed platforms, and the lines of `qm.ini` that give them.
 
-use super::{channels, topics};
 use crate::model::{Setting, Settings};
+use crate::systems::channels;
+use crate::systems::objects::topics;
 
 pub(crate) const SECURITY_POLICY: &str = "mq.security-policy";
 pub(crate) const PRIMARY_GROUP: &str = "mq.primary-group.";

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
 use super::accounts::{Asker, Entity};
-use super::authority::{Authorities, ObjectType};
-use super::records::{Record, Records, Shelf};
-use super::topics::{Denial, Grant, Operation, TopicTree, Walk};
+use super::records::{Records, Shelf};
 use super::{Mq, profile};
 use crate::model::{Doubt, Name, Run, Verdict};
 use crate::source::Span;
+use crate::systems::objects::topics::{Grant, Operation, TopicTree, Walk};
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// The authorities that are checked by the walk. All others are checked on a topic object's name.
 pub(crate) const WALKED: [Authorities; 3] =
@@ -97,60 +95,6 @@ impl Mq {
             |name, run| self.authorize_level(asker, name, wanted, run),
             |run| self.loose_grant(asker, wanted, run),
         )
-    }
-
-    /// Each record that is there to withhold publishing or subscribing, on each object that it covers.
-    pub fn topic_denials(&self) -> Vec<Denial> {
-        let shelf = Shelf::objects(ObjectType::Topic);
-        let withheld = |record: &Record| {
-            let all = ObjectType::Topic.authorities();
-            let lacks = |own: &Authorities| {
-                record.known().is_some_and(|held| !held.any(*own)) && record.withholds(*own, all)
-            };
-            [Authorities::SUB, Authorities::PUB]
-                .into_iter()
-                .filter(lacks)
-                .collect::<Vec<_>>()
-        };
-        let mut denying: HashMap<&Name, Vec<&Record>> = HashMap::default();
-        for (profile, record) in self
-            .records
-            .on(shelf)
-            .filter(|(_, own)| !withheld(own).is_empty())
-        {
-            denying.entry(&profile.name).or_default().push(record);
-        }
-        let mut denials = Vec::new();
-        for node in self
-            .topics
-            .nodes()
-            .iter()
-            .filter(|node| !node.string.is_empty())
-        {
-            let matching = self.records.matching(shelf, &node.name);
-            let records = matching
-                .profiles
-                .iter()
-                .filter_map(|own| denying.get(&own.name));
-            for &record in records.flatten() {
-                if matching
-                    .most_specific(&record.entity)
-                    .is_some_and(|(_, own)| std::ptr::eq(own, record))
-                {
-                    denials.extend(withheld(record).into_iter().map(|authority| {
-                        Denial {
-                            rule: record.span(),
-                            request: record.entity.asking(
-                                authority,
-                                ObjectType::Topic,
-                                &node.string,
-                            ),
-                        }
-                    }));
-                }
-            }
-        }
-        denials
     }
 
     fn loose_grant(&self, asker: &Asker, wanted: Authorities, run: &mut Run<'_>) -> Option<Grant> {

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{patterns, remarks};
+use crate::broker::BuildError;
 use crate::model::{Addresses, Doubt, Pattern, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::qpid::Property;
-use crate::systems::BuildError;
 
 const LOOPBACK: [IpAddr; 2] = [
     IpAddr::V4(Ipv4Addr::LOCALHOST),

@@ -3,8 +3,11 @@
 mod connections;
 mod example;
 mod filing;
+mod fix;
 mod groups;
 mod hosts;
+mod lint;
+mod log;
 mod lookup;
 mod near_miss;
 mod operations;
@@ -19,26 +22,42 @@ mod rules;
 mod tests;
 mod trace;
 
+use crate::broker::Product;
+use crate::syntax::language::Dialect;
 pub(crate) use connections::{Connections, HostRule};
 pub(crate) use example::{SOMEONE, request_for, user_of};
 pub(crate) use hosts::Hosts;
 pub(crate) use patterns::{ROUTING_KEY, has_keyword};
 pub(crate) use question::is_connection;
-pub(crate) use reader::build;
 pub(crate) use rules::{Bound, Effect, Filed};
 
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use super::BuildError;
+use crate::broker::BuildError;
 use crate::model::{
     Field, Key, Name, Region, Related, Request, RequestError, Run, Setting, Settings, Shape,
     System, Test, Verdict,
 };
 use crate::source::{FileId, Span};
 
+pub(super) const QPID: Product = Product {
+    dialects: &[Dialect::Qpid],
+    settings: SETTINGS,
+    rules: &[("Apache Qpid", lint::RULES)],
+    log: log::FORMAT,
+    build: |inputs, sources, settings, diagnostics| {
+        Ok(Box::new(reader::build(
+            inputs,
+            sources,
+            settings,
+            diagnostics,
+        )?))
+    },
+};
+
 #[rustfmt::skip]
-pub(crate) const SETTINGS: &[Setting] = &[
+const SETTINGS: &[Setting] = &[
     Setting { key: "amqp", choices: &["0-10", "1.0"] },
     Setting { key: "default-queue-limit", choices: &[] },
     Setting { key: "connection-limit-per-user", choices: &[] },

@@ -9,10 +9,11 @@ use super::groups::Groups;
 use super::hosts::{Hosts, Resolver};
 use super::quotas::{Allowance, QuotaList};
 use super::{Options, Qpid, patterns};
-use crate::model::{ConnectionModel, Field, Input, Name, Pattern, Row, Settings};
+use crate::broker::BuildError;
+use crate::broker::Input;
+use crate::model::{ConnectionModel, Field, Name, Pattern, Row, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Sources, Span, fill};
 use crate::syntax::qpid::{self as syntax, Quota, Rule, Statement, Word};
-use crate::systems::BuildError;
 
 /// Applies the inputs in order. A statement that is refused is reported and left out.
 pub(crate) fn build(

@@ -6,7 +6,7 @@ use super::{Change, Edit, Unread};
 use crate::source::Diagnostic;
 use crate::syntax::mq::{Command, Value, Verb};
 use crate::systems::mq::accounts::EntityKind;
-use crate::systems::mq::authority::{Authorities, ObjectType};
+use crate::systems::objects::{Authorities, ObjectType};
 
 const OF_SET: [&str; 7] = [
     "PROFILE",

@@ -6,7 +6,7 @@ use super::{Change, Edit};
 use crate::source::Diagnostic;
 use crate::syntax::mq::dmpmqaut::Record;
 use crate::systems::mq::accounts::EntityKind;
-use crate::systems::mq::authority::Authorities;
+use crate::systems::objects::Authorities;
 
 pub(crate) fn read(record: Record) -> Result<Edit, Diagnostic> {
     let span = record.span;

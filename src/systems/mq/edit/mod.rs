@@ -8,10 +8,10 @@ pub(crate) mod spell;
 use smallvec::SmallVec;
 
 use super::accounts::EntityKind;
-use super::authority::{Authorities, ObjectType};
 use super::profile;
 use crate::source::{Diagnostic, Kind, Span};
 use crate::syntax::mq::Value;
+use crate::systems::objects::{Authorities, ObjectType};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(crate) enum Change {

@@ -7,7 +7,7 @@ use crate::source::{Diagnostic, Kind, Span};
 use crate::syntax::mq::Value;
 use crate::syntax::mq::setmqaut::{Argument, Arguments};
 use crate::systems::mq::accounts::EntityKind;
-use crate::systems::mq::authority::{Authorities, ObjectType};
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// The ways in which `setmqaut` fails before it reaches a queue manager.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::Change;
 use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::mq::authority::{Authorities, ObjectType};
 use crate::systems::mq::profile;
+use crate::systems::objects::{Authorities, ObjectType};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {

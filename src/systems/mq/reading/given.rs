@@ -1,7 +1,8 @@
 //! Which of the given files a path in a script stands for.
 
-use crate::model::{Dialect, Input};
+use crate::broker::Input;
 use crate::source::{FileId, Mapped, Sources};
+use crate::syntax::language::Dialect;
 
 #[derive(Clone, Copy)]
 pub(super) struct Given<'a> {

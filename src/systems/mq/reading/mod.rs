@@ -11,17 +11,18 @@ use foldhash::HashSet;
 use self::given::Given;
 use self::plan::{Task, Work};
 use super::accounts::{Accounts, Entity};
-use super::authority::ObjectType;
-use super::channels::{self, Channels};
 use super::edit::{self, Edit};
-use super::objects::{Applied, Objects, each_command};
 use super::records::{self, Guard, Queued, Records, Shelf};
-use super::topics::{Platform, TopicTree};
 use super::{Mq, profile, settings};
-use crate::model::{Input, Name, Settings};
+use crate::broker::BuildError;
+use crate::broker::Input;
+use crate::model::{Name, Settings};
 use crate::source::{Diagnostic, Diagnostics, Mapped, Sources};
 use crate::syntax::mq::{Command, Value, Verb, dmpmqaut, header};
-use crate::systems::BuildError;
+use crate::systems::channels::{self, Channels};
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::topics::{Platform, TopicTree};
+use crate::systems::objects::{Applied, Objects, each_command};
 
 struct Reader<'a> {
     given: &'a Settings,

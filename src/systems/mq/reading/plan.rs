@@ -5,8 +5,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::given::{Given, Named, file_of};
-use crate::model::{Dialect, Doubt, Input, Settings};
+use crate::broker::Input;
+use crate::model::{Doubt, Settings};
 use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Mapped, Span};
+use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut::{self, Arguments};
 use crate::syntax::mq::{Value, dmpmqaut, header, transcript};
 use crate::syntax::script::{self, Command, Condition, Invocation, Script};

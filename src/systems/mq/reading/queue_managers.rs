@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::plan::Task;
+use crate::broker::BuildError;
 use crate::model::{Doubt, Name};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Value;
-use crate::systems::BuildError;
 
 /// Drops the tasks for other queue managers than `wanted`, and gives the name of the one that is left.
 ///

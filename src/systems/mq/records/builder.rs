@@ -11,9 +11,9 @@ use crate::model::{Field, Name, Row, Settings, Table, Test};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Value;
 use crate::systems::mq::accounts::{Accounts, Entity, EntityKind};
-use crate::systems::mq::authority::{Authorities, ObjectType};
 use crate::systems::mq::edit::{Change, Edit};
 use crate::systems::mq::{profile, settings};
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// A command that waits until all files are read, since a later one may say how names compare.
 #[derive(Debug)]

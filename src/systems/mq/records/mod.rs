@@ -12,9 +12,9 @@ pub(super) use self::builder::{Queued, apply};
 pub(crate) use self::open::Open;
 pub(crate) use self::record::{Guard, Reading, Record};
 use super::accounts::{Asker, Entity, EntityKind};
-use super::authority::{Authorities, ObjectType};
 use super::profile;
 use crate::model::{Field, Name, Row, Run, Table, Value};
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// A profile, with the record of each entity that has one on it.
 #[derive(Debug)]

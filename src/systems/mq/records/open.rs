@@ -8,8 +8,8 @@ use crate::model::{Doubt, Name};
 use crate::source::Span;
 use crate::syntax::mq::Value;
 use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::authority::Authorities;
 use crate::systems::mq::profile;
+use crate::systems::objects::Authorities;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Open {

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use crate::model::{Doubt, Run};
 use crate::source::Span;
 use crate::systems::mq::accounts::Entity;
-use crate::systems::mq::authority::Authorities;
 use crate::systems::mq::edit::Change;
+use crate::systems::objects::Authorities;
 
 /// The tests that a command sits under, each with the answer that it needs. `None` if it has none.
 pub(crate) type Guard = Option<Arc<[(Doubt, bool)]>>;

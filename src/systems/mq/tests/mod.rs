@@ -4,8 +4,9 @@ mod properties;
 mod queue_managers;
 mod unknowns;
 
+use crate::broker::Policy;
+use crate::load::Options;
 use crate::load::testing::{policy_with, setting};
-use crate::load::{Options, Policy};
 
 /// A script of `setmqaut` commands with these arguments.
 fn script(commands: &[impl AsRef<str>]) -> String {

@@ -5,8 +5,9 @@ use proptest::sample::select;
 
 use super::script;
 use crate::analysis::testing::agree_with_brute_force;
+use crate::broker::Policy;
+use crate::load::Options;
 use crate::load::testing::{policy, policy_with, read, setting};
-use crate::load::{Options, Policy};
 use crate::model::Decision;
 use crate::systems::mq::profile;
 

@@ -3,8 +3,9 @@ mod connections;
 mod loading;
 mod lookups;
 
+use crate::broker::Policy;
+use crate::load::Options;
 use crate::load::testing::policy_with;
-use crate::load::{Options, Policy};
 
 fn acl(text: &str) -> Policy {
     acl_with(text, &Options::default())

@@ -1,0 +1,111 @@
+//! The files of a policy, as the texts that a system is built from.
+
+use std::sync::Arc;
+
+use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, SourceFile, Sources, Span};
+use crate::syntax::language::{self, Dialect};
+use crate::syntax::paste;
+
+/// How a file is to be read.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Reading {
+    As(Dialect),
+    /// Rule lines of any language, among the prose of a mail.
+    Paste,
+}
+
+impl Reading {
+    fn all() -> impl Iterator<Item = Self> {
+        Dialect::ALL.into_iter().map(Self::As).chain([Self::Paste])
+    }
+
+    /// As `--dialect` spells it.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::As(dialect) => dialect.language().flag,
+            Self::Paste => Some("paste"),
+        }
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::all().filter_map(Self::name)
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::all().find(|reading| {
+            reading
+                .name()
+                .is_some_and(|name| name.eq_ignore_ascii_case(word))
+        })
+    }
+
+    /// How to read a file that the user named, where `--dialect` says `given`.
+    pub fn of(source: &SourceFile, given: Option<Self>) -> Option<Self> {
+        match (given, language::detect(&source.name, &source.text)) {
+            (Some(Self::As(given)), Some(seen)) if seen.stands_beside(given) => {
+                Some(Self::As(seen))
+            }
+            (given, seen) => given.or(seen.map(Self::As)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PolicyFile {
+    pub source: Arc<SourceFile>,
+    pub reading: Reading,
+    /// It is the text of `--with`, and no file.
+    pub what_if: bool,
+}
+
+/// One file, or one `--with` statement.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub dialect: Dialect,
+    pub text: Mapped,
+    pub what_if: bool,
+}
+
+impl PolicyFile {
+    /// Adds the file to `sources`. A mail gives one input for each run of lines in one language.
+    pub(super) fn inputs(
+        &self,
+        sources: &mut Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Input> {
+        let id = sources.add(Arc::clone(&self.source));
+        let (text, start) = (Mapped::of_file(id, &self.source.text), Span::new(id, 0..0));
+        if is_blank(&self.source.text) {
+            diagnostics.push(Diagnostic::new(
+                Kind::Warning,
+                start,
+                "this file holds no statement",
+            ));
+        }
+        if self.source.had_bare_returns {
+            let message = "the lines of this file end in CR alone, so it is one long line";
+            let damage = Diagnostic::new(Kind::Shorthand, start, message);
+            diagnostics.push(damage.help("save it with LF or CRLF line ends"));
+        }
+        let texts = match self.reading {
+            Reading::As(dialect) => vec![(dialect, text)],
+            Reading::Paste => paste::extract(&text, diagnostics),
+        };
+        let what_if = self.what_if;
+        texts
+            .into_iter()
+            .map(|(dialect, text)| Input {
+                dialect,
+                text,
+                what_if,
+            })
+            .collect()
+    }
+}
+
+/// Whether the text is all blank lines and comments. An ACF2 mask may start with `*`, but not in column 1.
+fn is_blank(text: &str) -> bool {
+    let is_comment = |line: &str| line.starts_with('*') || line.trim_start().starts_with('#');
+    text.lines()
+        .all(|line| line.trim().is_empty() || is_comment(line))
+}

@@ -1,0 +1,15 @@
+//! What a lint rule is, what it may look at, and what it gives.
+
+mod context;
+mod finding;
+mod rule;
+mod severity;
+#[cfg(test)]
+pub(crate) mod testing;
+mod witness;
+
+pub(crate) use context::Context;
+pub(crate) use finding::Finding;
+pub(crate) use rule::{Example, Rule};
+pub(crate) use severity::Severity;
+pub(crate) use witness::Witness;

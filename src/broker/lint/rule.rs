@@ -1,0 +1,47 @@
+use super::{Context, Finding, Severity};
+
+/// A lint rule with its manual. `--list`, `--explain` and the rule reference all print this text.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    /// In kebab case, for the mistake and never for the cure. Also the name of its file.
+    pub name: &'static str,
+    pub severity: Severity,
+    /// What is found, in lower case, without a period, in at most 70 characters.
+    pub summary: &'static str,
+    /// Why it matters and what to do, in whole sentences of Markdown.
+    pub reason: &'static str,
+    /// Gives a finding of this rule.
+    pub bad: Example,
+    /// The same policy, mended. It gives no finding of this rule, and nothing in it is refused.
+    pub good: Example,
+    pub check: fn(&Context<'_>, &mut Vec<Finding>),
+}
+
+/// A whole policy, as `authz lint -f FILE... OPTIONS` takes it.
+#[derive(Debug)]
+pub(crate) struct Example {
+    /// Names and texts. A file that `options` names, as after `--members`, is not given with `-f`.
+    pub files: &'static [(&'static str, &'static str)],
+    pub options: &'static [&'static str],
+}
+
+impl Example {
+    pub const fn new(files: &'static [(&'static str, &'static str)]) -> Self {
+        Self {
+            files,
+            options: &[],
+        }
+    }
+
+    pub const fn options(self, options: &'static [&'static str]) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The words that follow `authz lint`.
+    pub fn arguments(&self) -> Vec<&'static str> {
+        let names = self.files.iter().map(|(name, _)| *name);
+        let policy = names.filter(|name| !self.options.contains(name));
+        let files = policy.flat_map(|name| ["-f", name]);
+        files.chain(self.options.iter().copied()).collect()
+    }
+}

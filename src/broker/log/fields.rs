@@ -1,0 +1,40 @@
+//! Finds the values in the text of a message.
+
+use crate::source::paste_damage;
+
+/// The line without the quoting of a mail.
+pub(crate) fn unquoted(line: &str) -> &str {
+    let start = line.trim_start();
+    match paste_damage::line_prefix(start).0 {
+        0 => line,
+        prefix => start.get(prefix..).unwrap_or(line),
+    }
+}
+
+pub(crate) fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+    Some(text.split_once(mark)?.1)
+}
+
+/// The word that follows `mark`.
+pub(crate) fn word_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+    after(text, mark)?.split(' ').next()
+}
+
+/// The trimmed value of `KEY(value)`, which may hold parentheses or be cut short.
+pub(crate) fn bracketed<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let inside = text.match_indices(key).find_map(|(at, _)| {
+        let (before, rest) = text.split_at_checked(at)?;
+        let inside = rest.strip_prefix(key)?.strip_prefix('(')?;
+        (!before.ends_with(char::is_alphanumeric)).then_some(inside)
+    })?;
+    let mut depth = 1;
+    let end = inside.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0
+    });
+    Some(inside.get(..end.unwrap_or(inside.len()))?.trim())
+}
+
+pub(crate) fn filled(value: Option<&str>) -> Option<String> {
+    value.filter(|value| !value.is_empty()).map(str::to_owned)
+}

@@ -1,0 +1,159 @@
+//! A logged check as a request, with what the record leaves out.
+
+use jiff::civil::Date;
+
+use super::Check;
+use crate::broker::Policy;
+use crate::model::{Decision, Name, Request, parse_address};
+
+/// A field that a record does not hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lack {
+    /// Its key in a request.
+    pub key: &'static str,
+    /// Reads on after "the record does not give".
+    pub what: &'static str,
+}
+
+impl Lack {
+    pub const USER: Self = Self::new("user", "the user (give `-u`)");
+    pub const ACTION: Self = Self::new("action", "the action");
+    pub const TYPE: Self = Self::new("type", "the type of the object");
+    pub const NAME: Self = Self::new("name", "the name of the object");
+    pub const HOST: Self = Self::new("host", "the client's address (give `--host`)");
+
+    pub const fn new(key: &'static str, what: &'static str) -> Self {
+        Self { key, what }
+    }
+
+    /// Gives a missing action the system's own name for it.
+    pub fn name_action(missing: &mut [Self], what: &'static str) {
+        for lack in missing
+            .iter_mut()
+            .filter(|lack| lack.key == Self::ACTION.key)
+        {
+            lack.what = what;
+        }
+    }
+}
+
+/// All the records of one request.
+pub(crate) struct LoggedRequest {
+    /// Of the first such record.
+    pub line: usize,
+    pub id: &'static str,
+    pub count: usize,
+    /// What the live system decided, if the log says.
+    pub decision: Option<Decision>,
+    /// What is missing is empty in it.
+    pub request: Request,
+    pub missing: Vec<Lack>,
+    /// The queue manager that wrote the record, if the files are about another.
+    pub other_qmgr: Option<String>,
+    pub remark: Option<String>,
+    pub implied_setting: Option<(&'static str, &'static str)>,
+}
+
+impl LoggedRequest {
+    /// `check` has one action at most. `asker` supplies what it leaves out.
+    pub fn new(
+        policy: &Policy,
+        line: usize,
+        id: &'static str,
+        mut check: Check,
+        asker: &Request,
+    ) -> Self {
+        let broker = &*policy.broker;
+        broker.infer(id, &mut check);
+        let mut request = request_of(&check, asker);
+        for (key, value) in &check.properties {
+            if broker.properties().contains(&key.as_str()) {
+                request.set_prop(key, value);
+            }
+        }
+        let lacks = [
+            (Lack::USER, request.user.is_empty()),
+            (Lack::ACTION, check.actions.is_empty()),
+            (Lack::TYPE, check.object_type.is_none()),
+            (Lack::NAME, check.name.is_none()),
+        ];
+        let mut missing = lacks
+            .into_iter()
+            .filter_map(|(lack, is_missing)| is_missing.then_some(lack))
+            .collect();
+        broker.list_lacks(&request, &mut missing);
+        let is_other = |writer: &String| {
+            broker
+                .qmgr()
+                .is_some_and(|name| name != writer && !name.contains(['$', '%', '{']))
+        };
+        Self {
+            line,
+            id,
+            count: 1,
+            decision: check.allowed.map(|allowed| {
+                if allowed {
+                    Decision::Allow
+                } else {
+                    Decision::Deny
+                }
+            }),
+            request,
+            missing,
+            other_qmgr: check.qmgr.filter(is_other),
+            remark: check.remark,
+            implied_setting: check.implied_setting,
+        }
+    }
+
+    pub fn lacks(&self, field: Lack) -> bool {
+        self.missing.iter().any(|lack| lack.key == field.key)
+    }
+
+    /// The one type that is tried, where the record gives none.
+    pub fn assumed_type(&self, policy: &Policy) -> Option<&'static str> {
+        match policy.broker.likely_types() {
+            [only] if self.lacks(Lack::TYPE) => Some(only),
+            _ => None,
+        }
+    }
+
+    /// A likely cause, in a system that takes a user's groups from elsewhere.
+    pub fn in_other_groups(&self) -> String {
+        let user = self.request.who();
+        format!("{user} is not in the same groups on the live system; no log shows them all")
+    }
+
+    pub fn likely_causes(&self, policy: &Policy) -> Vec<String> {
+        policy.broker.likely_causes(self)
+    }
+}
+
+fn request_of(check: &Check, asker: &Request) -> Request {
+    let date = |(year, day)| {
+        Date::new(year, 1, 1)
+            .ok()?
+            .with()
+            .day_of_year(day)
+            .build()
+            .ok()
+    };
+    let address = check.address.as_deref().and_then(parse_address);
+    let [action, object_type, name] = [
+        check.actions.first(),
+        check.object_type.as_ref(),
+        check.name.as_ref(),
+    ]
+    .map(|word| word.map_or("", String::as_str));
+    let mut request = Request {
+        user: check.user.as_deref().map_or(asker.user.clone(), Name::from),
+        uid: check.uid.as_deref().map(Name::from).or(asker.uid.clone()),
+        host: address.or(asker.host),
+        date: asker.date.or(check.day.and_then(date)),
+        ..asker.asking(action, object_type, name)
+    };
+    if let Some(group) = &check.group {
+        request.add_group(group);
+    }
+    request
+}

@@ -1,0 +1,73 @@
+//! Broker logs to the access checks that they record, and those to requests.
+//!
+//! Logs reach us through tickets and mails, so no reader relies on where a line ends.
+
+pub(crate) mod fields;
+mod logged;
+mod record;
+pub(crate) mod splitter;
+#[cfg(test)]
+pub(crate) mod testing;
+mod trial;
+
+pub(crate) use self::logged::{Lack, LoggedRequest};
+pub(crate) use self::record::{Check, Event, Reader, Record};
+pub(crate) use self::trial::Trial;
+use super::Policy;
+use crate::model::{Decision, Outcome, Request};
+
+/// The log of one product.
+pub(crate) struct Format {
+    /// The program that writes it.
+    pub writer: &'static str,
+    /// What its reader looks for.
+    pub messages: &'static str,
+    pub reader: fn() -> Box<dyn Reader>,
+}
+
+/// What a system knows about its own records. Only the last method must be given.
+pub(crate) trait Replay {
+    /// The queue manager that the files are about, if records say which one wrote them.
+    fn qmgr(&self) -> Option<&str> {
+        None
+    }
+
+    /// Fills in what follows from the rest of a record. The check has one action at most.
+    fn infer(&self, _id: &str, _check: &mut Check) {}
+
+    /// Amends the list of what the record lacks: so far the user, the action, the type and the name.
+    fn list_lacks(&self, _request: &Request, _missing: &mut Vec<Lack>) {}
+
+    /// The types that a record without one may be about.
+    fn likely_types(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The requests that a record without an action may be about. `request` has all else.
+    fn with_each_action(&self, _id: &str, _request: &Request) -> Vec<Request> {
+        Vec::new()
+    }
+
+    /// The verdict, if a record without a user or a name says enough for one.
+    fn settle(&self, _policy: &Policy, _logged: &LoggedRequest) -> Option<Outcome> {
+        None
+    }
+
+    /// Why the verdicts on the requests that were tried would not be about what the record is.
+    fn mismatch(
+        &self,
+        _policy: &Policy,
+        _logged: &LoggedRequest,
+        _tried: &[(Request, Decision)],
+    ) -> Option<String> {
+        None
+    }
+
+    /// What lets the operation through although the logged check fails.
+    fn overcome_by(&self, _policy: &Policy, _request: &Request) -> Option<&'static str> {
+        None
+    }
+
+    /// How the live system may differ from the files, beyond its rules, where it refused what they allow.
+    fn likely_causes(&self, logged: &LoggedRequest) -> Vec<String>;
+}

@@ -1,0 +1,144 @@
+//! Puts a logged check to the policy. Where the record lacks the action or the type, each is tried.
+
+use super::{Lack, LoggedRequest};
+use crate::broker::Policy;
+use crate::model::{Decision, Detail, Outcome, Request};
+
+pub(crate) enum Trial {
+    /// The request that the record must be about, normalized.
+    Certain(Request),
+    /// It is about one of these.
+    OneOf(Vec<(Request, Decision)>),
+    /// The little that it says is enough for this verdict.
+    Settled(Box<Outcome>),
+    /// It cannot be put to the policy, and why.
+    Impossible(String),
+}
+
+impl Trial {
+    pub fn of(logged: &LoggedRequest, policy: &Policy) -> Self {
+        let broker = &*policy.broker;
+        if logged.lacks(Lack::USER) || logged.lacks(Lack::NAME) {
+            return match broker.settle(policy, logged) {
+                Some(outcome) => Self::Settled(outcome.into()),
+                None => Self::Impossible("the record says too little to be replayed".to_owned()),
+            };
+        }
+        let (mut tried, mut refusal) = (Vec::new(), None);
+        for request in candidates(logged, policy) {
+            let decided = broker.normalize(&request).and_then(|request| {
+                let decision = policy.decide(&request, Detail::Verdict)?.decision;
+                Ok((request.into_owned(), decision))
+            });
+            match decided {
+                Ok(decided) => tried.push(decided),
+                Err(error) => refusal = refusal.or(Some(error.0)),
+            }
+        }
+        if let Some(why) = broker.mismatch(policy, logged, &tried) {
+            return Self::Impossible(why);
+        }
+        match tried.as_slice() {
+            [] => Self::Impossible(refusal.unwrap_or_default()),
+            [(only, _)] => Self::Certain(only.clone()),
+            _ => Self::OneOf(tried),
+        }
+    }
+
+    /// What the files say: the one verdict that all the requests share, or else unknown.
+    pub fn outcome(&self, policy: &Policy) -> Outcome {
+        let summary = |decision, reason| {
+            let mut outcome = Outcome {
+                decision,
+                logged: false,
+                rule: None,
+                runs_as: None,
+                doubts: Vec::new(),
+                story: Default::default(),
+            };
+            outcome.story.reason = reason;
+            outcome
+        };
+        match self {
+            Self::Impossible(reason) => summary(Decision::Unknown, reason.clone()),
+            Self::Settled(outcome) => (**outcome).clone(),
+            Self::Certain(request) => policy
+                .decide(request, Detail::Reason)
+                .unwrap_or_else(|error| summary(Decision::Unknown, error.0)),
+            Self::OneOf(tried) => {
+                let verbs = [
+                    (Decision::Deny, "deny"),
+                    (Decision::Allow, "allow"),
+                    (Decision::Unknown, "do not settle"),
+                ];
+                let groups: Vec<_> = verbs
+                    .into_iter()
+                    .filter_map(|(decision, verb)| {
+                        let same = tried.iter().filter(|(_, verdict)| *verdict == decision);
+                        let names: Vec<_> = same
+                            .map(|(request, _)| Self::distinction(tried, request))
+                            .collect();
+                        (!names.is_empty())
+                            .then(|| (decision, format!("{verb} {}", names.join(", "))))
+                    })
+                    .collect();
+                let decision = match groups.as_slice() {
+                    [(shared, _)] => *shared,
+                    _ => Decision::Unknown,
+                };
+                let clauses: Vec<_> = groups.into_iter().map(|(_, clause)| clause).collect();
+                summary(decision, format!("the files {}", clauses.join("; they ")))
+            }
+        }
+    }
+
+    /// What lets the operation through although the logged check fails.
+    pub fn overcome_by(&self, policy: &Policy) -> Option<&'static str> {
+        policy.broker.overcome_by(policy, self.subject()?)
+    }
+
+    fn distinction(tried: &[(Request, Decision)], request: &Request) -> String {
+        match tried
+            .iter()
+            .all(|(other, _)| other.object_type == request.object_type)
+        {
+            true => request.action.to_string(),
+            false => format!("{} {}", request.action, request.object_type),
+        }
+    }
+
+    /// The request to explain in full: the certain one, or the only one that the files would refuse.
+    pub fn subject(&self) -> Option<&Request> {
+        match self {
+            Self::Certain(request) => Some(request),
+            Self::Settled(_) | Self::Impossible(_) => None,
+            Self::OneOf(tried) => {
+                let mut refused = tried
+                    .iter()
+                    .filter(|(_, decision)| *decision != Decision::Allow);
+                match (refused.next(), refused.next()) {
+                    (Some((only, _)), None) => Some(only),
+                    _ => None,
+                }
+            }
+        }
+    }
+}
+
+fn candidates(logged: &LoggedRequest, policy: &Policy) -> Vec<Request> {
+    let of_type = |object_type: &&str| Request {
+        object_type: (*object_type).into(),
+        ..logged.request.clone()
+    };
+    let typed = match logged.lacks(Lack::TYPE) {
+        true => policy.broker.likely_types().iter().map(of_type).collect(),
+        false => vec![logged.request.clone()],
+    };
+    if !logged.lacks(Lack::ACTION) {
+        return typed;
+    }
+    typed
+        .iter()
+        .flat_map(|request| policy.broker.with_each_action(logged.id, request))
+        .collect()
+}

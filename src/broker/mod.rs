@@ -1,0 +1,143 @@
+//! What a system plugs into: its row in the table of systems, and the policy that it is part of.
+
+pub(crate) mod fix;
+mod input;
+pub(crate) mod lint;
+pub(crate) mod log;
+
+use std::any::Any;
+
+pub(crate) use self::input::{Input, PolicyFile, Reading};
+use crate::analysis::Evaluator;
+use crate::model::{Detail, Outcome, Request, RequestError, Setting, Settings, System, evaluate};
+use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Sources};
+use crate::syntax::language::Dialect;
+
+/// One row of the table of systems.
+pub(crate) struct Product {
+    /// The languages that can make one of its policies together.
+    pub dialects: &'static [Dialect],
+    /// Its keys of `--set`.
+    pub settings: &'static [Setting],
+    /// Its lint rules, under the headings that the reference gives them.
+    pub rules: &'static [(&'static str, &'static [&'static lint::Rule])],
+    pub log: log::Format,
+    pub build: Build,
+}
+
+/// Applies the inputs in order. A statement that is refused is reported and left out.
+type Build =
+    fn(&[Input], &Sources, &Settings, &mut Diagnostics) -> Result<Box<dyn Broker>, BuildError>;
+
+/// A loaded policy of one product, with all that the commands ask of it.
+pub(crate) trait Broker: System + fix::Fixes + log::Replay {}
+
+impl<B: System + fix::Fixes + log::Replay> Broker for B {}
+
+/// A fault of the inputs as a whole, which no single statement is to blame for.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BuildError {
+    #[error("the files hold several queue managers ({}); choose one with `--qmgr`", .0.join(", "))]
+    SeveralQueueManagers(Vec<String>),
+    #[error("{0}")]
+    Other(String),
+}
+
+pub(crate) struct Policy {
+    /// In the order of their [`FileId`]s.
+    pub files: Vec<PolicyFile>,
+    pub sources: Sources,
+    pub settings: Settings,
+    pub product: &'static Product,
+    broker: Box<dyn Broker>,
+    /// In the order of their places.
+    pub diagnostics: Diagnostics,
+    /// Files of a given folder that hold no broker statement.
+    pub passed_over: Vec<String>,
+    /// The first few places where rules are missing from it, each with the reason.
+    pub left_out: Vec<String>,
+}
+
+impl Policy {
+    /// `choose` gives the product that reads all of the inputs.
+    pub fn build<E: From<BuildError>>(
+        files: Vec<PolicyFile>,
+        settings: Settings,
+        choose: impl FnOnce(&[Input], &Sources) -> Result<&'static Product, E>,
+    ) -> Result<Self, E> {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let inputs: Vec<Input> = files
+            .iter()
+            .flat_map(|file| file.inputs(&mut sources, &mut diagnostics))
+            .collect();
+        let product = choose(&inputs, &sources)?;
+        let broker = (product.build)(&inputs, &sources, &settings, &mut diagnostics)?;
+        diagnostics
+            .list
+            .sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        // A loop or a function meets the same fault again and again.
+        diagnostics.list.dedup();
+        let left_out = diagnostics
+            .list
+            .iter()
+            .filter(|found| found.kind == Kind::LeftOut);
+        let told = |found: &Diagnostic| format!("{}: {}", sources.place(found.span), found.message);
+        Ok(Self {
+            left_out: left_out.take(3).map(told).collect(),
+            files,
+            sources,
+            settings,
+            product,
+            broker,
+            diagnostics,
+            passed_over: Vec::new(),
+        })
+    }
+
+    /// The policy that `files` make in place of its own, unless more of their statements are refused.
+    pub fn with_files(&self, files: Vec<PolicyFile>) -> Option<Self> {
+        let same_product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(self.product);
+        let changed = Self::build(files, self.settings.clone(), same_product).ok()?;
+        (changed.faults() <= self.faults()).then_some(changed)
+    }
+
+    /// Shorthand does not count: a line that is added to a file of shorthand may be shorthand too.
+    fn faults(&self) -> usize {
+        let all = self.diagnostics.list.iter();
+        all.filter(|found| matches!(found.kind, Kind::Wrong | Kind::Unsupported))
+            .count()
+    }
+
+    pub fn system(&self) -> &dyn System {
+        &*self.broker
+    }
+
+    /// The system, if it is an `S`.
+    pub fn system_as<S: System>(&self) -> Option<&S> {
+        (self.system() as &dyn Any).downcast_ref()
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator {
+            system: self.system(),
+            sources: &self.sources,
+        }
+    }
+
+    pub fn file(&self, id: FileId) -> Option<&PolicyFile> {
+        self.files.get(id.0 as usize)
+    }
+
+    pub fn decide(&self, request: &Request, detail: Detail) -> Result<Outcome, RequestError> {
+        let request = self.system().normalize(request)?;
+        let mut outcome = evaluate(self.system(), &self.sources, &request, detail);
+        if detail >= Detail::Reason {
+            let harmless = |place| format!("what is left out does not bear on this ({place})");
+            outcome
+                .story
+                .assumptions
+                .extend(self.left_out.iter().map(harmless));
+        }
+        Ok(outcome)
+    }
+}

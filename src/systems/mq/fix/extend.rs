@@ -1,0 +1,78 @@
+//! Adds authority commands to a file, if it can be shown that they will run there.
+
+use super::writing::{self, Command};
+use crate::broker::fix;
+use crate::broker::{Policy, PolicyFile, Reading};
+use crate::source::{FileId, Mapped, Span};
+use crate::syntax::language::Dialect;
+use crate::syntax::mq::{header, transcript};
+use crate::systems::mq::Mq;
+use crate::systems::mq::edit::Change;
+use crate::systems::mq::edit::spell::Line;
+
+pub(crate) struct Extension {
+    /// With the file's own line ends.
+    pub text: String,
+    /// The last lines of the file, such as `END`, which stay last.
+    pub followed_by: String,
+}
+
+/// `policy` is one file. The error is a clause that says why it must be left alone.
+pub(crate) fn extend(policy: &Policy, mq: &Mq, lines: &[Line]) -> Result<Extension, &'static str> {
+    const UNSURE: &str = "a command at its end would not be sure to run";
+    let id = FileId::default();
+    let file = policy.file(id).ok_or(UNSURE)?;
+    let whole = Mapped::of_file(id, &file.source.text);
+    match file.reading {
+        _ if header::read(&whole).is_some_and(|header| header.is_generated()) => {
+            return Err("it is a dump");
+        }
+        _ if file.source.had_bare_returns => return Err("its lines end in CR alone"),
+        Reading::As(Dialect::Dmpmqaut) => return Err("it is a dump"),
+        Reading::As(Dialect::Configmap) => return Err("it is a ConfigMap"),
+        Reading::As(Dialect::Mqsc) if transcript::is_transcript(&whole) => {
+            return Err("it is a transcript");
+        }
+        Reading::As(Dialect::Mqsc | Dialect::Setmqaut | Dialect::Batch) => {}
+        _ => return Err("it holds neither plain setmqaut lines nor MQSC"),
+    }
+    let commands: Vec<_> = lines.iter().cloned().map(Command::Authority).collect();
+    let addition = writing::add(policy, mq, &commands).map_err(|_| UNSURE)?;
+    let source = fix::apply(id, &file.source, std::slice::from_ref(&addition)).ok_or(UNSURE)?;
+    let text = addition.text.replace('\n', file.source.line_end());
+    let at = addition.span.range().start;
+    let added = Span::new(id, at..at + text.len());
+    let extended = PolicyFile {
+        source: source.into(),
+        ..file.clone()
+    };
+    let after = policy.with_files(vec![extended]).ok_or(UNSURE)?;
+    let has_run = |mq| lines.iter().all(|line| has_run(mq, line, added));
+    if !after.system_as::<Mq>().is_some_and(has_run) {
+        return Err(UNSURE);
+    }
+    let followed_by = file.source.text.get(at..).unwrap_or_default().to_owned();
+    Ok(Extension { text, followed_by })
+}
+
+/// Whether the records show the work of `line`, which stands within `added`, under no condition.
+fn has_run(mq: &Mq, line: &Line, added: Span) -> bool {
+    let mut records = mq
+        .records
+        .iter()
+        .filter(|(object_type, ..)| *object_type == line.object_type);
+    match line.change {
+        Change::Remove => {
+            let name = mq.accounts.canonical(line.entity.kind, &line.entity.name);
+            !records.any(|(_, profile, record)| {
+                profile.name == line.profile
+                    && record.entity.kind == line.entity.kind
+                    && record.entity.name == name
+            })
+        }
+        Change::Set { .. } => records.any(|(_, _, record)| {
+            let last = record.history.last();
+            last.is_some_and(|last| added.contains(last.span) && last.conditions().is_empty())
+        }),
+    }
+}

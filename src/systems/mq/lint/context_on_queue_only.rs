@@ -1,0 +1,67 @@
+use foldhash::HashSet;
+
+use super::{example_of, lacking, settled_records};
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::Decision;
+use crate::systems::mq::Mq;
+use crate::systems::objects::{Authorities, ObjectType};
+
+pub(super) const CONTEXT_ON_QUEUE_ONLY: Rule = Rule {
+    name: "context-on-queue-only",
+    severity: Severity::Warning,
+    summary: "setid or setall on a queue, but not on the queue manager",
+    reason: "To set the context of a message, an application or a receiving channel needs `setid` \
+        or `setall` on the queue and on the queue manager. With the first alone, the open \
+        fails with reason 2035.",
+    bad: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t qmgr -g mca +connect +inq\n\
+         setmqaut -m QM1 -t queue -n PAY.IN -g mca +put +setall\n",
+    )]),
+    good: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t qmgr -g mca +connect +inq +setall\n\
+         setmqaut -m QM1 -t queue -n PAY.IN -g mca +put +setall\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(mq) = context.system::<Mq>() else {
+        return;
+    };
+    if context.is_fragment() {
+        return;
+    }
+    let both = Authorities::SETID | Authorities::SETALL;
+    let mut seen = HashSet::default();
+    for (object_type, profile, record) in settled_records(mq) {
+        let (entity, held) = (&record.entity, record.possible());
+        // `+allmqi` brings these along, whether they are wanted or not.
+        let is_wholesale = ((object_type.authorities() & Authorities::ALLMQI) - held).is_empty();
+        if object_type != ObjectType::Queue || is_wholesale {
+            continue;
+        }
+        let mut untried = (held & both)
+            .each()
+            .filter(|own| seen.insert((entity, *own)));
+        let Some((authority, (on_qmgr, _))) =
+            untried.find_map(|own| Some((own, lacking(context, mq, entity, own)?)))
+        else {
+            continue;
+        };
+        seen.extend(both.each().map(|own| (entity, own)));
+        let asked = on_qmgr.request();
+        let on_queue = asked.asking(&asked.action, "queue", &example_of(profile));
+        let message = format!(
+            "{entity} has `{authority}` on the queue, but needs it on the queue manager too"
+        );
+        findings.push(
+            Finding::new(record.granted_at(authority), message)
+                .help(format!(
+                    "grant `+{authority}` with `-t qmgr` as well, or leave it out here"
+                ))
+                .witness(context.witness(on_queue, Decision::Deny)),
+        );
+    }
+}

@@ -1,0 +1,23 @@
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+
+pub(super) const CREATE_NOT_LIMITED: Rule = Rule {
+    name: "create-not-limited",
+    severity: Severity::Warning,
+    summary: "`crt` on a profile, as though that limited it",
+    reason: "Create authority belongs to a whole type of object. MQ stores it under the profile \
+        `@class`, whichever profile the command names, so the holder may create an object of \
+        any name.",
+    bad: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t queue -n 'APP.**' -g appadm +crt +dsp\n",
+    )]),
+    good: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t queue -n 'APP.**' -g appadm +dsp\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    findings.extend(context.remarks(CREATE_NOT_LIMITED.name));
+}

@@ -1,0 +1,37 @@
+use super::settled_records;
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::systems::mq::Mq;
+use crate::systems::mq::accounts::EntityKind;
+use crate::systems::mq::settings::SECURITY_POLICY;
+
+pub(super) const GRANT_TO_PRINCIPAL: Rule = Rule {
+    name: "grant-to-principal",
+    severity: Severity::Note,
+    summary: "a grant to a user, which Unix may store for a whole group",
+    reason: "Unless `qm.ini` says `SecurityPolicy=user` or `UserExternal`, a queue manager on Linux \
+        or Unix stores a grant to a user for that user's primary group, which may be `users` \
+        or `staff`. Grant to groups, or state the policy with `--set mq.security-policy`.",
+    bad: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -p alice +connect\n")]),
+    good: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -g payers +connect\n")]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(mq) = context.system::<Mq>() else {
+        return;
+    };
+    if context.is_fragment() || mq.accounts.folds() || mq.settings.get(SECURITY_POLICY).is_some() {
+        return;
+    }
+    let records = settled_records(mq).map(|(_, _, record)| record);
+    let grants = records
+        .filter(|own| own.entity.kind == EntityKind::Principal && !own.possible().is_empty());
+    findings.extend(grants.min_by_key(|own| own.span()).map(|first| {
+        let message = format!(
+            "by default, Unix gives this to the whole primary group of {}",
+            first.entity
+        );
+        Finding::new(first.span(), message)
+            .help("grant to a group, or state the policy with `--set mq.security-policy`")
+    }));
+}

@@ -1,0 +1,78 @@
+use super::{example_of, settled_records};
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::Decision;
+use crate::systems::mq::Mq;
+use crate::systems::mq::profile;
+use crate::systems::mq::records::Shelf;
+use crate::systems::mq::topic_access::WALKED;
+use crate::systems::objects::{Authorities, ObjectType};
+
+pub(super) const HIDDEN_GENERIC_GRANT: Rule = Rule {
+    name: "hidden-generic-grant",
+    severity: Severity::Warning,
+    summary: "a grant that takes away what a generic profile gave",
+    reason: "For each user or group only the most specific matching profile counts, and it inherits \
+        nothing. A record that is added to grant one more authority, or to revoke one, \
+        therefore drops all the others there. Repeat them on the specific profile. If the loss \
+        is meant, start the command with `-all`.",
+    bad: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t queue -n '**' -g monitor +dsp +inq\n\
+         setmqaut -m QM1 -t queue -n APP.EVENTS -g monitor +get\n",
+    )]),
+    good: Example::new(&[(
+        "grants.sh",
+        "setmqaut -m QM1 -t queue -n '**' -g monitor +dsp +inq\n\
+         setmqaut -m QM1 -t queue -n APP.EVENTS -g monitor +get +dsp +inq\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(mq) = context.system::<Mq>() else {
+        return;
+    };
+    for (object_type, specific, record) in settled_records(mq) {
+        if object_type == ObjectType::Qmgr {
+            continue;
+        }
+        let (entity, name, held) = (&record.entity, example_of(specific), record.possible());
+        let mut matching = mq.records.matching(Shelf::objects(object_type), &name);
+        matching
+            .profiles
+            .retain(|own| profile::contest(&specific.name, &own.name).first_wins);
+        let Some((generic, hidden)) = matching.most_specific(entity) else {
+            continue;
+        };
+        let given = hidden.known().unwrap_or_default();
+        let removals = record.history.iter().map(|entry| entry.change.removed());
+        let revoked = removals.fold(Authorities::NONE, |all, own| all | own);
+        let lost = given - held - revoked;
+        // A record that holds a part of the generic one, and revokes nothing, is there to narrow it.
+        let narrows = (held - given).is_empty() && revoked.is_empty();
+        let Some(authority) = lost.each().next().filter(|_| !narrows) else {
+            continue;
+        };
+        let asked = match WALKED.contains(&authority) {
+            true => mq.topics.node(&name).map(|node| node.string.as_str()),
+            false => Some(name.as_str()),
+        };
+        let request = asked.map(|asked| entity.asking(authority, object_type, asked));
+        let Some(witness) = request.and_then(|own| context.witness(own, Decision::Deny)) else {
+            continue;
+        };
+        let message = format!(
+            "with this record, {entity} loses `{lost}` on `{}`",
+            specific.name
+        );
+        let finding = Finding::new(record.span(), message)
+            .label(hidden.granted_at(lost), format!("`{}` no longer counts there", generic.name))
+            .help("repeat those authorities here, or say with `-all` or `AUTHRMV(ALL)` that they are to go")
+            .witness(witness);
+        // One that repeats some of the generic authorities was probably written with the rule in mind.
+        findings.push(match held.any(given) {
+            true => finding.severity(Severity::Note),
+            false => finding,
+        });
+    }
+}

@@ -1,0 +1,70 @@
+use super::holders;
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::Decision;
+use crate::systems::mq::Mq;
+use crate::systems::mq::records::Shelf;
+use crate::systems::objects::topics::before_wildcard;
+use crate::systems::objects::{Authorities, ObjectType};
+
+pub(super) const MISPLACED_TOPIC_OBJECT: Rule = Rule {
+    name: "misplaced-topic-object",
+    severity: Severity::Warning,
+    summary: "a topic string that ends in `/` or holds a wildcard",
+    reason: "MQ never tidies a topic string. `Price/` is an empty level below `Price`, so it is a \
+        sibling of `Price/Fruit` and a grant on it does not cover that. `#` and `+` in a \
+        `TOPICSTR` are plain characters. Define the object with the levels above the branch \
+        alone.",
+    bad: Example::new(&[(
+        "topics.mqsc",
+        "DEFINE TOPIC('PRICE') TOPICSTR('Price/')\n\
+         SET AUTHREC PROFILE('PRICE') OBJTYPE(TOPIC) GROUP('apps') AUTHADD(SUB)\n",
+    )]),
+    good: Example::new(&[(
+        "topics.mqsc",
+        "DEFINE TOPIC('PRICE') TOPICSTR('Price')\n\
+         SET AUTHREC PROFILE('PRICE') OBJTYPE(TOPIC) GROUP('apps') AUTHADD(SUB)\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(mq) = context.system::<Mq>() else {
+        return;
+    };
+    let walked = Authorities::PUB | Authorities::SUB;
+    for node in mq.topics.nodes() {
+        let string = node.string.as_str();
+        let meant = before_wildcard(string).trim_end_matches('/');
+        let Some(span) = node.span.filter(|_| meant != string && !meant.is_empty()) else {
+            continue;
+        };
+        let below = format!("{meant}/news");
+        let granted = holders(mq, Shelf::objects(ObjectType::Topic), &node.name, walked);
+        let mut proofs = granted.into_iter().filter_map(|(_, record)| {
+            let request =
+                record
+                    .entity
+                    .asking(record.possible() & walked, ObjectType::Topic, &below);
+            Some((
+                record.granted_at(walked),
+                context.witness(request, Decision::Deny)?,
+            ))
+        });
+        if let Some((grant, witness)) = proofs.next() {
+            let attribute = mq
+                .objects
+                .known(ObjectType::Topic, &node.name)
+                .and_then(|own| own.attribute("TOPICSTR")?.span);
+            let message = format!("`{string}` is not above `{below}`, but beside it");
+            findings.push(
+                Finding::new(attribute.unwrap_or(span), message)
+                    .label(
+                        grant,
+                        format!("so this does not cover the topics below `{meant}`"),
+                    )
+                    .help(format!("define the object with `TOPICSTR('{meant}')`"))
+                    .witness(witness),
+            );
+        }
+    }
+}

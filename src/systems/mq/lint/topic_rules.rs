@@ -1,0 +1,117 @@
+//! The authority records, as the rules that both platforms share see them.
+
+use foldhash::HashMap;
+
+use super::{holders, settled_records};
+use crate::model::Name;
+use crate::systems::mq::records::{Record, Shelf};
+use crate::systems::mq::{Mq, profile};
+use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
+use crate::systems::objects::topics::{ROOT, TEMPLATE};
+use crate::systems::objects::{Authorities, ObjectType};
+
+impl TopicRules for Mq {
+    const ROOT_GRANT_MUST_DECIDE: bool = false;
+
+    fn topic_denials(&self) -> Vec<Intent> {
+        let shelf = Shelf::objects(ObjectType::Topic);
+        let withheld = |record: &Record| {
+            let all = ObjectType::Topic.authorities();
+            let lacks = |own: &Authorities| {
+                record.known().is_some_and(|held| !held.any(*own)) && record.withholds(*own, all)
+            };
+            [Authorities::SUB, Authorities::PUB]
+                .into_iter()
+                .filter(lacks)
+                .collect::<Vec<_>>()
+        };
+        let mut denying: HashMap<&Name, Vec<&Record>> = HashMap::default();
+        for (profile, record) in self
+            .records
+            .on(shelf)
+            .filter(|(_, own)| !withheld(own).is_empty())
+        {
+            denying.entry(&profile.name).or_default().push(record);
+        }
+        let mut denials = Vec::new();
+        for node in self
+            .topics
+            .nodes()
+            .iter()
+            .filter(|node| !node.string.is_empty())
+        {
+            let matching = self.records.matching(shelf, &node.name);
+            let records = matching
+                .profiles
+                .iter()
+                .filter_map(|own| denying.get(&own.name));
+            for &record in records.flatten() {
+                if matching
+                    .most_specific(&record.entity)
+                    .is_some_and(|(_, own)| std::ptr::eq(own, record))
+                {
+                    denials.extend(withheld(record).into_iter().map(|authority| {
+                        Intent {
+                            rule: record.span(),
+                            request: record.entity.asking(
+                                authority,
+                                ObjectType::Topic,
+                                &node.string,
+                            ),
+                        }
+                    }));
+                }
+            }
+        }
+        denials
+    }
+
+    fn root_grants(&self) -> Vec<Intent> {
+        let wanted = Authorities::PUB | Authorities::SUB;
+        let holders = holders(self, Shelf::objects(ObjectType::Topic), ROOT, wanted);
+        holders
+            .into_iter()
+            .map(|(_, record)| intent(record, "any/topic"))
+            .collect()
+    }
+
+    fn stray_grants(&self, is_fragment: bool) -> Vec<StrayGrant> {
+        let knows_all = !is_fragment
+            && !self.topics.assumes()
+            && self.objects.unnamed(ObjectType::Topic).next().is_none();
+        let mut grants = Vec::new();
+        for (object_type, profile, record) in settled_records(self) {
+            let (name, held) = (profile.name.as_str(), record.possible());
+            if object_type != ObjectType::Topic
+                || !held.any(Authorities::PUB | Authorities::SUB)
+                || profile::is_generic(name)
+            {
+                continue;
+            }
+            let cause = match name {
+                // Whoever creates an object gets every authority on it, and dumps show that.
+                TEMPLATE if !held.any(Authorities::CHG) => Astray::Template,
+                _ if knows_all && self.objects.possible(object_type, name).next().is_none() => {
+                    Astray::Undefined
+                }
+                _ => continue,
+            };
+            let meant = self.topics.path(name).find(|node| node.string == name);
+            grants.push(StrayGrant {
+                intent: intent(record, name),
+                cause,
+                meant: meant.map(|node| node.name.clone()),
+            });
+        }
+        grants
+    }
+}
+
+/// The record's grant of `pub` or `sub`, tried on this topic string.
+fn intent(record: &Record, string: &str) -> Intent {
+    let held = record.possible() & (Authorities::PUB | Authorities::SUB);
+    Intent {
+        rule: record.granted_at(held),
+        request: record.entity.asking(held, ObjectType::Topic, string),
+    }
+}

@@ -1,0 +1,406 @@
+//! `AMQERR01.LOG`, its one-line form on a container's console, and its JSON form.
+//!
+//! The text is translated, so the id and the inserts come first, and then what stands in quotes.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use crate::broker::log::fields::{after, bracketed, filled, word_after};
+use crate::broker::log::splitter::{Mark, Marks, Message, Messages};
+use crate::broker::log::{Check, Event, Record};
+
+pub(super) const OBJECT: &str = "AMQ8077";
+pub(super) const DISPLAY: &str = "AMQ8245";
+pub(super) const TOPIC_STRING: &str = "AMQ8009";
+pub(super) const USER_FAILED: &str = "AMQ9557";
+pub(super) const BLOCKED_USER: &str = "AMQ9776";
+pub(super) const BLOCKED: &str = "AMQ9777";
+pub(super) const BLOCKED_ADDRESS: &str = "AMQ9782";
+
+/// Words by which a record is known without its id. The first that it holds counts.
+const PHRASES: [(&str, &str); 8] = [
+    (
+        "insufficient authority to access topic string",
+        TOPIC_STRING,
+    ),
+    ("insufficient authority to display", DISPLAY),
+    ("has insufficient authority", OBJECT),
+    ("User ID initialization failed", USER_FAILED),
+    ("The call to initialize the User ID", USER_FAILED),
+    ("mapped to a userid which should be blocked", BLOCKED_USER),
+    ("' was blocked from address", BLOCKED),
+    ("' authentication failed", "AMQ5534"),
+];
+
+/// Refusals that no rule about access decides, and whether AMQ9557 follows them.
+const OTHERS: [(&str, &str, bool); 11] = [
+    ("AMQ5534", "a wrong password", true),
+    ("AMQ5540", "a missing password", true),
+    ("AMQ9791", "a missing password", true),
+    ("AMQ5653", "a user that is not defined", true),
+    ("AMQ9519", "a channel that is not defined", false),
+    (
+        "AMQ9636",
+        "a certificate that does not fit the channel's SSLPEER",
+        false,
+    ),
+    ("AMQ9637", "a missing certificate", false),
+    ("AMQ9787", "a WARN(YES) record, which blocks nothing", false),
+    (
+        "AMQ8135",
+        "a refusal as the client sees it, which names nothing",
+        false,
+    ),
+    (
+        "AMQ7077",
+        "a refusal as the client sees it, which names nothing",
+        false,
+    ),
+    (
+        "AMQ4036",
+        "a refusal as the client sees it, which names nothing",
+        false,
+    ),
+];
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// The last record, which an AMQ9557 may turn out to be the effect of.
+    held: Option<Record>,
+    /// Users who were refused a moment ago, and whose AMQ9557 is still to come.
+    awaited: VecDeque<String>,
+}
+
+impl Messages for Log {
+    const MARKS: Marks = mark;
+
+    fn rest(&mut self) -> Option<Record> {
+        self.held.take()
+    }
+
+    fn take(&mut self, message: &Message, records: &mut Vec<Record>) {
+        let fields = Fields::new(&message.text);
+        let Some((id, event)) = fields.event() else {
+            return;
+        };
+        let is_effect = id == USER_FAILED
+            && self
+                .held
+                .as_mut()
+                .is_some_and(|cause| explains(cause, &fields));
+        let is_effect = self.is_awaited(id, &event) || is_effect;
+        records.extend(self.held.take());
+        if !is_effect {
+            self.held = Some(Record {
+                line: message.line,
+                id,
+                event,
+            });
+        }
+    }
+}
+
+impl Log {
+    /// Clients that connect at the same time leave their pairs of records interleaved.
+    fn is_awaited(&mut self, id: &str, event: &Event) -> bool {
+        const MOST_AWAITED: usize = 8;
+        let Event::Check(check) = event else {
+            return false;
+        };
+        let Some(user) = check.user.as_ref().filter(|_| check.actions == ["connect"]) else {
+            return false;
+        };
+        if id == USER_FAILED {
+            let at = self.awaited.iter().position(|own| own == user);
+            return at.and_then(|at| self.awaited.remove(at)).is_some();
+        }
+        self.awaited.push_front(user.clone());
+        self.awaited.truncate(MOST_AWAITED);
+        false
+    }
+}
+
+/// Whether `cause` is why a user id failed. If so, it was about connecting, whatever it left out.
+fn explains(cause: &mut Record, failure: &Fields<'_>) -> bool {
+    let Event::Check(check) = &mut cause.event else {
+        return OTHERS
+            .iter()
+            .any(|(id, _, is_cause)| *id == cause.id && *is_cause);
+    };
+    let is_named = |user: &String| {
+        (1..=3).any(|at| failure.insert(at).as_ref() == Some(user))
+            || failure.quoted().any(|own| own == user)
+    };
+    let may_be_connect = check.actions.iter().all(|action| action == "connect")
+        && check.object_type.as_ref().is_none_or(|own| own == "qmgr");
+    let is_cause =
+        cause.id == OBJECT && may_be_connect && check.user.as_ref().is_some_and(is_named);
+    if is_cause {
+        (check.actions, check.object_type) = (vec!["connect".to_owned()], Some("qmgr".to_owned()));
+    }
+    is_cause
+}
+
+fn mark(before: &str, rest: &str) -> Option<Mark> {
+    let opens = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
+    if opens(&["{\"", "{ \"", "[{\"", "Process(", "-----"]) {
+        return Some(Mark::Start);
+    }
+    // In the one-line form the inserts come last, with commas between them.
+    if opens(&["CommentInsert", "ArithInsert", "RemoteHost(", "QMgr("]) && !before.ends_with(", ") {
+        return Some(Mark::Field);
+    }
+    let word = rest.split(' ').next()?;
+    if word
+        .find("AMQ")
+        .and_then(|at| id_at(rest.get(at..)?))
+        .is_some()
+    {
+        return Some(Mark::Id);
+    }
+    let text = rest.trim_start_matches(['"', '\'', '`']);
+    let is_explanation = before.ends_with("EXPLANATION: ") && text.starts_with("The call");
+    let openers = [
+        "Entity '",
+        "The inbound channel '",
+        "Queue Manager User ID init",
+        "The call to initialize the User",
+    ];
+    let is_password = text.starts_with("User ID '") && !before.ends_with("the ");
+    (!is_explanation && (is_password || openers.iter().any(|opener| text.starts_with(opener))))
+        .then_some(Mark::Text)
+}
+
+/// `AMQ8077` of `AMQ8077W:`.
+fn id_at(text: &str) -> Option<&str> {
+    let (id, rest) = text.split_at_checked(7)?;
+    let rest = rest.strip_prefix(['I', 'W', 'E', 'S', 'T']).unwrap_or(rest);
+    (id.bytes().skip(3).all(|byte| byte.is_ascii_digit()) && rest.trim_start().starts_with(':'))
+        .then_some(id)
+}
+
+struct Fields<'a> {
+    whole: &'a str,
+    /// From the id on, or the `message` of the JSON form.
+    text: Cow<'a, str>,
+}
+
+fn json_string(object: &str, key: &str) -> Option<String> {
+    let value = after(object, &format!("\"{key}\""))?
+        .trim_start()
+        .strip_prefix(':')?;
+    serde_json::Deserializer::from_str(value)
+        .into_iter()
+        .next()?
+        .ok()
+}
+
+impl<'a> Fields<'a> {
+    fn new(whole: &'a str) -> Self {
+        let id = whole
+            .match_indices("AMQ")
+            .find_map(|(at, _)| whole.get(at..).filter(|rest| id_at(rest).is_some()));
+        let message = json_string(whole, "message").map(Cow::Owned);
+        Self {
+            whole,
+            text: message.unwrap_or(id.unwrap_or(whole).into()),
+        }
+    }
+
+    fn field(&self, key: &str, json_key: &str) -> Option<String> {
+        filled(bracketed(self.whole, key))
+            .or_else(|| filled(json_string(self.whole, json_key).as_deref().map(str::trim)))
+    }
+
+    fn insert(&self, number: usize) -> Option<String> {
+        self.field(
+            &format!("CommentInsert{number}"),
+            &format!("ibm_commentInsert{number}"),
+        )
+    }
+
+    /// An apostrophe in a word opens and closes no quotation. Old releases pad what they quote.
+    fn quoted(&self) -> impl Iterator<Item = &str> {
+        let mut rest = &*self.text;
+        std::iter::from_fn(move || {
+            let inside = after(rest, " '")?;
+            let mut ends = inside
+                .match_indices('\'')
+                .filter_map(|(at, _)| inside.get(..at).zip(inside.get(at + 1..)));
+            let closes =
+                |(_, after): &(&str, &str)| !after.starts_with(|c: char| c.is_ascii_alphabetic());
+            let (value, after) = ends.find(closes).unwrap_or((inside, ""));
+            rest = after;
+            Some(value.trim())
+        })
+    }
+
+    fn value(&self, number: usize) -> Option<String> {
+        self.insert(number)
+            .or_else(|| filled(self.quoted().nth(number - 1)))
+    }
+
+    fn event(&self) -> Option<(&'static str, Event)> {
+        let stated = json_string(self.whole, "ibm_messageId")
+            .or_else(|| json_string(self.whole, "ibm_messageID"));
+        let stated = stated
+            .as_deref()
+            .or_else(|| id_at(&self.text))
+            .unwrap_or_default();
+        let known = [
+            OBJECT,
+            DISPLAY,
+            TOPIC_STRING,
+            USER_FAILED,
+            BLOCKED_USER,
+            BLOCKED,
+            BLOCKED_ADDRESS,
+        ];
+        let by_id = known
+            .into_iter()
+            .chain(OTHERS.map(|(id, ..)| id))
+            .find(|id| stated.starts_with(id));
+        let by_phrase = PHRASES
+            .iter()
+            .find(|(phrase, _)| self.text.contains(phrase))
+            .map(|(_, id)| *id);
+        // An id that a mail's prose mentions may stand before the text of another message.
+        let id = match by_id {
+            Some(id @ ("AMQ9787" | BLOCKED_USER)) => id,
+            _ => by_phrase.or(by_id)?,
+        };
+        let mut check = match id {
+            OBJECT | DISPLAY | TOPIC_STRING => self.object(id),
+            USER_FAILED => Check {
+                user: self.value(1),
+                ..Check::refused(Some("connect"), Some("qmgr"))
+            },
+            BLOCKED | BLOCKED_USER | BLOCKED_ADDRESS => self.channel(id),
+            _ => {
+                return OTHERS
+                    .iter()
+                    .find(|(own, ..)| *own == id)
+                    .map(|(_, about, _)| (id, Event::Other(about)));
+            }
+        };
+        check.qmgr = self.field("QMgr", "ibm_serverName");
+        Some((id, check.into()))
+    }
+
+    fn object(&self, id: &str) -> Check {
+        let sentence = self.text.split("EXPLANATION").next().unwrap_or_default();
+        let unquoted = || {
+            let typed = sentence
+                .split_once("].")
+                .or_else(|| sentence.split_once("] "))
+                .map(|(start, _)| start);
+            let (start, object_type) = typed?
+                .rsplit_once(" [")
+                .filter(|(_, own)| own.chars().all(char::is_alphabetic))?;
+            Some(format!(
+                "{} [{object_type}]",
+                start.trim_end_matches('\'').rsplit([' ', '\'']).next()?
+            ))
+        };
+        let bare = || {
+            let rest = after(sentence, "topic string ").or_else(|| after(sentence, " object "))?;
+            filled(
+                rest.split(". ")
+                    .next()
+                    .map(|name| name.trim().trim_end_matches('.')),
+            )
+        };
+        let object = self
+            .insert(2)
+            .or_else(unquoted)
+            .or_else(|| self.value(2))
+            .or_else(bare);
+        let typed = object
+            .as_deref()
+            .filter(|_| id != TOPIC_STRING)
+            .and_then(|own| own.strip_suffix(']')?.rsplit_once('['));
+        let (name, object_type) = match typed {
+            Some((name, object_type)) => (
+                filled(Some(name.trim())),
+                Some(object_type.to_ascii_lowercase()),
+            ),
+            None => (object, (id == TOPIC_STRING).then(|| "topic".to_owned())),
+        };
+        let explained = || {
+            let text = self.text.replace("/ ", "/");
+            ["are unauthorized: ", "were requested: "]
+                .iter()
+                .find_map(|mark| filled(word_after(&text, mark)))
+        };
+        let listed = self
+            .insert(3)
+            .or_else(explained)
+            .or_else(|| (id == DISPLAY).then(|| "dsp".to_owned()));
+        let actions = listed
+            .iter()
+            .flat_map(|list| list.split(['/', ' ', '.', ',']));
+        Check {
+            user: self.value(1),
+            actions: actions
+                .filter(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase()))
+                .map(str::to_owned)
+                .collect(),
+
+            object_type,
+            name,
+            ..Check::refused(None, None)
+        }
+    }
+
+    fn channel(&self, id: &str) -> Check {
+        let mut check = Check::refused(Some("connect"), Some("channel"));
+        let peer = if id == BLOCKED_ADDRESS {
+            self.value(1)
+        } else {
+            self.value(2)
+        };
+        check.name = self.value(1).filter(|_| id != BLOCKED_ADDRESS);
+        // The peer is an address, a name, or `name (address)`.
+        let parts = peer
+            .iter()
+            .flat_map(|peer| peer.split([' ', '(', ')']))
+            .filter(|part| !part.is_empty());
+        let (addresses, names): (Vec<_>, Vec<_>) =
+            parts.partition(|part| part.parse::<std::net::IpAddr>().is_ok());
+        check.address = filled(addresses.first().copied())
+            .or_else(|| self.field("RemoteHost", "ibm_remoteHost"));
+        let inserted = self.insert(3);
+        let active = inserted.as_deref().unwrap_or(&self.text);
+        let value = |key| bracketed(active, key).filter(|value| !value.is_empty());
+        check.user = filled(value("CLNTUSER"));
+        let hostname = value("ADDRESS").or(names.first().copied());
+        check.set(
+            "hostname",
+            hostname.filter(|name| name.parse::<std::net::IpAddr>().is_err()),
+        );
+        check.set("qmname", value("QMNAME"));
+        let mut is_cut = false;
+        for key in ["SSLPEER", "SSLCERTI"] {
+            let Some(name) = value(key) else { continue };
+            let is_closed =
+                after(active, name).is_some_and(|rest| rest.trim_start().starts_with(')'));
+            // Of a name that is cut short, the attributes before the last are whole.
+            let whole = name
+                .split("'.")
+                .next()
+                .and_then(|own| own.rsplit_once(','))
+                .map(|(whole, _)| whole);
+            check.set(
+                &key.to_ascii_lowercase(),
+                if is_closed { Some(name) } else { whole },
+            );
+            is_cut |= !is_closed;
+        }
+        let mapped = value("MCAUSER").filter(|own| Some(*own) != check.user.as_deref());
+        let mapped = mapped.map(|own| format!("the channel would have run as {own}"));
+        check.remark = is_cut
+            .then(|| "the certificate's name is longer than it shows".to_owned())
+            .or(mapped);
+        check
+    }
+}

@@ -1,0 +1,117 @@
+//! MQSC text, as people have it, to commands.
+
+use std::borrow::Cow;
+
+use super::{Applied, Objects};
+use crate::broker::Input;
+use crate::model::Settings;
+use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, fill_mqsc};
+use crate::syntax::language::Dialect;
+use crate::syntax::mq::{Command, header, mqsc, transcript};
+
+const SECRETS: [&str; 4] = ["LDAPPWD", "KEYRPWD", "PASSWORD", "SSLCRYP"];
+
+/// The objects that the MQSC inputs define. Every other command goes to `other`.
+pub(crate) fn read_mqsc(
+    inputs: &[Input],
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+    mut other: impl FnMut(&Command, &mut Diagnostics),
+) -> Objects {
+    let mut objects = Objects {
+        is_fragment: settings.fragment,
+        ..Objects::default()
+    };
+    for input in inputs.iter().filter(|input| input.dialect == Dialect::Mqsc) {
+        let header = header::read(&input.text);
+        objects.reading_dump = header.is_some_and(|header| header.is_generated());
+        each_command(&input.text, settings, diagnostics, |command, all| {
+            if let Applied::NotMine = objects.apply(command, &[], all) {
+                other(command, all);
+            }
+        });
+    }
+    objects
+}
+
+/// Fills the placeholders of a script, a dump or a transcript, and hands on each of its commands.
+pub(crate) fn each_command(
+    text: &Mapped,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+    mut each: impl FnMut(&Command, &mut Diagnostics),
+) {
+    let cut_off = header::read(text).and_then(|header| header.cut_off(text));
+    diagnostics.list.extend(cut_off);
+    let filled = fill_mqsc(text, &settings.variables);
+    let filled = with_qmgr_name(&filled, settings.qmgr.as_deref());
+    let remark = |command: Command, diagnostics: &mut Diagnostics| {
+        remark_on_passwords(&command, diagnostics);
+        remark_on_inserts(&command, diagnostics);
+        each(&command, diagnostics);
+    };
+    match transcript::is_transcript(&filled) {
+        true => transcript::read(&filled, diagnostics, remark),
+        false => mqsc::read(&filled, diagnostics, remark),
+    }
+}
+
+/// Fills MQ's own insert for the name of the queue manager.
+fn with_qmgr_name<'t>(text: &'t Mapped, qmgr: Option<&str>) -> Cow<'t, Mapped> {
+    const INSERT: &str = "+QMNAME+";
+    let Some(qmgr) = qmgr.filter(|_| text.as_str().contains(INSERT)) else {
+        return Cow::Borrowed(text);
+    };
+    let mut filled = Mapped::default();
+    let mut copied = 0;
+    for (at, _) in text.as_str().match_indices(INSERT) {
+        filled.push_from(text, copied..at);
+        copied = at + INSERT.len();
+        filled.push(qmgr, text.span(at..copied));
+    }
+    filled.push_from(text, copied..text.as_str().len());
+    Cow::Owned(filled)
+}
+
+fn remark_on_inserts(command: &Command, diagnostics: &mut Diagnostics) {
+    let is_insert = |text: &str| text.contains("+QMNAME+") || text.contains("+AUTOCL+");
+    let profile = command
+        .parameter("PROFILE")
+        .and_then(|own| own.values.first());
+    if let Some(name) = command
+        .name
+        .as_ref()
+        .or(profile)
+        .filter(|name| is_insert(&name.text))
+    {
+        let message = format!(
+            "MQ fills the inserts in `{}`; here they stay text",
+            name.text
+        );
+        let notice = Diagnostic::new(Kind::Notice, name.span, message);
+        diagnostics.push(notice.help("`--qmgr` fills `+QMNAME+`"));
+    }
+}
+
+fn remark_on_passwords(command: &Command, diagnostics: &mut Diagnostics) {
+    for parameter in &command.parameters {
+        let keyword = parameter.keyword.as_str();
+        let is_secret = |value: &crate::syntax::mq::Value| {
+            // A dump shows stars, and a value that `--var` gave is spelt otherwise in the file.
+            let is_in_file = value.span.range().len() >= value.text.len();
+            let is_hardware_only = keyword == "SSLCRYP" && !value.text.contains(';');
+            let text = value.text.trim_matches([' ', '*']);
+            value.hole.is_none() && is_in_file && !is_hardware_only && !is_placeholder(text)
+        };
+        if SECRETS.contains(&keyword) && parameter.values.iter().any(is_secret) {
+            let message = format!("`{keyword}` holds a password in clear text");
+            let remark = Diagnostic::new(Kind::Remark("password-in-file"), parameter.span, message);
+            diagnostics.push(remark.help("put a placeholder here, and fill it when deploying"));
+        }
+    }
+}
+
+fn is_placeholder(text: &str) -> bool {
+    let wraps = |open, close| text.starts_with(open) && text.ends_with(close);
+    text.is_empty() || text.starts_with('$') || wraps("<", ">")
+}

@@ -1,0 +1,57 @@
+use super::qpid;
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::{Decision, Request};
+use crate::systems::qpid::SOMEONE;
+
+pub(super) const OPEN_MANAGEMENT: Rule = Rule {
+    name: "open-management",
+    severity: Severity::Warning,
+    summary: "a rule that lets everyone call any management method",
+    reason: "`access method` is the only check on several methods that administer the broker, \
+        among them `reloadACLFile`, `connect`, which makes a federation link, and `shutdown`. \
+        Name the methods that everyone needs, and keep the rest for administrators.",
+    bad: Example::new(&[(
+        "broker.acl",
+        "acl allow all access method\n\
+         acl allow all publish exchange name=qmf.default.direct\n\
+         acl deny all all\n",
+    )]),
+    good: Example::new(&[(
+        "broker.acl",
+        "acl allow all access method name=query\n\
+         acl allow all publish exchange name=qmf.default.direct\n\
+         acl deny all all\n",
+    )]),
+    check,
+};
+
+/// Each method with its package and class.
+const METHODS: [(&str, &str, &str); 3] = [
+    ("shutdown", "org.apache.qpid.broker", "broker"),
+    ("connect", "org.apache.qpid.broker", "broker"),
+    ("reloadACLFile", "org.apache.qpid.acl", "acl"),
+];
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    // A file that allows by default is open on purpose.
+    let Some(qpid) = qpid(context).filter(|qpid| !qpid.rules.mode.permission.allows) else {
+        return;
+    };
+    findings.extend(METHODS.into_iter().find_map(|(method, package, class)| {
+        let request = Request::new(SOMEONE, "access", "method", method);
+        let request = request
+            .property("schemapackage", package)
+            .property("schemaclass", class);
+        let witness = context.witness(request, Decision::Allow)?;
+        let span = witness
+            .outcome()
+            .rule
+            .filter(|rule| !qpid.rules.catch_alls.contains(rule))?;
+        let finding = Finding::new(span, format!("every user may call the method `{method}`"));
+        Some(
+            finding
+                .help("add `name=METHOD`, or give the rule to a group")
+                .witness(witness),
+        )
+    }));
+}

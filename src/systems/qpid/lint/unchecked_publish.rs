@@ -1,0 +1,79 @@
+use super::whole;
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::{Decision, Request};
+use crate::systems::qpid::SOMEONE;
+
+pub(super) const UNCHECKED_PUBLISH: Rule = Rule {
+    name: "unchecked-publish",
+    severity: Severity::Error,
+    summary: "a file that denies by default and lets anyone publish anywhere",
+    reason: "The broker checks messages only if some rule has the action `publish` or `all`, and \
+        the closing `acl deny all all` does not count. The first such rule switches the checks on \
+        for everybody, so add a rule for each publisher in the same change.",
+    bad: Example::new(&[(
+        "broker.acl",
+        "acl allow ana@QPID consume queue name=jobs\nacl deny all all\n",
+    )]),
+    good: Example::new(&[(
+        "broker.acl",
+        "acl allow ana@QPID consume queue name=jobs\n\
+         acl allow ben@QPID publish exchange name=amq.default routingkey=jobs\n\
+         acl deny all all\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(rules) = whole(context).map(|qpid| &qpid.rules) else {
+        return;
+    };
+    if rules.checks_publishing || rules.mode.permission.allows {
+        return;
+    }
+    let last_rules = rules
+        .filed
+        .iter()
+        .filter_map(|filed| filed.table.rows().last()?.origin);
+    let span = rules.mode.origin.or(last_rules.max());
+    let request = Request::new(SOMEONE, "publish", "exchange", "amq.topic");
+    let witness = context.witness(request.property("routingkey", "any"), Decision::Allow);
+    findings.extend(span.zip(witness).map(|(span, witness)| {
+        Finding::new(
+            span,
+            "the default is to deny, yet anyone may publish to any exchange",
+        )
+        .help("add an `acl allow ... publish exchange` rule for each publisher")
+        .witness(witness)
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::broker::lint::testing::{findings, lines};
+    use crate::load::Options;
+
+    #[test]
+    fn a_rule_that_the_broker_drops_switches_nothing_on() {
+        let text = "acl deny all publish queue\nacl deny all all\n";
+        assert_eq!(lines(&UNCHECKED_PUBLISH, "a.acl", text), [2]);
+    }
+
+    #[test]
+    fn nothing_is_claimed_of_a_fragment_or_past_a_refused_line() {
+        let options = Options {
+            fragment: true,
+            ..Options::default()
+        };
+        assert!(
+            findings(
+                &UNCHECKED_PUBLISH,
+                &[("a.acl", "acl deny all all")],
+                &options
+            )
+            .is_empty()
+        );
+        let text = "acl allow a@Q publish exchang\nacl deny all all\n";
+        assert_eq!(lines(&UNCHECKED_PUBLISH, "a.acl", text), [0; 0]);
+    }
+}

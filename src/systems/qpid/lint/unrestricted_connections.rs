@@ -1,0 +1,88 @@
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use super::{connection, whole};
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::Decision;
+use crate::systems::qpid::{Hosts, user_of};
+
+pub(super) const UNRESTRICTED_CONNECTIONS: Rule = Rule {
+    name: "unrestricted-connections",
+    severity: Severity::Warning,
+    summary: "connection rules that leave every other address open",
+    reason: "A connection that no connection rule matches is allowed, whatever `acl deny all all` \
+        says. So a list of allowed hosts restricts nothing by itself, and a deny of all IPv4 \
+        addresses lets every IPv6 client in. End the list with a deny for `host=all`.",
+    bad: Example::new(&[(
+        "broker.acl",
+        "acl allow ana@QPID create connection host=10.0.0.5\nacl allow all all\n",
+    )]),
+    good: Example::new(&[(
+        "broker.acl",
+        "acl allow ana@QPID create connection host=10.0.0.5\n\
+         acl deny all create connection host=all\n\
+         acl allow all all\n",
+    )]),
+    check,
+};
+
+/// From the ranges that are set aside for documentation.
+const STRANGERS: [IpAddr; 2] = [
+    IpAddr::V4(Ipv4Addr::new(203, 0, 113, 1)),
+    IpAddr::V6(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 1)),
+];
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(connections) = whole(context).map(|qpid| &qpid.connections) else {
+        return;
+    };
+    let rows = || {
+        connections
+            .socket
+            .rows()
+            .iter()
+            .chain(connections.in_order.rows())
+    };
+    let mut denials = rows().filter(|row| !row.value.permission.allows).peekable();
+    let every_ipv4 = [IpAddr::from(Ipv4Addr::UNSPECIFIED)..=Ipv4Addr::BROADCAST.into()];
+    let (row, strangers, message) = if denials.peek().is_none() {
+        let message = "no connection rule denies, so this allow restricts nothing";
+        (rows().next(), STRANGERS.as_slice(), message)
+    } else {
+        let is_ipv4 = |hosts: &Hosts| matches!(hosts, Hosts::Ranges(own) if *own == every_ipv4);
+        let message = "this denies IPv4 alone, and every IPv6 client gets in";
+        let row = denials.find(|row| is_ipv4(&row.value.hosts));
+        (row, STRANGERS.split_at(1).1, message)
+    };
+    let Some((row, span)) = row.and_then(|row| Some((row, row.origin?))) else {
+        return;
+    };
+    let witness = strangers
+        .iter()
+        .filter_map(|host| context.witness(connection(user_of(&row.tests), *host), Decision::Allow))
+        .find(|witness| witness.outcome().rule.is_none());
+    findings.extend(witness.map(|witness| {
+        Finding::new(span, message)
+            .help("add `acl deny all create connection host=all`, or such a rule for this subject")
+            .witness(witness)
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::broker::lint::testing::lines;
+
+    #[test]
+    fn a_deny_of_all_ipv4_needs_its_twin() {
+        let ipv4 = "acl deny all create connection host=0.0.0.0,255.255.255.255\n";
+        assert_eq!(lines(&UNRESTRICTED_CONNECTIONS, "a.acl", ipv4), [1]);
+        let both = format!("{ipv4}acl deny all create connection host=::,ffff::\n");
+        assert_eq!(lines(&UNRESTRICTED_CONNECTIONS, "a.acl", &both), [0; 0]);
+    }
+
+    #[test]
+    fn an_open_default_that_is_written_down_is_meant() {
+        let text = "acl allow-log a@Q create connection host=::1\nacl allow all create connection host=all";
+        assert_eq!(lines(&UNRESTRICTED_CONNECTIONS, "a.acl", text), [0; 0]);
+    }
+}

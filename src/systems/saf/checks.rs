@@ -1,0 +1,229 @@
+//! What MQ asks the security manager for each kind of request.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::manager::{Level, Purpose};
+use super::switches::Switch;
+use crate::systems::objects::ObjectType;
+
+/// A SAF class of MQ's.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) struct Class(pub &'static str);
+
+/// What a class protects. `SCYCASE` chooses the class.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Protects {
+    Connections,
+    Commands,
+    Queues,
+    Processes,
+    Namelists,
+    Administration,
+    Topics,
+}
+
+impl Protects {
+    pub const ALL: [Self; 7] = [
+        Self::Connections,
+        Self::Commands,
+        Self::Queues,
+        Self::Processes,
+        Self::Namelists,
+        Self::Administration,
+        Self::Topics,
+    ];
+
+    pub fn class(self, mixed_case: bool) -> Class {
+        let (upper, mixed) = match self {
+            Self::Connections => ("MQCONN", "MQCONN"),
+            Self::Commands => ("MQCMDS", "MQCMDS"),
+            Self::Queues => ("MQQUEUE", "MXQUEUE"),
+            Self::Processes => ("MQPROC", "MXPROC"),
+            Self::Namelists => ("MQNLIST", "MXNLIST"),
+            Self::Administration => ("MQADMIN", "MXADMIN"),
+            Self::Topics => ("MXTOPIC", "MXTOPIC"),
+        };
+        Class(if mixed_case { mixed } else { upper })
+    }
+}
+
+impl Class {
+    /// Each of MQ's classes, some of them twice.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Protects::ALL
+            .into_iter()
+            .flat_map(|what| [what.class(false), what.class(true)])
+    }
+}
+
+/// One resource that the user needs access to.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) struct Check {
+    pub protects: Protects,
+    pub switch: Switch,
+    /// What follows the queue manager's name and its period.
+    pub stem: &'static str,
+    pub tail: Tail,
+    pub level: Level,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Tail {
+    Fixed(&'static str),
+    /// The name of the object, or the alternate user id.
+    Name,
+    /// Each topic object on the way up the tree.
+    TopicObject,
+}
+
+/// What a queue's definition changes about its checks.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub(crate) struct QueueKind {
+    pub noun: &'static str,
+    pub transmits: bool,
+}
+
+impl QueueKind {
+    pub const LOCAL: Self = Self {
+        noun: "QLOCAL",
+        transmits: false,
+    };
+}
+
+/// Actions on one type of object that analysis takes together.
+pub(super) struct Family {
+    pub label: &'static str,
+    pub object_type: ObjectType,
+    pub actions: &'static [&'static str],
+}
+
+const ADMINISTER: &[&str] = &["dsp", "crt", "chg", "dlt"];
+const ADMINISTER_OR_CLEAR: &[&str] = &["dsp", "crt", "chg", "dlt", "clr"];
+
+#[rustfmt::skip]
+pub(super) const FAMILIES: &[Family] = {
+    use ObjectType::{Authinfo, Channel, Namelist, Process, Qmgr, Queue, Topic};
+    &[
+        Family { label: "queue manager", object_type: Qmgr, actions: &["connect", "inq", "dsp", "chg"] },
+        Family { label: "alternate user", object_type: Qmgr, actions: &["altusr"] },
+        Family { label: "queue", object_type: Queue, actions: &["put", "get", "browse", "inq", "set"] },
+        Family { label: "queue context", object_type: Queue, actions: &["passid", "passall", "setid", "setall"] },
+        Family { label: "queue commands", object_type: Queue, actions: ADMINISTER_OR_CLEAR },
+        Family { label: "topic", object_type: Topic, actions: &["pub", "sub", "resume"] },
+        Family { label: "topic commands", object_type: Topic, actions: ADMINISTER_OR_CLEAR },
+        Family { label: "process", object_type: Process, actions: &["inq", "dsp", "crt", "chg", "dlt"] },
+        Family { label: "namelist", object_type: Namelist, actions: &["inq", "dsp", "crt", "chg", "dlt"] },
+        Family { label: "channel", object_type: Channel, actions: &["dsp", "crt", "chg", "dlt", "ctrl", "ctrlx"] },
+        Family { label: "authinfo", object_type: Authinfo, actions: ADMINISTER },
+    ]
+};
+
+pub(super) type Checks = SmallVec<[Check; 3]>;
+
+/// The checks that must all pass. `connection` is the last qualifier of the connection profile.
+pub(super) fn of(
+    object_type: ObjectType,
+    action: &str,
+    queue: QueueKind,
+    connection: &'static str,
+) -> Checks {
+    use Level::{Alter, Control, Read, Update};
+    use ObjectType::{Namelist, Process, Qmgr, Queue, Topic};
+    let named = |protects, switch, stem, level| Check {
+        protects,
+        switch,
+        stem,
+        level,
+        tail: Tail::Name,
+        purpose: Purpose::Direct,
+    };
+    let open_queue = |level| named(Protects::Queues, Switch::Queue, "", level);
+    let topic = |stem, level| Check {
+        tail: Tail::TopicObject,
+        purpose: Purpose::Topic,
+        ..named(Protects::Topics, Switch::Topic, stem, level)
+    };
+    let put = |context: Option<Level>| {
+        // Whoever writes a transmission queue header can put any identity in it.
+        let levels = context.filter(|level| !(queue.transmits && *level == Control));
+        let levels = levels.into_iter().chain(queue.transmits.then_some(Control));
+        let contexts = levels.map(|level| Check {
+            purpose: Purpose::Side,
+            ..named(Protects::Administration, Switch::Context, "CONTEXT.", level)
+        });
+        [open_queue(Update)].into_iter().chain(contexts).collect()
+    };
+    match (object_type, action) {
+        (Qmgr, "connect") => smallvec![Check {
+            tail: Tail::Fixed(connection),
+            ..named(Protects::Connections, Switch::Connection, "", Read)
+        }],
+        (Qmgr, "inq") => smallvec![],
+        (Qmgr, "altusr") => smallvec![named(
+            Protects::Administration,
+            Switch::AlternateUser,
+            "ALTERNATE.USER.",
+            Update
+        )],
+        (Queue, "inq" | "browse") => smallvec![open_queue(Read)],
+        (Queue, "get") => smallvec![open_queue(Update)],
+        (Queue, "set") => smallvec![open_queue(Alter)],
+        (Queue, "put") => put(None),
+        (Queue, "passid" | "passall") => put(Some(Read)),
+        (Queue, "setid") => put(Some(Update)),
+        (Queue, "setall") => put(Some(Control)),
+        (Topic, "pub") => smallvec![topic("PUBLISH.", Update)],
+        (Topic, "sub") => smallvec![topic("SUBSCRIBE.", Alter)],
+        (Topic, "resume") => smallvec![topic("SUBSCRIBE.", Read)],
+        (Process, "inq") => smallvec![named(Protects::Processes, Switch::Process, "", Read)],
+        (Namelist, "inq") => smallvec![named(Protects::Namelists, Switch::Namelist, "", Read)],
+        _ => command(object_type, action, queue),
+    }
+}
+
+fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
+    let (verb, level) = match action {
+        "dsp" => ("DISPLAY.", Level::Read),
+        "crt" => ("DEFINE.", Level::Alter),
+        "dlt" => ("DELETE.", Level::Alter),
+        "clr" => ("CLEAR.", Level::Alter),
+        "ctrl" => ("START.", Level::Control),
+        "ctrlx" => ("RESET.", Level::Control),
+        _ => ("ALTER.", Level::Alter),
+    };
+    let (keyword, resources) = match (object_type, action) {
+        (ObjectType::Queue, "dsp") => ("QUEUE", None),
+        (ObjectType::Queue, "clr") => ("QLOCAL", Some("QUEUE.")),
+        (ObjectType::Queue, _) => (queue.noun, Some("QUEUE.")),
+        (ObjectType::Topic, "clr") => ("TOPICSTR", Some("TOPIC.")),
+        (ObjectType::Topic, _) => ("TOPIC", Some("TOPIC.")),
+        (ObjectType::Channel, _) => ("CHANNEL", Some("CHANNEL.")),
+        (ObjectType::Process, _) => ("PROCESS", Some("PROCESS.")),
+        (ObjectType::Namelist, _) => ("NAMELIST", Some("NAMELIST.")),
+        (ObjectType::Authinfo, _) => ("AUTHINFO", Some("AUTHINFO.")),
+        _ => ("QMGR", None),
+    };
+    let command = Check {
+        protects: Protects::Commands,
+        switch: Switch::Command,
+        stem: verb,
+        tail: Tail::Fixed(keyword),
+        level,
+        purpose: Purpose::Direct,
+    };
+    let resource = resources.filter(|_| action != "dsp").map(|stem| Check {
+        protects: Protects::Administration,
+        switch: Switch::CommandResources,
+        stem,
+        tail: Tail::Name,
+        level,
+        purpose: Purpose::Side,
+    });
+    [command].into_iter().chain(resource).collect()
+}
+
+/// Whether the action opens a queue for output.
+pub(super) fn puts(action: &str) -> bool {
+    matches!(action, "put" | "passid" | "passall" | "setid" | "setall")
+}

@@ -1,0 +1,65 @@
+use std::collections::BTreeSet;
+
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::{Decision, Pattern};
+use crate::systems::objects::ObjectType;
+use crate::systems::saf::manager::Level;
+
+pub(super) const RESUME_ONLY_SUBSCRIPTION: Rule = Rule {
+    name: "resume-only-subscription",
+    severity: Severity::Warning,
+    summary: "a grant on SUBSCRIBE that is too low to subscribe with",
+    reason: "To make a subscription takes ALTER, which ACF2 calls `ADD`. READ only resumes one that \
+        someone else has made, and UPDATE is never asked for. A grant of READ alone may be meant, \
+        and gives only a note.",
+    bad: Example::new(&[(
+        "mqp1.acf2",
+        "$KEY(MQP1) TYPE(MXT)\n SUBSCRIBE.NEWS/EU UID(APP) SERVICE(READ,UPDATE) ALLOW\n",
+    )]),
+    good: Example::new(&[(
+        "mqp1.acf2",
+        "$KEY(MQP1) TYPE(MXT)\n SUBSCRIBE.NEWS/EU UID(APP) SERVICE(READ,ADD) ALLOW\n",
+    )]),
+    check,
+};
+
+fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some(zos) = super::zos(context) else {
+        return;
+    };
+    let mut seen = BTreeSet::new();
+    for check in zos.checks(ObjectType::Topic, "sub") {
+        for level in [Level::Alter, Level::Update, Level::Read] {
+            for (guard, objects) in zos.rules_for(&check, &[level]) {
+                let (Some(rule), Pattern::Exact(object)) = (guard.rule, objects) else {
+                    continue;
+                };
+                if !guard.may_allow || !seen.insert(rule) || level == Level::Alter {
+                    continue;
+                }
+                let request = guard
+                    .asker()
+                    .asking("sub", "topic", "")
+                    .property("object", &object);
+                let Some(witness) = context.witness(request, Decision::Deny) else {
+                    continue;
+                };
+                let needed = zos.manager().vocabulary().word(Level::Alter).to_uppercase();
+                let is_slip = level == Level::Update && !context.is_fragment();
+                findings.push(
+                    Finding::new(
+                        rule,
+                        format!("this is not enough to subscribe to topic object {object}"),
+                    )
+                    .severity(if is_slip {
+                        Severity::Warning
+                    } else {
+                        Severity::Note
+                    })
+                    .help(format!("to subscribe takes {needed}"))
+                    .witness(witness),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! MQ for z/OS. It keeps no rights of its own: each request becomes questions to a security manager.
+
+pub(crate) mod acf2;
+pub(crate) mod checks;
+mod decide;
+mod fix;
+mod holders;
+mod lint;
+mod log;
+pub(crate) mod manager;
+mod names;
+pub(crate) mod racf;
+mod regions;
+mod related;
+mod request;
+mod shapes;
+pub(crate) mod site;
+pub(crate) mod switches;
+#[cfg(test)]
+mod tests;
+mod topic_rules;
+mod topics;
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use self::checks::Protects;
+pub(crate) use self::decide::resource_name;
+use self::manager::Manager;
+pub(crate) use self::names::{is_plain_operand, matches, specimens};
+pub(crate) use self::request::RESOURCE;
+use self::site::Site;
+use self::switches::Switches;
+use self::topics::Topics;
+
+use crate::broker::Input;
+use crate::broker::{BuildError, Product};
+use crate::model::{
+    Name, Region, Related, Request, RequestError, Run, Setting, Settings, Shape, System, Verdict,
+};
+use crate::source::{Diagnostic, Diagnostics};
+use crate::syntax::language::Dialect;
+use crate::syntax::mq::Command;
+use crate::syntax::zos::messages::{self, Message};
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::topics::TopicTree;
+use crate::systems::objects::{Objects, read_mqsc};
+
+pub(super) const ACF2: Product = Product {
+    dialects: &[Dialect::Acf2, Dialect::Mqsc, Dialect::StartupMessages],
+    settings: SETTINGS,
+    rules: &[("IBM MQ for z/OS, ACF2 and RACF", lint::RULES)],
+    log: log::ACF2,
+    build: |inputs, _, settings, diagnostics| Ok(Box::new(build(inputs, settings, diagnostics)?)),
+};
+
+pub(super) const RACF: Product = Product {
+    dialects: &[Dialect::Racf, Dialect::Mqsc, Dialect::StartupMessages],
+    log: log::RACF,
+    ..ACF2
+};
+
+#[rustfmt::skip]
+const SETTINGS: &[Setting] = &[
+    Setting { key: "zos.qsg", choices: &[] },
+    Setting { key: "zos.scycase", choices: &["upper", "mixed"] },
+    Setting { key: "zos.conn", choices: &["batch", "cics", "ims", "chin"] },
+    Setting { key: "zos.switches", choices: &[] },
+    Setting { key: "acf2.nosort", choices: &["honor", "ignore"] },
+    Setting { key: "acf2.date", choices: &["mdy", "dmy", "ymd"] },
+    Setting { key: "acf2.key", choices: &[] },
+    Setting { key: "acf2.type", choices: &[] },
+    Setting { key: "acf2.clasmap", choices: &[] },
+    Setting { key: "acf2.noncncl", choices: &[] },
+    Setting { key: "racf.grplist", choices: &["on", "off"] },
+];
+
+pub(crate) struct Zos {
+    pub site: Site,
+    pub switches: Switches,
+    pub objects: Objects,
+    manager: Box<dyn Manager>,
+    topics: Topics,
+    /// False if the files are only messages and MQSC.
+    has_rules: bool,
+    /// A group whose members RESLEVEL exempts, once it has been looked for.
+    exempt_group: OnceLock<Option<Name>>,
+}
+
+/// A security manager's rules, read but not yet tied to a queue manager.
+trait Draft {
+    /// The first qualifier of each rule in MQ's classes.
+    fn qualifiers(&self) -> BTreeSet<Name>;
+
+    fn finish(self: Box<Self>, site: &Site, diagnostics: &mut Diagnostics) -> Box<dyn Manager>;
+}
+
+/// Applies the inputs in order. A statement that is refused is reported and left out.
+fn build(
+    inputs: &[Input],
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Result<Zos, BuildError> {
+    let written_in = |dialect| inputs.iter().filter(move |input| input.dialect == dialect);
+    let mut messages: Vec<Message> = Vec::new();
+    for input in written_in(Dialect::StartupMessages) {
+        messages.extend(messages::parse(&input.text, diagnostics));
+    }
+    let draft: Box<dyn Draft> = match written_in(Dialect::Racf).next() {
+        Some(_) => Box::new(racf::read(
+            written_in(Dialect::Racf),
+            settings,
+            &mut messages,
+            diagnostics,
+        )),
+        None => Box::new(acf2::read(
+            written_in(Dialect::Acf2),
+            settings,
+            &mut messages,
+            diagnostics,
+        )?),
+    };
+    let objects = read_mqsc(inputs, settings, diagnostics, other_command);
+    let site = Site::new(draft.qualifiers(), &messages, &objects, settings)?;
+    let manager = draft.finish(&site, diagnostics);
+    let switches = Switches::new(
+        &site,
+        &*manager,
+        &site.own_messages(&messages),
+        settings,
+        diagnostics,
+    )?;
+    Ok(Zos {
+        topics: Topics::new(&objects, &*manager, &switches.qualifiers, settings),
+        has_rules: inputs
+            .iter()
+            .any(|input| !matches!(input.dialect, Dialect::Mqsc | Dialect::StartupMessages)),
+        exempt_group: OnceLock::new(),
+        site,
+        switches,
+        objects,
+        manager,
+    })
+}
+
+fn other_command(command: &Command, diagnostics: &mut Diagnostics) {
+    match command.noun.as_str() {
+        "AUTHREC" => diagnostics.push(
+            Diagnostic::wrong(command.span, "MQ for z/OS has no authority records")
+                .help("give this right in the security manager"),
+        ),
+        _ => diagnostics.skipped += 1,
+    }
+}
+
+impl Zos {
+    pub fn manager(&self) -> &dyn Manager {
+        &*self.manager
+    }
+
+    /// The security manager, if it is an `M`.
+    pub fn under<M: Manager>(&self) -> Option<&M> {
+        (&*self.manager as &dyn Any).downcast_ref()
+    }
+
+    pub fn tree(&self) -> &TopicTree {
+        &self.topics.tree
+    }
+
+    /// Where the manager keeps the rules that this queue manager asks for.
+    pub fn space(&self, protects: Protects) -> &str {
+        self.manager.space(self.site.class(protects).0)
+    }
+
+    /// The first qualifiers of the resource names that MQ tries, in order.
+    pub fn qualifiers(&self) -> &[Name] {
+        &self.switches.qualifiers
+    }
+}
+
+impl System for Zos {
+    fn name(&self) -> &'static str {
+        self.manager.vocabulary().system
+    }
+
+    fn properties(&self) -> &[&'static str] {
+        self.manager.vocabulary().properties
+    }
+
+    fn normalize<'r>(&self, request: &'r Request) -> Result<Cow<'r, Request>, RequestError> {
+        request::normalize(self, request)
+    }
+
+    fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
+        match ObjectType::parse(&request.object_type) {
+            Some(object_type) => self.decide_operation(object_type, request, run),
+            None => self.decide_resource(request, run),
+        }
+    }
+
+    fn describe(&self, request: &Request) -> String {
+        request::describe(self, request)
+    }
+
+    fn shapes(&self) -> Vec<Shape> {
+        shapes::all(self)
+    }
+
+    fn regions(&self, shape: &Shape) -> Vec<Region<'_>> {
+        regions::of(self, shape)
+    }
+
+    /// Most commands, such as `STOP QMGR`, can be asked about only as resources.
+    fn is_repeated(&self, request: &Request) -> bool {
+        request.prop(self.manager.vocabulary().space.0) != Some(self.space(Protects::Commands))
+    }
+
+    fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
+        let queues = self.objects.of_type(ObjectType::Queue).into_iter();
+        let aliases = queues
+            .filter(|_| object_type == "queue")
+            .filter_map(|(name, object)| {
+                let alias = object
+                    .known()?
+                    .as_ref()
+                    .filter(|own| own.noun == "QALIAS")?;
+                (alias.text("TARGTYPE") == "QUEUE" && !alias.text("TARGET").is_empty())
+                    .then(|| (name.clone(), alias.text("TARGET").into()))
+            });
+        aliases.collect()
+    }
+
+    fn related(&self, request: &Request) -> Vec<Related> {
+        related::of(self, request)
+    }
+
+    fn confirmation(&self, request: &Request) -> Option<String> {
+        related::confirmation(self, request)
+    }
+
+    fn refresh_advice(&self) -> &'static str {
+        self.manager.vocabulary().refresh_advice
+    }
+}

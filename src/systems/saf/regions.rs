@@ -1,0 +1,341 @@
+//! The security manager's guards, seen as sets of MQ requests.
+
+use std::collections::BTreeSet;
+
+use super::checks::{self, Check, QueueKind, Tail};
+use super::decide::{BYPASS_LEVELS, RESLEVEL};
+use super::manager::{Guard, Level, Purpose, Survey};
+use super::switches::Switch;
+use super::{Zos, matches, resource_name};
+use crate::model::{Atom, Domain, Field, Glob, Name, Pattern, Region, Shape, Test, fingerprint};
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::topics::{Node, ROOT};
+
+type Regions = Vec<Region<'static>>;
+type Needs = Vec<(&'static str, Level)>;
+
+pub(super) fn of(zos: &Zos, shape: &Shape) -> Regions {
+    let names = shape
+        .dimension(Field::Name)
+        .map(|dimension| dimension.domain);
+    let has_lower_case = matches!(names, Some(Domain::Text { is_legal, .. }) if is_legal('a'));
+    let mut regions = Regions::new();
+    match ObjectType::parse(shape.object_type) {
+        _ if !zos.has_rules => {
+            regions.push(Region::new(Vec::new(), "no rules", None).approximate_if(true))
+        }
+        Some(_) if zos.site.is_open() => {
+            regions.push(Region::new(Vec::new(), "no queue manager", None).approximate_if(true))
+        }
+        Some(object_type) => {
+            let mut kinds = BTreeSet::from([QueueKind::LOCAL]);
+            if object_type == ObjectType::Queue {
+                queues(zos, &shape.actions, &mut kinds, &mut regions);
+            }
+            operations(
+                zos,
+                object_type,
+                &shape.actions,
+                &kinds,
+                has_lower_case,
+                &mut regions,
+            );
+        }
+        None => resources(zos, has_lower_case, &mut regions),
+    }
+    regions
+}
+
+fn resources(zos: &Zos, has_lower_case: bool, regions: &mut Regions) {
+    let vocabulary = zos.manager.vocabulary();
+    let needs: Needs = vocabulary.needs().collect();
+    for space in zos.manager.spaces().into_iter().chain([""]) {
+        let blind = has_lower_case && zos.manager.folds(space);
+        zos.manager.guards(
+            Survey {
+                space,
+                purpose: Purpose::Direct,
+                needs: &needs,
+            },
+            &mut |guard| {
+                let Guard {
+                    resources,
+                    mut tests,
+                    meaning,
+                    rule,
+                    rank,
+                    ..
+                } = guard;
+                tests.extend(resources.map(|names| (Field::Name, blinded(names, blind))));
+                if !space.is_empty() {
+                    tests.push((
+                        Field::Property(vocabulary.space.0),
+                        Pattern::Exact(space.into()),
+                    ));
+                }
+                let region = Region::new(tests, meaning, rule);
+                regions.push(match rank {
+                    Some((table, allows)) => region.ranked((space, table), allows),
+                    None => region,
+                });
+            },
+        );
+    }
+}
+
+/// What the definitions of queues change.
+fn queues(
+    zos: &Zos,
+    actions: &[&'static str],
+    kinds: &mut BTreeSet<QueueKind>,
+    regions: &mut Regions,
+) {
+    let mut topic_aliases: Vec<Name> = Vec::new();
+    for (name, object) in zos.objects.of_type(ObjectType::Queue) {
+        for queue in object.possible().flatten() {
+            let kind = QueueKind {
+                noun: queue.noun,
+                transmits: queue.may_have("USAGE", "XMITQ"),
+            };
+            let differs = |action: &&str| {
+                checks::of(ObjectType::Queue, action, kind, zos.site.connection)
+                    != zos.checks(ObjectType::Queue, action)
+            };
+            let opens = actions.iter().any(|action| checks::puts(action));
+            let stops = ["PUT", "GET"].map(|keyword| opens && queue.may_have(keyword, "DISABLED"));
+            let topic =
+                (opens && queue.may_have("TARGTYPE", "TOPIC")).then(|| queue.text("TARGET"));
+            if !actions.iter().any(differs) && stops == [false; 2] && topic.is_none() {
+                continue;
+            }
+            kinds.insert(kind);
+            topic_aliases.extend(topic.map(|_| name.clone()));
+            let string = topic
+                .and_then(|object| zos.tree().node(object))
+                .map(|node| &node.string);
+            let is_unsure = object.known().is_none()
+                || ["USAGE", "PUT", "GET", "TARGTYPE", "TARGET"]
+                    .iter()
+                    .any(|own| queue.is_unknown(own));
+            let tests = vec![(Field::Name, Pattern::Exact(name.clone()))];
+            regions.push(
+                Region::new(tests, (kind, stops, topic, string), queue.span)
+                    .approximate_if(is_unsure),
+            );
+        }
+    }
+    for unnamed in zos.objects.unnamed(ObjectType::Queue) {
+        regions.push(
+            Region::new(Vec::new(), &unnamed.expression, Some(unnamed.span)).approximate_if(true),
+        );
+    }
+    if topic_aliases.is_empty() {
+        return;
+    }
+    // Each alias is a region of its own already, so a topic's regions need only tell askers apart.
+    let mut published = Regions::new();
+    operations(
+        zos,
+        ObjectType::Topic,
+        &["pub"],
+        &BTreeSet::from([QueueKind::LOCAL]),
+        true,
+        &mut published,
+    );
+    let aliases = Pattern::OneOf(topic_aliases.into());
+    regions.extend(published.into_iter().map(|region| {
+        let askers = region
+            .tests
+            .iter()
+            .filter(|(field, _)| !matches!(field, Field::Name | Field::Action));
+        let tests: Vec<Test> = askers
+            .cloned()
+            .chain([(Field::Name, aliases.clone())])
+            .collect();
+        Region::new(tests, (region.meaning, &region.tests), region.rule)
+            .approximate_if(region.approximate)
+    }));
+}
+
+fn operations(
+    zos: &Zos,
+    object_type: ObjectType,
+    actions: &[&'static str],
+    kinds: &BTreeSet<QueueKind>,
+    has_lower_case: bool,
+    regions: &mut Regions,
+) {
+    // Checks that differ only in their level share their guards.
+    let mut groups: Vec<(Check, Needs)> = Vec::new();
+    let mut add = |check: Check, action: &'static str| {
+        let (key, need) = (
+            Check {
+                level: Level::Read,
+                ..check
+            },
+            (action, check.level),
+        );
+        match groups.iter_mut().find(|(own, _)| *own == key) {
+            Some((_, needs)) if needs.contains(&need) => {}
+            Some((_, needs)) => needs.push(need),
+            None => groups.push((key, vec![need])),
+        }
+    };
+    for &action in actions {
+        for check in kinds
+            .iter()
+            .flat_map(|kind| checks::of(object_type, action, *kind, zos.site.connection))
+        {
+            add(check, action);
+            if check.switch.is_for_api()
+                && zos.site.is_batch()
+                && zos.switches.off(check.switch).is_none()
+            {
+                BYPASS_LEVELS
+                    .into_iter()
+                    .for_each(|level| add(Check { level, ..RESLEVEL }, action));
+            }
+        }
+    }
+    if groups
+        .iter()
+        .any(|(check, _)| check.tail == Tail::TopicObject)
+    {
+        let nodes = zos.tree().nodes().iter();
+        regions.extend(
+            nodes.map(|node| Region::new(vec![(Field::Name, node.subtree())], &node.name, None)),
+        );
+        regions.extend(zos.tree().regions());
+    }
+    for (check, needs) in &groups {
+        match zos.switches.off(check.switch) {
+            Some(off) => regions.push(Region::new(Vec::new(), ("off", check), off.origin)),
+            None => guarded(zos, check, needs, has_lower_case, regions),
+        }
+    }
+}
+
+fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, regions: &mut Regions) {
+    let space = zos.space(check.protects);
+    let folds = zos.manager.folds(space);
+    let nodes = nodes_by_name(zos, check, folds);
+    let prefixes: Vec<Name> = zos
+        .qualifiers()
+        .iter()
+        .map(|own| resource_name(own, check, ""))
+        .collect();
+    let survey = Survey {
+        space,
+        purpose: check.purpose,
+        needs,
+    };
+    for (position, prefix) in prefixes.iter().enumerate() {
+        zos.manager.guards(survey, &mut |guard| {
+            let mut add = |field: Field, names: Option<Pattern>, more: u64| {
+                let mut tests = guard.tests.clone();
+                tests.extend(
+                    names
+                        .filter(|names| !names.is_anything())
+                        .map(|names| (field, names)),
+                );
+                regions.push(Region::new(
+                    tests,
+                    (guard.meaning, check, position, more),
+                    guard.rule,
+                ));
+            };
+            match check.tail {
+                Tail::Fixed(_)
+                    if guard
+                        .resources
+                        .as_ref()
+                        .is_none_or(|own| matches(own, prefix)) =>
+                {
+                    add(Field::Name, None, 0)
+                }
+                Tail::Fixed(_) => {}
+                Tail::Name if check.switch == Switch::AlternateUser => {
+                    guard
+                        .after(prefix)
+                        .into_iter()
+                        .for_each(|ids| add(Field::Property("altuser"), Some(ids), 0));
+                }
+                Tail::Name => {
+                    let names = guard.after(prefix).into_iter();
+                    names.for_each(|names| {
+                        add(
+                            Field::Name,
+                            Some(blinded(names, folds && has_lower_case)),
+                            0,
+                        )
+                    });
+                }
+                Tail::TopicObject => {
+                    for objects in guard.after(prefix) {
+                        // Each node is a region already, so one that reaches everywhere need not name them.
+                        if matches(&objects, ROOT)
+                            || (guard.may_allow && zos.may_lie_anywhere(&objects))
+                        {
+                            add(Field::Name, None, fingerprint(&objects));
+                        } else {
+                            matching_nodes(&nodes, &objects).for_each(|node| {
+                                add(Field::Name, Some(node.subtree()), fingerprint(&node.name))
+                            });
+                        }
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// Each topic object under the name that the manager looks up, in order.
+fn nodes_by_name<'z>(zos: &'z Zos, check: &Check, folds: bool) -> Vec<(Name, &'z Node)> {
+    let nodes = zos
+        .tree()
+        .nodes()
+        .iter()
+        .filter(|_| check.tail == Tail::TopicObject);
+    let name = |node: &Node| {
+        if folds {
+            node.name.to_ascii_uppercase()
+        } else {
+            node.name.clone()
+        }
+    };
+    let mut nodes: Vec<_> = nodes.map(|node| (name(node), node)).collect();
+    nodes.sort_by(|a, b| a.0.cmp(&b.0));
+    nodes
+}
+
+fn matching_nodes<'a>(
+    nodes: &'a [(Name, &Node)],
+    objects: &'a Pattern,
+) -> impl Iterator<Item = &'a Node> {
+    let prefix = objects.prefix();
+    let from = nodes.partition_point(|(name, _)| name.as_str() < prefix);
+    let is_near = move |name: &Name| match objects {
+        Pattern::Exact(own) => name == own,
+        _ => name.starts_with(prefix),
+    };
+    let near = nodes
+        .get(from..)
+        .unwrap_or_default()
+        .iter()
+        .take_while(move |(name, _)| is_near(name));
+    near.filter(|(name, _)| matches(objects, name))
+        .map(|(_, node)| *node)
+}
+
+/// The pattern as it acts on names that are put in upper case first, if they are.
+fn blinded(pattern: Pattern, blind: bool) -> Pattern {
+    match pattern {
+        Pattern::Exact(text) if blind => {
+            Pattern::Glob(Glob::new([Atom::Text(text)]).ignoring_case())
+        }
+        Pattern::Glob(glob) if blind && glob.atoms().len() > 1 => {
+            Pattern::Glob(glob.ignoring_case())
+        }
+        other => other,
+    }
+}

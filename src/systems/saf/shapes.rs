@@ -1,0 +1,114 @@
+//! The legal kinds of request.
+
+use super::checks::{FAMILIES, Family};
+use super::{RESOURCE, Zos};
+use crate::model::{Dimension, Domain, Field, Shape, Wildcards};
+use crate::systems::objects::topics::STRINGS;
+use crate::systems::objects::{ObjectType, is_name_char};
+
+const LONGEST_RESOURCE: usize = 246;
+
+/// Text in the characters of a user id.
+pub(super) const fn id(longest: usize, example: &'static str) -> Domain {
+    Domain::Text {
+        is_legal: |c| c.is_ascii_uppercase() || c.is_ascii_digit() || matches!(c, '@' | '#' | '$'),
+        longest,
+        may_be_empty: false,
+        example,
+        wildcards: &Wildcards::PLAIN,
+    }
+}
+
+pub(super) fn all(zos: &Zos) -> Vec<Shape> {
+    let families = FAMILIES.iter().filter(|_| !zos.site.is_open());
+    let mut shapes: Vec<Shape> = families.map(|family| operations(zos, family)).collect();
+    shapes.push(Shape {
+        secondary: !shapes.is_empty(),
+        ..resources(zos)
+    });
+    shapes
+}
+
+fn operations(zos: &Zos, family: &Family) -> Shape {
+    let Family {
+        label,
+        object_type,
+        actions,
+    } = *family;
+    let checks = actions
+        .iter()
+        .flat_map(|action| zos.checks(object_type, action));
+    let folds = checks
+        .into_iter()
+        .all(|check| zos.manager.folds(zos.space(check.protects)));
+    let object = match (object_type, actions) {
+        (_, ["altusr"]) => Some((Field::Property("altuser"), id(8, "OTHER"))),
+        (ObjectType::Qmgr, _) => None,
+        (_, ["pub", ..]) => Some((Field::Name, STRINGS)),
+        _ => Some((
+            Field::Name,
+            Domain::Text {
+                is_legal: if folds {
+                    |c| is_name_char(c) && !c.is_ascii_lowercase()
+                } else {
+                    is_name_char
+                },
+                longest: object_type.longest_name(),
+                may_be_empty: false,
+                example: "ANY.NAME",
+                wildcards: zos.manager.vocabulary().wildcards,
+            },
+        )),
+    };
+    let tree = (actions.first() == Some(&"pub")).then_some('/');
+    Shape {
+        tree,
+        ..shape(zos, label, object_type.word(), actions, object)
+    }
+}
+
+fn resources(zos: &Zos) -> Shape {
+    let vocabulary = zos.manager.vocabulary();
+    let (space, example) = vocabulary.space;
+    let names = Domain::Text {
+        is_legal: match zos.manager.minds_case() {
+            true => |c| c.is_ascii_graphic(),
+            false => |c| c.is_ascii_graphic() && !c.is_ascii_lowercase(),
+        },
+        longest: LONGEST_RESOURCE,
+        may_be_empty: false,
+        example: "ANY.NAME",
+        wildcards: vocabulary.wildcards,
+    };
+    // Other spaces hold only doubts, so they are searched only if the files speak of one.
+    let closed = vocabulary.closed_spaces;
+    let (label, spaces) =
+        match !closed.is_empty() && zos.manager.spaces().iter().all(|own| closed.contains(own)) {
+            true => ("resource of MQ", Domain::Choice(closed)),
+            false => (RESOURCE, id(8, example)),
+        };
+    let object = [(Field::Property(space), spaces), (Field::Name, names)];
+    shape(zos, label, RESOURCE, &vocabulary.levels, object)
+}
+
+fn shape(
+    zos: &Zos,
+    label: &'static str,
+    object_type: &'static str,
+    actions: &[&'static str],
+    object: impl IntoIterator<Item = (Field, Domain)>,
+) -> Shape {
+    let mut dimensions = vec![Dimension::required(Field::User, id(8, "ANYONE"))];
+    dimensions.extend(
+        object
+            .into_iter()
+            .map(|(field, domain)| Dimension::required(field, domain)),
+    );
+    dimensions.extend(zos.manager.vocabulary().dimensions);
+    // A user's own entry can take away what a group gives, and two groups can pass two checks.
+    Shape {
+        open_groups: true,
+        identities: 3,
+        ..Shape::new(label, object_type, actions, dimensions)
+    }
+}

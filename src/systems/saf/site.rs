@@ -1,0 +1,173 @@
+//! Which queue manager the rules are read for, and how it is set up.
+
+use std::collections::BTreeSet;
+
+use super::checks::{Class, Protects};
+use crate::broker::BuildError;
+use crate::model::{Name, Settings};
+use crate::syntax::zos::messages::{Message, SwitchMessage};
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::Objects;
+
+const LONGEST_NAME: usize = 4;
+/// Stands for the queue manager where the rules hold for any.
+const ANY_QMGR: &str = "QMGR";
+
+/// How the queue manager's name came to be known.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) enum Naming {
+    Given,
+    /// It is the only one that the rules name.
+    Inferred,
+    /// No rule depends on it.
+    Immaterial,
+    /// The rules name these, or mask the name. Only `resource` requests can be answered.
+    Open(Vec<Name>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Site {
+    pub qmgr: Name,
+    pub naming: Naming,
+    /// The queue sharing group.
+    pub group: Option<Name>,
+    pub mixed_case: bool,
+    /// The last qualifier of the connection profile.
+    pub connection: &'static str,
+}
+
+impl Site {
+    /// `qualifiers` are the first qualifiers of the rules in MQ's classes, masks and all.
+    pub(super) fn new(
+        qualifiers: BTreeSet<Name>,
+        messages: &[Message],
+        objects: &Objects,
+        settings: &Settings,
+    ) -> Result<Self, BuildError> {
+        let given = |what: &str, name: Option<&str>| match name {
+            Some(name) if name.is_empty() || name.len() > LONGEST_NAME => Err(BuildError::Other(
+                format!("`{name}` is no {what} of z/OS, where names have one to four characters"),
+            )),
+            name => Ok(name.map(|name| Name::from(name.to_ascii_uppercase()))),
+        };
+        let qmgr = given("queue manager", settings.qmgr.as_deref())?;
+        let group = given("queue sharing group", settings.get("zos.qsg"))?;
+        let switches = || messages.iter().filter_map(Message::switch);
+        let mut prefixes = profile_qualifiers(messages);
+        prefixes.extend(qmgr.clone());
+        let speakers: BTreeSet<Name> = switches()
+            .filter_map(|message| speaker(message, &prefixes))
+            .filter(|name| Some(name) != group.as_ref())
+            .collect();
+        let (qmgr, naming) = match qmgr {
+            Some(qmgr) => (qmgr, Naming::Given),
+            None if speakers.is_empty() => infer(qualifiers, settings, group.as_ref()),
+            None => match infer(speakers, &Settings::default(), None) {
+                (qmgr, Naming::Inferred) => (qmgr, Naming::Given),
+                open => open,
+            },
+        };
+        let own = switches().filter(|message| message.prefix == qmgr);
+        let group = group.or_else(|| own.filter_map(profile_qualifier).find(|name| *name != qmgr));
+        let reported = messages.iter().rev().find_map(|message| match message {
+            Message::Classes { mixed_case } => Some(*mixed_case),
+            Message::Switch(_) => None,
+        });
+        let defined = objects
+            .known(ObjectType::Qmgr, "")
+            .is_some_and(|own| own.text("SCYCASE") == "MIXED");
+        Ok(Self {
+            qmgr,
+            naming,
+            group,
+            mixed_case: settings
+                .get("zos.scycase")
+                .map(|case| case == "mixed")
+                .or(reported)
+                .unwrap_or(defined),
+            connection: match settings.get("zos.conn") {
+                Some("cics") => "CICS",
+                Some("ims") => "IMS",
+                Some("chin") => "CHIN",
+                _ => "BATCH",
+            },
+        })
+    }
+
+    pub fn class(&self, protects: Protects) -> Class {
+        protects.class(self.mixed_case)
+    }
+
+    /// Otherwise RESLEVEL belongs to the id of a region, which no request carries.
+    pub fn is_batch(&self) -> bool {
+        self.connection == "BATCH"
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.naming, Naming::Open(_))
+    }
+
+    /// The queue manager's name, unless it is only a stand-in.
+    pub fn known_qmgr(&self) -> Option<&Name> {
+        matches!(self.naming, Naming::Given | Naming::Inferred).then_some(&self.qmgr)
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.qmgr == name || self.group.as_deref() == Some(name)
+    }
+
+    /// A job log may hold the messages of other queue managers too.
+    pub(super) fn own_messages(&self, messages: &[Message]) -> Vec<SwitchMessage> {
+        let prefixes = profile_qualifiers(messages);
+        let is_own = |message: &&SwitchMessage| {
+            speaker(message, &prefixes).is_none_or(|name| self.is_named(&name))
+        };
+        messages
+            .iter()
+            .filter_map(Message::switch)
+            .filter(is_own)
+            .cloned()
+            .collect()
+    }
+}
+
+fn infer(
+    mut qualifiers: BTreeSet<Name>,
+    settings: &Settings,
+    group: Option<&Name>,
+) -> (Name, Naming) {
+    let switches = settings
+        .list("zos.switches")
+        .filter_map(|name| name.split('.').next());
+    qualifiers.extend(switches.map(|name| Name::from(name.to_ascii_uppercase())));
+    qualifiers.retain(|name| Some(name) != group && !name.trim_matches('*').is_empty());
+    let is_mask = |name: &Name| name.contains(['*', '%']);
+    let is_name = |name: &&Name| !is_mask(name) && name.len() <= LONGEST_NAME;
+    let names: Vec<Name> = qualifiers.iter().filter(is_name).cloned().collect();
+    match names.as_slice() {
+        [only] => (only.clone(), Naming::Inferred),
+        [] if !qualifiers.iter().any(is_mask) => (ANY_QMGR.into(), Naming::Immaterial),
+        _ => (ANY_QMGR.into(), Naming::Open(names)),
+    }
+}
+
+fn profile_qualifier(message: &SwitchMessage) -> Option<Name> {
+    Some(message.profile.as_ref()?.0.split('.').next()?.into())
+}
+
+/// The queue manager that wrote a message. A site may choose a command prefix that is not its
+/// name, so the prefix counts only if some profile starts with it.
+fn speaker(message: &SwitchMessage, prefixes: &BTreeSet<Name>) -> Option<Name> {
+    prefixes
+        .get(&message.prefix)
+        .cloned()
+        .or_else(|| profile_qualifier(message))
+}
+
+fn profile_qualifiers(messages: &[Message]) -> BTreeSet<Name> {
+    messages
+        .iter()
+        .filter_map(Message::switch)
+        .filter_map(profile_qualifier)
+        .collect()
+}

@@ -1,0 +1,121 @@
+//! The grants and denials on topic objects, each with a request that it is meant for.
+
+use super::checks::Check;
+use super::holders::asker;
+use super::manager::Guard;
+use super::{Zos, matches};
+use crate::model::{Field, Pattern, Row, Run, Table, Value};
+
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
+use crate::systems::objects::topics::{Node, ROOT};
+
+/// How many of the grants above a denial are tried against it.
+const MOST_GRANTS: usize = 32;
+
+impl Zos {
+    fn topic_checks(&self) -> impl Iterator<Item = (&'static str, Check)> {
+        let checks = |action| {
+            self.checks(ObjectType::Topic, action)
+                .into_iter()
+                .map(move |check| (action, check))
+        };
+        ["sub", "pub"].into_iter().flat_map(checks)
+    }
+}
+
+impl TopicRules for Zos {
+    const ROOT_GRANT_MUST_DECIDE: bool = true;
+
+    /// A catch-all is no denial of any one topic, and is left out.
+    fn topic_denials(&self) -> Vec<Intent> {
+        let mut denials = Vec::new();
+        for (action, check) in self.topic_checks() {
+            let rules = self.rules_for(&check, &[check.level]).into_iter();
+            let (grants, mut refusals): (Vec<_>, Vec<_>) =
+                rules.partition(|(guard, _)| guard.may_allow);
+            refusals.retain(|(_, objects)| !objects.prefix().is_empty());
+            let (grants, refusals) = (by_object(grants), by_object(refusals));
+            for node in self
+                .tree()
+                .nodes()
+                .iter()
+                .filter(|node| !node.string.is_empty())
+            {
+                for refusal in on(&refusals, node) {
+                    let above = self
+                        .tree()
+                        .path(&node.string)
+                        .filter(|own| own.name != node.name);
+                    let above = above.flat_map(|own| on(&grants, own)).take(MOST_GRANTS);
+                    let both = above.map(|grant| asker(refusal.tests.iter().chain(&grant.tests)));
+                    denials.extend(
+                        [refusal.asker()]
+                            .into_iter()
+                            .chain(both)
+                            .filter_map(|asker| {
+                                let request = asker.asking(action, "topic", &node.string);
+                                let here =
+                                    self.check(&check, &request, &node.name, &mut Run::quiet());
+                                let rule = here
+                                    .rule
+                                    .filter(|_| !here.allow && here.rule == refusal.rule)?;
+                                Some(Intent { rule, request })
+                            }),
+                    );
+                }
+            }
+        }
+        denials
+    }
+
+    fn stray_grants(&self, is_fragment: bool) -> Vec<StrayGrant> {
+        let mut found = Vec::new();
+        if is_fragment || self.tree().assumes() {
+            return found;
+        }
+        for (action, check) in self.topic_checks() {
+            for (guard, objects) in self.rules_for(&check, &[check.level]) {
+                if let (Pattern::Exact(name), Some(rule), true) =
+                    (&objects, guard.rule, guard.may_allow)
+                    && !name.is_empty()
+                    && !self.tree().knows(name)
+                {
+                    let request = guard.asker().asking(action, "topic", name);
+                    found.push(StrayGrant {
+                        intent: Intent { rule, request },
+                        cause: Astray::Undefined,
+                        meant: None,
+                    });
+                }
+            }
+        }
+        found.sort_by_key(|grant| grant.intent.rule);
+        found.dedup_by_key(|grant| grant.intent.rule);
+        found
+    }
+
+    fn root_grants(&self) -> Vec<Intent> {
+        let of_check = |(action, check): (&'static str, Check)| {
+            let rules = self.rules_for(&check, &[check.level]).into_iter();
+            let grants = rules.filter(|(guard, objects)| guard.may_allow && matches(objects, ROOT));
+            grants.filter_map(move |(guard, _)| {
+                Some(Intent {
+                    rule: guard.rule?,
+                    request: guard.asker().asking(action, "topic", "any/topic"),
+                })
+            })
+        };
+        self.topic_checks().flat_map(of_check).collect()
+    }
+}
+
+fn by_object(rules: Vec<(Guard, Pattern)>) -> Table<Guard> {
+    let row = |(guard, objects)| Row::new([(Field::Name, objects)], guard, None);
+    Table::new(rules.into_iter().map(row).collect())
+}
+
+fn on<'t>(rules: &'t Table<Guard>, node: &Node) -> Vec<&'t Guard> {
+    let key = [(Field::Name, Value::Text(&node.name))];
+    rules.matching(&key).map(|row| &row.value).collect()
+}

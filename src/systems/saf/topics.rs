@@ -1,0 +1,209 @@
+//! The topic walk, with the security manager asked at each topic object.
+
+use std::sync::OnceLock;
+
+use super::checks::{Check, Protects};
+use super::manager::{Guard, Level, Manager, Purpose, Survey};
+use super::{Zos, specimens};
+use crate::model::{Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Value, Verdict};
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::Objects;
+use crate::systems::objects::topics::{Grant, Platform, TopicTree, Walk};
+
+const STEMS: [&str; 2] = ["PUBLISH.", "SUBSCRIBE."];
+
+pub(super) struct Topics {
+    pub tree: TopicTree,
+    /// For `pub`, `sub` and `resume`: the grants that could lie above any topic string.
+    loose_grants: [OnceLock<LooseGrants>; 3],
+}
+
+struct LooseGrants {
+    /// The value is the topic objects that the grant is for.
+    table: Table<Pattern>,
+    /// One that is for a group, which a user whose groups are not known may be in.
+    for_group: Option<Row<Pattern>>,
+}
+
+impl Topics {
+    pub fn new(
+        objects: &Objects,
+        manager: &dyn Manager,
+        qualifiers: &[Name],
+        settings: &Settings,
+    ) -> Self {
+        let mut named: Vec<Name> = Vec::new();
+        if !objects.defines_any(ObjectType::Topic) {
+            let needs = Level::ALL.map(|level| ("", level));
+            let space = manager.space(Protects::Topics.class(false).0);
+            let prefixes: Vec<String> = qualifiers
+                .iter()
+                .flat_map(|own| STEMS.map(|stem| format!("{own}.{stem}")))
+                .collect();
+            manager.guards(
+                Survey {
+                    space,
+                    purpose: Purpose::Topic,
+                    needs: &needs,
+                },
+                &mut |guard| {
+                    for rest in prefixes.iter().flat_map(|prefix| guard.after(prefix)) {
+                        if let Pattern::Exact(object) = rest {
+                            named.push(object);
+                        }
+                    }
+                },
+            );
+        }
+        let named = named
+            .iter()
+            .map(Name::as_str)
+            .filter(|name| !name.is_empty());
+        Self {
+            tree: TopicTree::new(objects, named, settings, Platform::Zos),
+            loose_grants: Default::default(),
+        }
+    }
+}
+
+impl Guard {
+    /// The names that, after `prefix`, are resources that this guard bears on.
+    pub fn after(&self, prefix: &str) -> Vec<Pattern> {
+        match &self.resources {
+            None => vec![Pattern::anything()],
+            Some(Pattern::Exact(name)) => Vec::from_iter(
+                name.strip_prefix(prefix)
+                    .map(|rest| Pattern::Exact(rest.into())),
+            ),
+            Some(Pattern::Glob(glob)) => {
+                glob.after(prefix).into_iter().map(Pattern::from).collect()
+            }
+            Some(_) => Vec::new(),
+        }
+    }
+}
+
+impl Zos {
+    /// Even an exempt user is stopped by `PUB(DISABLED)`, so the walk is made all the same.
+    pub(super) fn walk(
+        &self,
+        check: &Check,
+        request: &Request,
+        walk: Walk<'_>,
+        exemption: Option<Verdict>,
+        run: &mut Run<'_>,
+    ) -> Verdict {
+        if let Some(exemption) = exemption {
+            let pass = |run: &mut Run<'_>| {
+                self.tree()
+                    .walk(walk, run, |_, _| Verdict::new(true, None), |_| None)
+            };
+            // Its steps are worth telling only if it is what stops the user.
+            if !run.is_tracing()
+                || !run.aside(pass).allow
+                || self.tree().nodes().iter().any(|node| node.uncertain)
+            {
+                return Some(pass(run))
+                    .filter(|own| !own.allow)
+                    .unwrap_or(exemption);
+            }
+            return exemption;
+        }
+        self.tree().walk(
+            walk,
+            run,
+            |object, run| self.check(check, request, object, run),
+            |run| self.loose_grant(check, request, run),
+        )
+    }
+
+    /// A grant that the user holds on a topic object whose place in the tree no file gives.
+    fn loose_grant(&self, check: &Check, request: &Request, run: &Run<'_>) -> Option<Grant> {
+        let [publish, subscribe, resume] = &self.topics.loose_grants;
+        let cell = match check.level {
+            Level::Update => publish,
+            Level::Alter => subscribe,
+            _ => resume,
+        };
+        let grants = cell.get_or_init(|| self.find_loose_grants(check));
+        let holds = |row: &&Row<Pattern>| {
+            let mut objects = specimens(&row.value).into_iter();
+            objects.any(|object| run.aside(|run| self.check(check, request, &object, run).allow))
+        };
+        let in_group = grants
+            .for_group
+            .as_ref()
+            .filter(|_| self.manager.doubts_groups(request));
+        let row = grants
+            .table
+            .matching(&Asker(request))
+            .find(holds)
+            .or(in_group)?;
+        let profile = match &row.value {
+            Pattern::Exact(object) => object.clone(),
+            Pattern::Glob(glob) => format!(
+                "{}{}",
+                check.stem,
+                self.manager.vocabulary().wildcards.spell(glob.atoms())
+            )
+            .into(),
+            _ => check.stem.into(),
+        };
+        Some(Grant {
+            profile,
+            rule: row.origin,
+        })
+    }
+
+    fn find_loose_grants(&self, check: &Check) -> LooseGrants {
+        let mut rows = Vec::new();
+        let survey = Survey {
+            space: self.space(check.protects),
+            purpose: check.purpose,
+            needs: &[("", check.level)],
+        };
+        self.manager.guards(survey, &mut |guard| {
+            for qualifier in self.qualifiers().iter().filter(|_| guard.may_allow) {
+                let objects = guard
+                    .after(&format!("{qualifier}.{}", check.stem))
+                    .into_iter();
+                let loose = objects.filter(|objects| self.may_lie_anywhere(objects));
+                rows.extend(
+                    loose.map(|objects| Row::new(guard.tests.clone(), objects, guard.rule)),
+                );
+            }
+        });
+        let is_for_group = |row: &&Row<Pattern>| {
+            row.tests
+                .iter()
+                .any(|(_, own)| matches!(own, Pattern::Member(_)))
+        };
+        LooseGrants {
+            for_group: rows.iter().find(is_for_group).cloned(),
+            table: Table::new(rows),
+        }
+    }
+
+    pub(super) fn may_lie_anywhere(&self, objects: &Pattern) -> bool {
+        match objects {
+            Pattern::Exact(object) => !object.is_empty() && self.tree().may_lie_anywhere(object),
+            _ => self.tree().assumes(),
+        }
+    }
+}
+
+/// The request without its action, which the choice of table has settled.
+struct Asker<'a>(&'a Request);
+
+impl Key for Asker<'_> {
+    fn value(&self, field: Field) -> Value<'_> {
+        match field {
+            Field::Action => Value::Unchecked,
+            _ => self.0.value(field),
+        }
+    }
+
+    fn groups(&self) -> &[Name] {
+        Key::groups(self.0)
+    }
+}
