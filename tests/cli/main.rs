@@ -17,5 +17,6 @@ mod review;
 mod simulate;
 mod statements;
 mod stories;
+#[path = "../support/mod.rs"]
 mod support;
 mod tickets;

@@ -1,8 +1,13 @@
-use std::io::Write;
-use std::path::Path;
+//! Runs the built program, for every test crate.
+#![allow(dead_code, reason = "no test crate uses all of it")]
+
+use std::io::{Write, read_to_string};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
+use wait_timeout::ChildExt;
 
 #[derive(Debug)]
 pub struct Ran {
@@ -32,37 +37,49 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// `authz` with the shell words of `line`, not yet started.
-pub fn command(folder: &Path, line: &str) -> Command {
+/// `authz` without arguments, not yet started.
+pub fn program(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_authz"));
-    command
-        .args(shlex::split(line).unwrap())
-        .current_dir(folder)
-        .env("NO_COLOR", "1");
+    command.current_dir(folder).env("NO_COLOR", "1");
     command
 }
 
-pub fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
-    let mut command = command(folder, line);
+/// `authz` with the shell words of `line`, not yet started.
+pub fn command(folder: &Path, line: &str) -> Command {
+    let mut command = program(folder);
+    command.args(shlex::split(line).unwrap());
+    command
+}
+
+/// Runs any program to its end, which must come within `limit`.
+pub fn run(command: &mut Command, input: &str, limit: Duration) -> Ran {
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
-    let output = std::thread::scope(|scope| {
+    let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+    std::thread::scope(|scope| {
         // The program may exit without reading its input.
         scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
-        child.wait_with_output().unwrap()
-    });
-    Ran {
-        code: output
-            .status
-            .code()
-            .expect("no signal should end the program"),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+        let stdout = scope.spawn(|| read_to_string(stdout).unwrap());
+        let stderr = scope.spawn(|| read_to_string(stderr).unwrap());
+        let Some(status) = child.wait_timeout(limit).unwrap() else {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            panic!("{command:?} did not end within {limit:?}");
+        };
+        Ran {
+            code: status.code().expect("no signal should end the program"),
+            stdout: stdout.join().unwrap(),
+            stderr: stderr.join().unwrap(),
+        }
+    })
+}
+
+pub fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
+    run(&mut command(folder, line), input, Duration::from_secs(300))
 }
 
 /// Runs in the repository, where `samples/` is.
@@ -76,14 +93,19 @@ pub struct Folder(TempDir);
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(TempDir::new().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 
     pub fn path(&self) -> &Path {
         self.0.path()
+    }
+
+    /// Leaves the folder on the disk, to be looked at.
+    pub fn keep(self) -> PathBuf {
+        self.0.keep()
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -102,12 +124,12 @@ impl Folder {
 }
 
 /// The files with this extension, at any depth.
-pub fn files_below(folder: &Path, extension: &str) -> Vec<std::path::PathBuf> {
+pub fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let walk = ignore::WalkBuilder::new(folder)
         .standard_filters(false)
         .build();
     let paths = walk.map(|entry| entry.unwrap().into_path());
     paths
-        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .filter(|path| path.extension() == Some(extension.as_ref()))
         .collect()
 }

@@ -1,0 +1,137 @@
+//! Each denial must get a patch, or a reason why none is safe. A patch must apply and allow its
+//! request, and `diff` must find exactly the changes that it reports.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::suite::{self, Case};
+use crate::support::{Folder, run};
+use crate::{TIME_LIMIT, authz, json};
+
+static PATCHES: AtomicUsize = AtomicUsize::new(0);
+static REASONS: AtomicUsize = AtomicUsize::new(0);
+
+/// A reason always passes, so this keeps reasons from taking the place of patches.
+pub fn assert_most_denials_got_a_patch() {
+    let patches = PATCHES.load(Ordering::Relaxed);
+    let reasons = REASONS.load(Ordering::Relaxed);
+    println!("{patches} denials get a patch, and {reasons} a reason\n");
+    assert!(patches > reasons, "most denials must get a patch");
+}
+
+pub fn is_fixable_denial(request: &Value) -> bool {
+    let object_type = request["type"].as_str();
+    request["expect"] == "deny" && matches!(object_type, Some("queue" | "topic" | "exchange"))
+}
+
+pub fn check(case: &Case, folder: &Folder) -> Result<()> {
+    write_version(case, folder, "old");
+    for request in case
+        .requests
+        .iter()
+        .filter(|request| is_fixable_denial(request))
+    {
+        // This also takes the last patch back.
+        let paths = write_version(case, folder, "new");
+        let files = paths.iter().map(|path| format!("--file={path}")).collect();
+        let question = [files, case.options.clone(), words(request)].concat();
+        check_denial(case, folder, &question).with_context(|| question.join(" "))?;
+    }
+    Ok(())
+}
+
+fn check_denial(case: &Case, folder: &Folder, question: &[String]) -> Result<()> {
+    let answer = json(&authz(folder, &["explain", "--format=json"], question, ""))?;
+    let Some(patch) = text(&answer["fix"]["patch"]) else {
+        text(&answer["no_fix"]).context("neither a patch nor a reason")?;
+        REASONS.fetch_add(1, Ordering::Relaxed);
+        return Ok(());
+    };
+    let mut git = Command::new("git");
+    let applied = run(
+        git.arg("apply").current_dir(folder.path()),
+        patch,
+        TIME_LIMIT,
+    );
+    ensure!(
+        applied.code == 0,
+        "the patch does not apply: {}{patch}",
+        applied.stderr
+    );
+    ensure!(
+        authz(folder, &["check"], question, "").code == 0,
+        "the patch does not allow the request:\n{patch}"
+    );
+    let diff = authz(
+        folder,
+        &["diff", "old", "new", "--format=json"],
+        &case.options,
+        "",
+    );
+    ensure!(
+        extents(&json(&diff)?) == extents(&answer["fix"]),
+        "the patch changes something other than it reports:\n{patch}"
+    );
+    PATCHES.fetch_add(1, Ordering::Relaxed);
+    Ok(())
+}
+
+fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}
+
+/// Writes the case's files below `version`, and returns their paths. Each has a numbered folder,
+/// since `diff` applies the files of a folder in the order of their names.
+fn write_version(case: &Case, folder: &Folder, version: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for (number, (name, content)) in case.files.iter().enumerate() {
+        let path = format!("{version}/{number:02}/{name}");
+        folder.write(&path, content.bytes());
+        paths.push(path);
+    }
+    paths
+}
+
+/// For each change, whose access it opens or closes, and to what.
+fn extents(report: &Value) -> Vec<[Value; 7]> {
+    let keys = [
+        "change",
+        "subject",
+        "action",
+        "type",
+        "name",
+        "conditions",
+        "except",
+    ];
+    let changes = report["changes"].as_array().unwrap().iter();
+    changes
+        .map(|change| keys.map(|key| change.get(key).expect(key).clone()))
+        .collect()
+}
+
+/// A request as `check` and `explain` take it.
+fn words(request: &Value) -> Vec<String> {
+    let mut words = Vec::new();
+    for flag in ["user", "uid", "host", "date", "channel"] {
+        words.extend(
+            request[flag]
+                .as_str()
+                .map(|value| format!("--{flag}={value}")),
+        );
+    }
+    match suite::groups(request).as_deref() {
+        None => {}
+        Some([]) => words.push("--group=".to_owned()),
+        Some(groups) => words.extend(groups.iter().map(|group| format!("--group={group}"))),
+    }
+    words.extend(["action", "type"].map(|key| request[key].as_str().unwrap().to_owned()));
+    words.push(format!(
+        "name={}",
+        request["name"].as_str().unwrap_or_default()
+    ));
+    words.extend(suite::properties(request).map(|(key, value)| format!("{key}={value}")));
+    words
+}
