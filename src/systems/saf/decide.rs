@@ -1,7 +1,8 @@
 //! From a request to the security manager's answers.
 
 use super::Zos;
-use super::checks::{self, Check, Checks, Protects, QueueKind, Tail};
+use super::checks::{self, Check, Checks, QueueKind, Tail};
+use super::classes::Protects;
 use super::manager::{Answer, Ask, Level, Purpose};
 use super::site::Naming;
 use super::switches::Switch;

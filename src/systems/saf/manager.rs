@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::checks::Class;
+use super::classes::Class;
 use crate::model::{Dimension, Pattern, Request, Run, Test, Verdict, Wildcards};
 use crate::source::Span;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod acf2;
 pub(crate) mod checks;
+mod classes;
 mod decide;
 mod fix;
 mod holders;
@@ -26,7 +27,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use self::checks::Protects;
+use self::classes::Protects;
 pub(crate) use self::decide::resource_name;
 use self::manager::Manager;
 pub(crate) use self::names::{is_plain_operand, matches, specimens};

@@ -1,6 +1,7 @@
 //! The other checks of one operation, and the commands that put a question to the live system.
 
-use super::checks::{self, Check, Protects, QueueKind, Tail};
+use super::checks::{self, Check, QueueKind, Tail};
+use super::classes::Protects;
 use super::decide::name_of;
 use super::{Zos, is_plain_operand, resource_name};
 use crate::model::{Name, Related, Request};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::checks::{Class, Protects};
+use super::classes::{Class, Protects};
 use crate::broker::BuildError;
 use crate::model::{Name, Settings};
 use crate::syntax::zos::messages::{Message, SwitchMessage};

@@ -1,6 +1,6 @@
 //! The profiles whose mere existence turns checks off.
 
-use super::checks::Protects;
+use super::classes::Protects;
 use super::manager::Manager;
 use super::site::Site;
 use crate::broker::BuildError;

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::checks::{Check, Protects};
+use super::checks::Check;
+use super::classes::Protects;
 use super::manager::{Guard, Level, Manager, Purpose, Survey};
 use super::{Zos, specimens};
 use crate::model::{Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Value, Verdict};

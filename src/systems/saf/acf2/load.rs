@@ -13,7 +13,7 @@ use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::zos::acf2::{DateOrder, Form, Reader, RecordKind, RuleText, Statement};
 use crate::syntax::zos::messages::Message;
 use crate::systems::saf::Draft;
-use crate::systems::saf::checks::{Class, Protects};
+use crate::systems::saf::classes::{Class, Protects};
 use crate::systems::saf::manager::Manager;
 use crate::systems::saf::site::Site;
 

@@ -22,7 +22,7 @@ use self::options::Options;
 use self::roles::Roles;
 pub(crate) use self::rule_set::{RuleSet, RuleSets};
 use self::rule_set::{SHIFT, SOURCE};
-use super::checks::Class;
+use super::classes::Class;
 use super::manager::{Answer, Ask, Guard, Manager, Purpose, Survey, Vocabulary};
 use crate::model::{Dimension, Domain, Field, Name, Request, Run, Wildcards};
 use crate::source::Span;

@@ -7,7 +7,7 @@ use crate::broker::BuildError;
 use crate::model::{Name, Pattern, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::zos::acf2::{Record, RecordKind, Verb};
-use crate::systems::saf::checks::Class;
+use crate::systems::saf::classes::Class;
 use crate::systems::saf::matches;
 
 /// ACF2's own CLASMAP entries for MQ.

@@ -1,6 +1,6 @@
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::source::closest;
-use crate::systems::saf::checks::Protects;
+use crate::systems::saf::classes::Protects;
 use crate::systems::saf::racf::{Racf, is_generic};
 use crate::systems::saf::switches::SWITCHES;
 

@@ -13,7 +13,7 @@ use crate::syntax::zos::messages::Message;
 use crate::syntax::zos::racf::{
     self, Access, ClassOption, Command, Feature, Model, Permit, Profiles,
 };
-use crate::systems::saf::checks::Class;
+use crate::systems::saf::classes::Class;
 
 pub(in crate::systems::saf) struct Database {
     pub(super) classes: BTreeMap<Name, BTreeMap<Name, Definition>>,

@@ -17,7 +17,7 @@ pub(crate) use self::generic::is_generic;
 use self::people::People;
 pub(crate) use self::profile::{EVERYONE, Profile};
 use super::Draft;
-use super::checks::Class;
+use super::classes::Class;
 use super::manager::{Answer, Ask, Guard, Level, Manager, Purpose, Survey, Vocabulary};
 use super::site::Site;
 use crate::model::{Field, Name, Pattern, Request, Row, Run, Table, Value, fingerprint};

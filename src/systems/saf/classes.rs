@@ -1,0 +1,51 @@
+//! The SAF classes in which MQ's resources are.
+
+/// A SAF class of MQ's.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) struct Class(pub &'static str);
+
+/// What a class protects. `SCYCASE` chooses the class.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Protects {
+    Connections,
+    Commands,
+    Queues,
+    Processes,
+    Namelists,
+    Administration,
+    Topics,
+}
+
+impl Protects {
+    pub const ALL: [Self; 7] = [
+        Self::Connections,
+        Self::Commands,
+        Self::Queues,
+        Self::Processes,
+        Self::Namelists,
+        Self::Administration,
+        Self::Topics,
+    ];
+
+    pub fn class(self, mixed_case: bool) -> Class {
+        let (upper, mixed) = match self {
+            Self::Connections => ("MQCONN", "MQCONN"),
+            Self::Commands => ("MQCMDS", "MQCMDS"),
+            Self::Queues => ("MQQUEUE", "MXQUEUE"),
+            Self::Processes => ("MQPROC", "MXPROC"),
+            Self::Namelists => ("MQNLIST", "MXNLIST"),
+            Self::Administration => ("MQADMIN", "MXADMIN"),
+            Self::Topics => ("MXTOPIC", "MXTOPIC"),
+        };
+        Class(if mixed_case { mixed } else { upper })
+    }
+}
+
+impl Class {
+    /// Each of MQ's classes, some of them twice.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Protects::ALL
+            .into_iter()
+            .flat_map(|what| [what.class(false), what.class(true)])
+    }
+}
