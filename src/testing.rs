@@ -4,7 +4,8 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases in every run.
+/// The same cases in every run. `proptest!` lays the environment over this, so `PROPTEST_CASES` sets
+/// their number and `PROPTEST_RNG_SEED` draws others.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,
@@ -22,11 +23,9 @@ pub(crate) fn assert_current(name: &str, text: &str) {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, text).unwrap();
     }
-    let saved = std::fs::read_to_string(path)
-        .unwrap_or_default()
-        .replace("\r\n", "\n");
+    let saved = std::fs::read_to_string(path);
     assert!(
-        saved == text,
+        saved.is_ok_and(|saved| saved.replace("\r\n", "\n") == text),
         "run `UPDATE_GENERATED=1 cargo test` to renew {name}"
     );
 }
