@@ -3,18 +3,85 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::load::{self, Options};
-use crate::model::{self, Decision, Detail, Request};
+use crate::broker::{self, BuildError};
+use crate::load::{self, LoadError, Options, words};
+use crate::model::{self, ConnectionModel, Decision, Detail, Request, RequestError};
 use crate::source::{Diagnostic, Kind, Place, SourceFile, Sources};
 
 /// Why a policy cannot be loaded, or a request cannot be asked of it.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    place: Option<Place>,
+    message: String,
+}
+
+/// What sort of fault an [`Error`] is. Match on this: the wording of a message may change.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file or a folder cannot be read.
+    Unreadable,
+    /// Neither a file's content nor its name tells its language. [`Loader::dialect`] names it.
+    UnknownLanguage,
+    /// The rules are for several queue managers. [`Loader::qmgr`] chooses one.
+    SeveralQueueManagers,
+    /// The real system would refuse a statement.
+    Refused,
+    /// The real system may take a statement, but it is past a limit or is not modelled.
+    Unsupported,
+    /// What the loader was given makes no policy: no rules, the rules of two systems, a wrong
+    /// dialect, encoding or setting, or a malformed file of members or `authz.toml`.
+    Usage,
+    /// A request has a word that the system does not have, or a malformed value.
+    Request,
+}
 
 impl Error {
-    fn of(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
+    /// What sort of fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The statement at fault, for [`ErrorKind::Refused`] and [`ErrorKind::Unsupported`].
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
+    }
+
+    fn new(kind: ErrorKind, message: String) -> Self {
+        Self {
+            kind,
+            place: None,
+            message,
+        }
+    }
+
+    fn of_load(error: LoadError) -> Self {
+        let kind = match error {
+            LoadError::Unreadable { .. } => ErrorKind::Unreadable,
+            LoadError::UnknownLanguage(_) => ErrorKind::UnknownLanguage,
+            LoadError::Build(BuildError::SeveralQueueManagers(_)) => {
+                ErrorKind::SeveralQueueManagers
+            }
+            LoadError::Build(BuildError::Other(_)) | LoadError::Usage(_) => ErrorKind::Usage,
+        };
+        Self::new(kind, error.to_string())
+    }
+
+    fn of_statement(sources: &Sources, fatal: &Diagnostic) -> Self {
+        Self {
+            kind: match fatal.kind {
+                Kind::Unsupported => ErrorKind::Unsupported,
+                _ => ErrorKind::Refused,
+            },
+            place: Some(sources.place(fatal.span)),
+            message: placed(sources, fatal),
+        }
+    }
+
+    fn of_request(error: RequestError) -> Self {
+        Self::new(ErrorKind::Request, error.to_string())
     }
 }
 
@@ -26,12 +93,27 @@ impl Error {
 pub struct Loader {
     options: Options,
     texts: Vec<(String, String)>,
+    // As they were given, so that a wrong one is an error of `load`.
+    dialect: Option<String>,
+    encoding: Option<String>,
 }
 
 impl Loader {
     /// A loader without any rules.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Starts from a policy that `authz.toml` names, as `--policy` does. The file is looked for in
+    /// the working directory and then upwards. The other methods add to its entry.
+    ///
+    /// # Errors
+    /// If there is no such file, it is malformed, or `name` is not exactly one of its policies.
+    pub fn policy(name: &str) -> Result<Self, Error> {
+        Ok(Self {
+            options: load::config::one(name).map_err(Error::of_load)?,
+            ..Self::default()
+        })
     }
 
     /// Adds a file or a folder. Files apply in the order in which they are added.
@@ -43,6 +125,19 @@ impl Loader {
     /// Adds rules from memory, as if from a file of this name. They apply after all files.
     pub fn text(mut self, name: &str, text: &str) -> Self {
         self.texts.push((name.to_owned(), text.to_owned()));
+        self
+    }
+
+    /// Names the language of the rules, where their content does not tell: a value of `--dialect`,
+    /// such as `mqsc`, `acf2`, `qpid`, or `paste` for a mail.
+    pub fn dialect(mut self, name: &str) -> Self {
+        self.dialect = Some(name.to_owned());
+        self
+    }
+
+    /// Names the encoding of files that are not UTF-8, such as `windows-1252`.
+    pub fn encoding(mut self, label: &str) -> Self {
+        self.encoding = Some(label.to_owned());
         self
     }
 
@@ -72,35 +167,85 @@ impl Loader {
         self
     }
 
+    /// Whether a user whose groups are not given has none. Otherwise a verdict that rests on them
+    /// is unknown.
+    pub fn no_groups(mut self, no_groups: bool) -> Self {
+        self.options.no_groups = no_groups;
+        self
+    }
+
+    /// Chooses how Qpid decides connections.
+    pub fn connection_model(mut self, model: ConnectionModel) -> Self {
+        self.options.connection_model = model;
+        self
+    }
+
+    /// Whether to refuse shorthand and paste damage, as the real system would. Otherwise they are
+    /// read as they were meant, and are among the [warnings](Policy::warnings).
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.options.strict = strict;
+        self
+    }
+
+    /// Whether to skip a wrong command where the real system would go on without it. A skipped
+    /// command is among the [warnings](Policy::warnings).
+    pub fn keep_going(mut self, keep_going: bool) -> Self {
+        self.options.keep_going = keep_going;
+        self
+    }
+
+    /// Asks what if the policy held this statement too. It applies last, and in Qpid ranks first.
+    pub fn with(mut self, statement: &str) -> Self {
+        self.options.with.push(statement.to_owned());
+        self
+    }
+
     /// Reads the rules.
     ///
     /// # Errors
     /// If a file cannot be read, or holds a statement that the real system would refuse.
+    /// [`ErrorKind`] lists every cause. Of several faulty statements, the error is about the first.
     pub fn load(self) -> Result<Policy, Error> {
+        let mut options = self.options;
+        let usage = |message| Error::new(ErrorKind::Usage, message);
+        if let Some(name) = &self.dialect {
+            options.dialect = Some(load::dialect(name).map_err(usage)?);
+        }
+        if let Some(label) = &self.encoding {
+            options.encoding = Some(load::encoding(label).map_err(usage)?);
+        }
         let texts = self
             .texts
             .into_iter()
             .map(|(name, text)| SourceFile::new(name, text));
-        let inner = load::read_with(&self.options, texts.collect()).map_err(Error::of)?;
-        match inner
-            .diagnostics
-            .list
-            .iter()
-            .find(|found| self.options.is_fatal(&inner, found))
-        {
-            Some(fatal) => Err(Error(placed(&inner.sources, fatal))),
+        let inner = load::read_with(&options, texts.collect()).map_err(Error::of_load)?;
+        let mut diagnostics = inner.diagnostics.list.iter();
+        match diagnostics.find(|diagnostic| options.is_fatal(&inner, diagnostic)) {
+            Some(fatal) => Err(Error::of_statement(&inner.sources, fatal)),
             None => Ok(Policy { inner }),
         }
     }
 }
 
-fn placed(sources: &Sources, found: &Diagnostic) -> String {
-    format!("{}: {}", sources.place(found.span), found.message)
+impl Request {
+    /// States the day to ask about, as `YYYY-MM-DD`, for ACF2 entries that have dates. Without
+    /// this it is today.
+    ///
+    /// # Errors
+    /// If `date` is no such day.
+    pub fn date(mut self, date: &str) -> Result<Self, Error> {
+        self.date = Some(words::date(date).map_err(Error::of_request)?);
+        Ok(self)
+    }
+}
+
+fn placed(sources: &Sources, diagnostic: &Diagnostic) -> String {
+    format!("{}: {}", sources.place(diagnostic.span), diagnostic.message)
 }
 
 /// The rules of one broker. It can be shared between threads.
 pub struct Policy {
-    inner: crate::broker::Policy,
+    inner: broker::Policy,
 }
 
 impl fmt::Debug for Policy {
@@ -117,11 +262,8 @@ impl Policy {
     /// # Errors
     /// If the request uses a word that this policy's system does not have.
     pub fn decide(&self, request: &Request) -> Result<Decision, Error> {
-        Ok(self
-            .inner
-            .decide(request, Detail::Verdict)
-            .map_err(Error::of)?
-            .decision)
+        let outcome = self.inner.decide(request, Detail::Verdict);
+        Ok(outcome.map_err(Error::of_request)?.decision)
     }
 
     /// The answer with its reasons.
@@ -132,7 +274,7 @@ impl Policy {
         let outcome = self
             .inner
             .decide(request, Detail::Trace)
-            .map_err(Error::of)?;
+            .map_err(Error::of_request)?;
         let sources = &self.inner.sources;
         Ok(Trace {
             decision: outcome.decision,
@@ -145,13 +287,14 @@ impl Policy {
         })
     }
 
-    /// What was read otherwise than it is written, each with its place.
+    /// What was read otherwise than it is written, or skipped, each with its place.
     pub fn warnings(&self) -> Vec<String> {
-        let all = self.inner.diagnostics.list.iter();
-        let warnings = all
-            .filter(|found| matches!(found.kind, Kind::Shorthand | Kind::Warning | Kind::LeftOut));
-        warnings
-            .map(|found| placed(&self.inner.sources, found))
+        // In a policy that has loaded, a wrong statement is one that `keep_going` skipped.
+        let kinds = [Kind::Shorthand, Kind::Warning, Kind::LeftOut, Kind::Wrong];
+        let diagnostics = self.inner.diagnostics.list.iter();
+        diagnostics
+            .filter(|diagnostic| kinds.contains(&diagnostic.kind))
+            .map(|diagnostic| placed(&self.inner.sources, diagnostic))
             .collect()
     }
 }

@@ -15,13 +15,26 @@
 //! assert_eq!(trace.steps[0].stage, "profile");
 //! # Ok::<(), broker_authz::Error>(())
 //! ```
+//!
+//! [`Loader`] has a method for each flag that names a policy, and [`Request`] one for each flag
+//! that says who asks. An [`Error`] has a kind and, if a statement is at fault, a place:
+//!
+//! ```
+//! use broker_authz::{ErrorKind, Loader};
+//!
+//! let rules = "acl allow bob@QPID consume queue\nacl alow all all\n";
+//! let loader = Loader::new().text("rules", rules).dialect("qpid");
+//!
+//! let error = loader.load().unwrap_err();
+//! assert_eq!(error.kind(), ErrorKind::Refused);
+//! assert_eq!(error.place().map(|place| place.line), Some(2));
+//! ```
 #![warn(missing_docs)]
 
 mod analysis;
 mod api;
 mod broker;
 mod cli;
-
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -35,8 +48,8 @@ mod systems;
 #[cfg(test)]
 mod testing;
 
-pub use api::{Error, Loader, Policy, Step, Trace};
+pub use api::{Error, ErrorKind, Loader, Policy, Step, Trace};
 #[doc(hidden)]
 pub use cli::main;
-pub use model::{Decision, Request};
+pub use model::{ConnectionModel, Decision, Request};
 pub use source::Place;

@@ -15,7 +15,7 @@ pub(crate) mod requests;
 pub(crate) mod testing;
 pub(crate) mod words;
 
-pub(crate) use options::Options;
+pub(crate) use options::{Options, dialect, encoding};
 pub(crate) use policy::{assemble, named_file, read, read_with};
 
 use crate::broker::BuildError;

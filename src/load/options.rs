@@ -7,7 +7,7 @@ use super::{LoadError, files};
 use crate::broker::{Policy, Reading};
 use crate::systems::PRODUCTS;
 
-use crate::model::{ConnectionModel, Members, Setting, Settings};
+use crate::model::{ConnectionModel, Members, RequestError, Setting, Settings};
 use crate::source::{Diagnostic, Kind, Variables, closest};
 
 /// All that names a policy: the POLICY flags, or an entry of `authz.toml`.
@@ -66,6 +66,16 @@ impl Options {
             fragment: self.fragment,
         })
     }
+}
+
+pub(crate) fn dialect(name: &str) -> Result<Reading, String> {
+    let known: Vec<_> = Reading::names().collect();
+    Reading::named(name).ok_or_else(|| RequestError::unknown_word("dialect", name, &known).0)
+}
+
+pub(crate) fn encoding(label: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| format!("`{label}` is not a known encoding, such as windows-1252"))
 }
 
 /// Any system's keys pass, since one `lint` run may read files of several systems.

@@ -5,11 +5,16 @@ use std::collections::BTreeMap;
 use super::Members;
 use crate::source::Variables;
 
+/// How a Qpid broker decides connections.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
-pub(crate) enum ConnectionModel {
+#[non_exhaustive]
+pub enum ConnectionModel {
+    /// Phased if the rules have a `preconnection` rule, and classic otherwise.
     #[default]
     Auto,
+    /// As in every released broker: rules for `all` with a host come before a user's rules.
     Classic,
+    /// The proposal QPID-6279: `preconnection` rules, then connection rules. Both must allow.
     Phased,
 }
 

@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
 use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::pattern;
-use crate::broker::Reading;
-use crate::load::Options;
-use crate::model::{ConnectionModel, RequestError};
+use crate::load::options::{Options, dialect, encoding};
+use crate::model::ConnectionModel;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -146,16 +144,6 @@ impl Entry {
             ..Options::default()
         })
     }
-}
-
-fn dialect(name: &str) -> Result<Reading, String> {
-    let known: Vec<_> = Reading::names().collect();
-    Reading::named(name).ok_or_else(|| RequestError::unknown_word("dialect", name, &known).0)
-}
-
-fn encoding(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or_else(|| format!("`{label}` is not a known encoding, such as windows-1252"))
 }
 
 /// Keys and values as the command line has them. TOML reads `a.b = 1` as a table within a table.
