@@ -104,5 +104,5 @@ fn explain(policy: &Policy, request: &crate::Request) {
         near_misses,
         fix,
     }
-    .markdown(policy, false);
+    .render(policy, report::layout::Markup::Markdown, false);
 }

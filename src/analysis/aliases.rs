@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Evaluator, Gaps, who_can};
+use super::gaps::{Gap, Gaps, Redirection};
+use super::{Evaluator, Holder, who_can};
 use crate::model::{Request, Shape};
 
 /// Past these, an alias is reported without asking whether anyone can open it.
@@ -16,28 +17,32 @@ pub(super) fn mind_changes(
     gaps: &mut Gaps,
 ) {
     let mut types = BTreeSet::new();
-    for shape in shapes.iter().filter(|own| types.insert(own.object_type)) {
-        let of =
-            |policy: Evaluator<'_>| BTreeSet::from_iter(policy.system.aliases(shape.object_type));
-        let (before, after) = (of(old), of(new));
-        let added = after.difference(&before).map(|pair| (new, "now", pair));
-        let removed = before
-            .difference(&after)
-            .map(|pair| (old, "no longer", pair));
-        for (number, (policy, when, (alias, object))) in added.chain(removed).enumerate() {
-            let is_opened = || {
-                let asked = |action: &&str| Request::new("", action, shape.object_type, alias);
-                let found = who_can(policy, &shape.actions.iter().map(asked).collect::<Vec<_>>());
-                found.is_ok_and(|found| found.holders.iter().any(|own| own.grant.rule.is_some()))
-            };
-            if number >= MOST_ASKED || is_opened() {
-                gaps.add(|| {
-                    format!(
-                        "alias {alias}: whoever may open it {when} reaches {} {object}",
-                        shape.object_type
-                    )
-                });
+    for shape in shapes {
+        let object_type = shape.object_type;
+        if !types.insert(object_type) {
+            continue;
+        }
+        let [before, after] =
+            [old, new].map(|policy| BTreeSet::from_iter(policy.system.aliases(object_type)));
+        let added = after.difference(&before).map(|pair| (true, pair));
+        let removed = before.difference(&after).map(|pair| (false, pair));
+        for (number, (is_new, pair)) in added.chain(removed).enumerate() {
+            let (alias, object) = pair.clone();
+            if number >= MOST_ASKED || is_opened(if is_new { new } else { old }, shape, &alias) {
+                let change = Redirection {
+                    object_type,
+                    object,
+                    is_new,
+                };
+                gaps.add(|| Gap::Alias { alias, change });
             }
         }
     }
+}
+
+fn is_opened(policy: Evaluator<'_>, shape: &Shape, alias: &str) -> bool {
+    let asked = |action: &&str| Request::new("", action, shape.object_type, alias);
+    let has_rule = |holder: &Holder| holder.grant.rule.is_some();
+    let found = who_can(policy, &shape.actions.iter().map(asked).collect::<Vec<_>>());
+    found.is_ok_and(|found| found.holders.iter().any(has_rule))
 }

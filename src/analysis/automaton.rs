@@ -1,6 +1,7 @@
 //! Runs many text patterns side by side, to find each combination of them that some text matches.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use foldhash::HashSet;
 
@@ -35,6 +36,14 @@ pub(super) struct Texts {
     pub longest: usize,
     pub may_be_empty: bool,
     pub example: &'static str,
+}
+
+impl Texts {
+    pub fn admit(&self, text: &str) -> bool {
+        (self.may_be_empty || !text.is_empty())
+            && text.chars().all(self.is_legal)
+            && text.chars().count() <= self.longest
+    }
 }
 
 impl Automaton {
@@ -72,7 +81,7 @@ impl Automaton {
         budget.spend(self.nodes.len())?;
         let mut classes: HashSet<Vec<usize>> = HashSet::default();
         let mut offer = |text: &str, state: &State| {
-            let matched = self.patterns_in(state, |node| matches!(node, Node::Accept));
+            let matched = self.matched(state);
             match has_first(&matched, required) && classes.insert(matched.clone()) {
                 true => visit(&self.rounded(text, state, &matched, texts), &matched),
                 false => Ok(()),
@@ -80,25 +89,20 @@ impl Automaton {
         };
         let start = self.closure(self.starts.clone());
         if texts.may_be_empty || !texts.example.is_empty() {
-            let state = texts
-                .example
-                .chars()
-                .fold(start.clone(), |state, c| self.step(&state, c));
-            offer(texts.example, &state)?;
+            offer(texts.example, &self.read(&start, texts.example))?;
         }
         // The start is not marked as seen: it may be met again by a text that is not empty.
         let mut seen: HashSet<State> = HashSet::default();
         let mut pending = VecDeque::from([(String::new(), 0, start.clone())]);
         while let Some((text, length, state)) = pending.pop_front() {
+            if length == texts.longest {
+                continue;
+            }
             let (literals, wildcards) = self.exits(&state);
             let mut chars: Vec<char> = literals.keys().copied().collect();
             chars.retain(|c| (texts.is_legal)(*c));
             let other = other_char(texts, |c| literals.contains_key(&c));
-            for c in other
-                .into_iter()
-                .chain(chars)
-                .filter(|_| length < texts.longest)
-            {
+            for c in other.into_iter().chain(chars) {
                 let named = literals.get(&c).map_or(&[][..], Vec::as_slice);
                 let next = self.step(&[named, &wildcards].concat(), c);
                 budget.spend(8 + next.len() + wildcards.len())?;
@@ -112,35 +116,29 @@ impl Automaton {
             }
         }
         if texts.may_be_empty {
-            offer("", &start)
-        } else {
-            Ok(())
+            offer("", &start)?;
         }
+        Ok(())
     }
 
     /// A text of the same class that looks like a name: `PAY.X`, where the shortest is `PAY.` or `PAY`.
     fn rounded(&self, text: &str, state: &State, matched: &[usize], texts: &Texts) -> String {
-        let Some(letter) = other_char(texts, |_| false).filter(|_| text != texts.example) else {
-            return text.to_owned();
+        let letter = match other_char(texts, |_| false) {
+            Some(letter) if text != texts.example && !matched.is_empty() => letter,
+            _ => return text.to_owned(),
         };
-        let separators: &[&str] = if text.ends_with(char::is_alphanumeric) {
-            &[".", "/"]
-        } else {
-            &[""]
-        };
-        let is_alike = |ending: &String| {
-            let state = ending
-                .chars()
-                .fold(state.clone(), |state, c| self.step(&state, c));
-            ending.chars().all(texts.is_legal)
+        let ends_in_word = text.ends_with(char::is_alphanumeric);
+        let separators: &[&str] = if ends_in_word { &[".", "/"] } else { &[""] };
+        for separator in separators {
+            let ending = format!("{separator}{letter}");
+            if ending.chars().all(texts.is_legal)
                 && text.chars().chain(ending.chars()).count() <= texts.longest
-                && self.patterns_in(&state, |node| matches!(node, Node::Accept)) == matched
-        };
-        let endings = separators
-            .iter()
-            .map(|separator| format!("{separator}{letter}"));
-        let ending = endings.filter(|_| !matched.is_empty()).find(is_alike);
-        format!("{text}{}", ending.unwrap_or_default())
+                && self.matched(&self.read(state, &ending)) == matched
+            {
+                return format!("{text}{ending}");
+            }
+        }
+        text.to_owned()
     }
 
     /// The positions that wait for each character that this state tells apart, and the wildcards.
@@ -166,6 +164,11 @@ impl Automaton {
         (literals, wildcards)
     }
 
+    fn read(&self, state: &State, text: &str) -> State {
+        text.chars()
+            .fold(state.clone(), |state, c| self.step(&state, c))
+    }
+
     fn step(&self, state: &[usize], read: char) -> State {
         let moved = state.iter().filter_map(|&at| match self.node(at) {
             Node::Char { c, any_case } => {
@@ -180,9 +183,7 @@ impl Automaton {
 
     /// Adds what can be reached without reading. Such moves only go forwards, so one sweep does it.
     fn closure(&self, positions: State) -> State {
-        use std::cmp::Reverse;
-        let mut pending: std::collections::BinaryHeap<_> =
-            positions.into_iter().map(Reverse).collect();
+        let mut pending: BinaryHeap<_> = positions.into_iter().map(Reverse).collect();
         let mut state = State::new();
         let mut last = None;
         while let Some(Reverse(at)) = pending.pop() {
@@ -201,11 +202,15 @@ impl Automaton {
         state
     }
 
+    fn matched(&self, state: &State) -> Vec<usize> {
+        self.patterns_in(state, |node| matches!(node, Node::Accept))
+    }
+
     fn patterns_in(&self, state: &State, counts: fn(&Node) -> bool) -> Vec<usize> {
         let nodes = state.iter().filter_map(|&at| self.nodes.get(at));
         let mut patterns: Vec<_> = nodes
             .filter(|(node, _)| counts(node))
-            .map(|(_, own)| *own)
+            .map(|(_, pattern)| *pattern)
             .collect();
         patterns.dedup();
         patterns

@@ -26,6 +26,11 @@ impl Budget {
         Self::new(200_000_000)
     }
 
+    /// For a side question, such as whether one pattern implies another.
+    pub fn small() -> Self {
+        Self::new(100_000)
+    }
+
     pub fn left(&self) -> usize {
         self.0.get()
     }

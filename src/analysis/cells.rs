@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::automaton::has_first;
 use super::budget::{Budget, Flow, Stop};
 use super::partition::{Partition, first_date_from};
-use crate::model::{Dimension, Domain, Field, Name, Pattern, Request, Shape, Test, Value};
+use crate::model::{
+    Dimension, Domain, Field, Name, Pattern, Request, Shape, Test, Value, patterns_on,
+};
 
 /// Takes a user, the open groups, and the regions that are still in play for them.
 type VisitSubject<'a> = dyn FnMut(&str, &[Name], &[usize]) -> Flow + 'a;
@@ -23,7 +26,7 @@ pub(super) struct Search<'a> {
     pub shape: &'a Shape,
     /// Only requests that pass these tests are searched.
     pub within: &'a [Test],
-    pub regions: &'a [&'a [Test]],
+    pub regions: Vec<&'a [Test]>,
     /// Who asks. Without it, everyone is tried.
     pub asker: Option<&'a Request>,
     /// Try each listed user, and not just one of those who are alike.
@@ -48,13 +51,13 @@ impl<'a> Search<'a> {
     pub fn new(
         shape: &'a Shape,
         within: &'a [Test],
-        regions: &'a [&'a [Test]],
+        regions: &'a [impl AsRef<[Test]>],
         budget: &'a Budget,
     ) -> Self {
         Self {
             shape,
             within,
-            regions,
+            regions: regions.iter().map(AsRef::as_ref).collect(),
             asker: None,
             each_user: false,
             first_only: false,
@@ -65,40 +68,27 @@ impl<'a> Search<'a> {
     pub fn each_cell(&self, visit: Visit<'_>) -> Flow {
         let mut point = self.asker.cloned().unwrap_or_default();
         point.object_type = self.shape.object_type.into();
-        let all: Vec<usize> = (0..self.regions.len()).collect();
-        let open = |dimension: &&Dimension| {
-            self.asker
-                .is_none_or(|asker| !is_given(asker, dimension.field))
-        };
-        let mut dimensions: Vec<&Dimension> = self.shape.dimensions.iter().filter(open).collect();
-        dimensions.retain(|dimension| dimension.field != Field::User);
-        if self.asker.is_none() {
-            return self.each_subject(&all, &mut |user, groups, live| {
-                point.user = user.into();
-                point.groups = Some(groups.to_vec());
-                self.descend(&dimensions, live, &mut point, visit)
-            });
+        let mut live: Vec<usize> = (0..self.regions.len()).collect();
+        let mut dimensions: Vec<&Dimension> = self.shape.dimensions.iter().collect();
+        dimensions.retain(|open| open.field != Field::User && self.is_open(open.field));
+        if let Some(asker) = self.asker {
+            live.retain(|&at| may_concern(self.shape, asker, self.tests(at)));
+            return self.descend(&dimensions, &live, &mut point, visit);
         }
-        let live: Vec<usize> = all
-            .into_iter()
-            .filter(|&at| self.may_concern(self.tests(at)))
-            .collect();
-        self.descend(&dimensions, &live, &mut point, visit)
-    }
-
-    /// Whether a region can bear on what the asker may do.
-    pub fn may_concern(&self, tests: &[Test]) -> bool {
-        let Some(asker) = self.asker else { return true };
-        // While the asker's groups are open, any group's rule may bear on the verdict.
-        let may_be_member = asker.groups.is_none() && self.shape.open_groups;
-        tests.iter().all(|(field, pattern)| {
-            !is_given(asker, *field)
-                || pattern.matches(*field, asker) == Some(true)
-                || (may_be_member && matches!(pattern, Pattern::Member(_)))
+        self.each_subject(&live, &mut |user, groups, live| {
+            point.user = user.into();
+            point.groups = Some(groups.to_vec());
+            self.descend(&dimensions, live, &mut point, visit)
         })
     }
 
+    /// Whether the search ranges over this field.
+    pub fn is_open(&self, field: Field) -> bool {
+        self.asker.is_none_or(|asker| !is_given(asker, field))
+    }
+
     pub fn tests(&self, region: usize) -> &'a [Test] {
+        debug_assert!(region < self.regions.len());
         self.regions.get(region).copied().unwrap_or_default()
     }
 
@@ -108,29 +98,19 @@ impl<'a> Search<'a> {
             return visit("", &[], live);
         };
         let column = self.column(Field::User, live)?;
-        let mut all_tests = live
-            .iter()
-            .flat_map(|&at| self.tests(at))
-            .chain(self.within);
+        let mut all_tests = self.regions.iter().copied().flatten().chain(self.within);
         let each_name = self.each_user || all_tests.any(|(_, pattern)| pattern.has_keyword());
         let mut groups: BTreeMap<&Name, Vec<usize>> = BTreeMap::new();
-        for (number, pattern) in column
-            .patterns
-            .iter()
-            .enumerate()
-            .filter(|_| self.shape.open_groups)
-        {
-            if let Pattern::Member(group) = pattern {
+        for (number, pattern) in column.patterns.iter().enumerate() {
+            if self.shape.open_groups
+                && let Pattern::Member(group) = pattern
+            {
                 groups.entry(&group.name).or_default().push(number);
             }
         }
         let partition = |required| Partition {
-            dimension,
-            patterns: &column.patterns,
-            required,
-            user: "",
             each_name,
-            budget: self.budget,
+            ..Partition::new(dimension, &column.patterns, required, self.budget)
         };
         if groups.is_empty() {
             return partition(column.required).each_class(&mut |user, matched| {
@@ -138,12 +118,8 @@ impl<'a> Search<'a> {
             });
         }
         // A required group can be met by naming it, so only the tests before it narrow the users.
-        let is_open = |pattern: &&Pattern| matches!(pattern, Pattern::Member(_));
-        let narrowing = column
-            .patterns
-            .iter()
-            .take(column.required)
-            .take_while(|own| !is_open(own));
+        let required = column.patterns.iter().take(column.required);
+        let narrowing = required.take_while(|pattern| !matches!(pattern, Pattern::Member(_)));
         let mut users: Vec<(Name, Vec<usize>)> = Vec::new();
         partition(narrowing.count()).each_class(&mut |user, matched| {
             users.push((text_of(user).into(), matched.to_vec()));
@@ -154,16 +130,11 @@ impl<'a> Search<'a> {
                 let Some(count) = identities.checked_sub(usize::from(!matched.is_empty())) else {
                     continue;
                 };
-                each_group_set(
-                    &groups,
-                    matched,
-                    column.required,
-                    count,
-                    &mut |names, numbers| {
-                        self.budget.spend(Budget::WITNESS)?;
-                        visit(user, names, &column.passing(numbers))
-                    },
-                )?;
+                let visit = &mut |names: &[Name], numbers: &[usize]| {
+                    self.budget.spend(Budget::WITNESS)?;
+                    visit(user, names, &column.passing(numbers))
+                };
+                each_group_set(&groups, matched, column.required, count, visit)?;
             }
         }
         Ok(())
@@ -172,34 +143,27 @@ impl<'a> Search<'a> {
     fn descend(
         &self,
         dimensions: &[&Dimension],
-        live: &[usize],
+        mut live: &[usize],
         point: &mut Request,
         visit: Visit<'_>,
     ) -> Flow {
         let is_settled = |&at: &usize| {
             let is_ahead =
-                |field| field == Field::Action || dimensions.iter().any(|own| own.field == field);
+                |field| field == Field::Action || dimensions.iter().any(|next| next.field == field);
             !self.tests(at).iter().any(|(field, _)| is_ahead(*field))
         };
-        let winner = live
-            .iter()
-            .take_while(|_| self.first_only)
-            .position(is_settled);
-        let live = winner.and_then(|last| live.get(..=last)).unwrap_or(live);
+        if self.first_only
+            && let Some(winner) = live.iter().position(is_settled)
+        {
+            live = live.split_at(winner + 1).0;
+        }
         let Some((&dimension, rest)) = dimensions.split_first() else {
             return self.each_action(live, point, visit);
         };
         let column = self.column(dimension.field, live)?;
         let user = point.user.clone();
-        let partition = Partition {
-            dimension,
-            patterns: &column.patterns,
-            required: column.required,
-            user: &user,
-            each_name: false,
-            budget: self.budget,
-        };
-        partition.each_class(&mut |value, matched| {
+        let partition = Partition::new(dimension, &column.patterns, column.required, self.budget);
+        partition.for_user(&user).each_class(&mut |value, matched| {
             assign(point, dimension, value);
             self.descend(rest, &column.passing(matched), point, visit)
         })
@@ -207,23 +171,15 @@ impl<'a> Search<'a> {
 
     fn each_action(&self, live: &[usize], point: &mut Request, visit: Visit<'_>) -> Flow {
         for action in &self.shape.actions {
-            let key = [(Field::Action, Value::Text(action))];
-            let passes = |tests: &[Test]| {
-                let mut own = tests.iter().filter(|(field, _)| *field == Field::Action);
-                own.all(|(field, pattern)| pattern.matches(*field, &key) == Some(true))
-            };
+            let is_met = |pattern: &Pattern| pattern.matches_text(Field::Action, action);
+            let passes = |tests: &[Test]| patterns_on(Field::Action, tests).all(is_met);
             if passes(self.within) {
                 self.budget.spend(Budget::WITNESS + live.len())?;
                 point.action = (*action).into();
-                let regions: Vec<usize> = live
-                    .iter()
-                    .copied()
-                    .filter(|&at| passes(self.tests(at)))
-                    .collect();
-                visit(&Cell {
-                    point,
-                    regions: &regions,
-                })?;
+                let mut regions = live.to_vec();
+                regions.retain(|&at| passes(self.tests(at)));
+                let regions = &regions;
+                visit(&Cell { point, regions })?;
             }
         }
         Ok(())
@@ -234,8 +190,7 @@ impl<'a> Search<'a> {
         let mut numbers: HashMap<(&Pattern, usize), usize> = HashMap::default();
         let mut patterns = Vec::new();
         let mut number_all = |tests: &'a [Test], patterns: &mut Vec<&'a Pattern>| -> Vec<usize> {
-            let own = tests.iter().filter(|(tested, _)| *tested == field);
-            let number = |(_, pattern): &'a Test| {
+            let number = |pattern: &'a Pattern| {
                 // Two policies may each have a group of this name, with other members.
                 let identity = match pattern {
                     Pattern::Member(group) => std::sync::Arc::as_ptr(group).addr(),
@@ -246,16 +201,16 @@ impl<'a> Search<'a> {
                     patterns.len() - 1
                 })
             };
-            own.map(number).collect()
+            patterns_on(field, tests).map(number).collect()
         };
         number_all(self.within, &mut patterns);
         let required = patterns.len();
         let (mut askers, mut indifferent) = (Vec::new(), Vec::new());
         for &region in live {
-            let mut own = number_all(self.tests(region), &mut patterns);
+            let mut asked = number_all(self.tests(region), &mut patterns);
             askers.resize_with(patterns.len(), Vec::new);
-            match own.pop().and_then(|number| askers.get_mut(number)) {
-                Some(list) => list.push((region, own)),
+            match asked.pop().and_then(|number| askers.get_mut(number)) {
+                Some(list) => list.push((region, asked)),
                 None => indifferent.push(region),
             }
         }
@@ -271,15 +226,11 @@ impl<'a> Search<'a> {
 impl Column<'_> {
     /// The regions that a value passes, given the patterns that it matches.
     fn passing(&self, matched: &[usize]) -> Vec<usize> {
-        let askers = matched
-            .iter()
-            .filter_map(|&number| self.askers.get(number))
-            .flatten();
-        let passing = askers.filter(|(_, others)| {
-            others
-                .iter()
-                .all(|other| matched.binary_search(other).is_ok())
-        });
+        let is_matched = |number: &usize| matched.binary_search(number).is_ok();
+        let askers = matched.iter().filter_map(|&number| self.askers.get(number));
+        let passing = askers
+            .flatten()
+            .filter(|(_, others)| others.iter().all(is_matched));
         let mut regions = self.indifferent.clone();
         regions.extend(passing.map(|(region, _)| *region));
         regions.sort();
@@ -298,11 +249,11 @@ fn each_group_set(
     const MOST_GROUPS: usize = 2;
     let mut offer = |chosen: &[(&&Name, &Vec<usize>)]| {
         let mut numbers = matched.to_vec();
-        numbers.extend(chosen.iter().flat_map(|(_, own)| own.iter()));
+        numbers.extend(chosen.iter().flat_map(|(_, patterns)| *patterns));
         numbers.sort_unstable();
         numbers.dedup();
         let names: Vec<Name> = chosen.iter().map(|(name, _)| (**name).clone()).collect();
-        match super::automaton::has_first(&numbers, required) {
+        match has_first(&numbers, required) {
             true => visit(&names, &numbers),
             false => Ok(()),
         }
@@ -310,33 +261,41 @@ fn each_group_set(
     if count == 0 || count > MOST_GROUPS {
         return if count == 0 { offer(&[]) } else { Ok(()) };
     }
-    let lacking = (0..required).find(|number| matched.binary_search(number).is_err());
-    let adds = |(_, own): &(&&Name, &Vec<usize>)| {
-        own.iter()
-            .any(|number| matched.binary_search(number).is_err())
+    let is_unmet = |number: &usize| matched.binary_search(number).is_err();
+    let lacking = (0..required).find(is_unmet);
+    let adding = || {
+        groups
+            .iter()
+            .filter(|(_, patterns)| patterns.iter().any(is_unmet))
     };
-    let firsts = groups
-        .iter()
-        .filter(adds)
-        .filter(|(_, own)| lacking.is_none_or(|number| own.contains(&number)));
-    for first in firsts {
+    for first @ (name, patterns) in adding() {
+        if lacking.is_some_and(|number| !patterns.contains(&number)) {
+            continue;
+        }
         if count == 1 {
             offer(&[first])?;
             continue;
         }
-        let is_partner =
-            |second: &(&&Name, _)| second.0 > first.0 || (lacking.is_some() && second.0 != first.0);
-        groups
-            .iter()
-            .filter(adds)
-            .filter(is_partner)
-            .try_for_each(|second| offer(&[first, second]))?;
+        let is_partner = |other: &&Name| other > name || (lacking.is_some() && other != name);
+        let mut partners = adding().filter(|(other, _)| is_partner(other));
+        partners.try_for_each(|second| offer(&[first, second]))?;
     }
     Ok(())
 }
 
+/// Whether a region with these tests can bear on what `asker` may do.
+pub(super) fn may_concern(shape: &Shape, asker: &Request, tests: &[Test]) -> bool {
+    // While the asker's groups are open, any group's rule may bear on the verdict.
+    let may_be_member = asker.groups.is_none() && shape.open_groups;
+    tests.iter().all(|(field, pattern)| {
+        !is_given(asker, *field)
+            || pattern.matches(*field, asker) == Some(true)
+            || (may_be_member && matches!(pattern, Pattern::Member(_)))
+    })
+}
+
 /// Whether the asker fixes this field.
-pub(super) fn is_given(asker: &Request, field: Field) -> bool {
+fn is_given(asker: &Request, field: Field) -> bool {
     match field {
         Field::User | Field::Uid => true,
         Field::Host => asker.host.is_some(),
@@ -346,10 +305,9 @@ pub(super) fn is_given(asker: &Request, field: Field) -> bool {
 }
 
 fn text_of(value: Value<'_>) -> &str {
-    if let Value::Text(text) = value {
-        text
-    } else {
-        ""
+    match value {
+        Value::Text(text) => text,
+        _ => "",
     }
 }
 
@@ -370,7 +328,7 @@ pub(super) fn assign(point: &mut Request, dimension: &Dimension, value: Value<'_
         (Field::Action, ..) => point.action = text.unwrap_or_default(),
         (Field::Property(key), ..) => match text {
             Some(text) => point.set_prop(key, &text),
-            None => point.props.retain(|(own, _)| own != key),
+            None => point.props.retain(|(name, _)| name != key),
         },
     }
 }

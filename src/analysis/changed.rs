@@ -11,55 +11,36 @@ pub(super) fn changed_regions(old: &[Region<'_>], new: &[Region<'_>]) -> Vec<boo
     let table = |region: &Region<'_>| region.rank.map(|rank| rank.table);
     let identity =
         |region: &Region<'_>| fingerprint((&region.tests, region.meaning, table(region)));
-    let (ours, theirs): (Vec<u64>, Vec<u64>) = (
-        old.iter().map(identity).collect(),
-        new.iter().map(identity).collect(),
-    );
+    let ours: Vec<u64> = old.iter().map(identity).collect();
+    let theirs: Vec<u64> = new.iter().map(identity).collect();
     // Most changes are local, and what stands before and after them needs no matching up.
     let head = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
-    let tails = ours
-        .iter()
-        .skip(head)
-        .rev()
-        .zip(theirs.iter().skip(head).rev());
+    let [our_rest, their_rest] = [&ours, &theirs].map(|all| all.iter().skip(head).rev());
+    let tails = our_rest.zip(their_rest);
     let tail = tails.take_while(|(a, b)| a == b).count();
-    let middle = |all: &[u64]| head..all.len() - tail;
+    let (old_middle, new_middle) = (head..old.len() - tail, head..new.len() - tail);
     let mut unmatched: HashMap<u64, VecDeque<usize>> = HashMap::default();
-    for (at, identity) in ours
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| middle(&ours).contains(at))
-    {
+    for (at, identity) in old_middle.clone().zip(ours.iter().skip(head)) {
         unmatched.entry(*identity).or_default().push_back(at);
     }
     let mut pairs: HashMap<Option<u64>, Vec<(usize, usize)>> = HashMap::default();
-    for (at, (identity, region)) in theirs
-        .iter()
-        .zip(new)
-        .enumerate()
-        .filter(|(at, _)| middle(&theirs).contains(at))
-    {
+    for (at, (identity, region)) in new_middle.clone().zip(theirs.iter().zip(new).skip(head)) {
         if let Some(before) = unmatched.get_mut(identity).and_then(VecDeque::pop_front) {
-            pairs
-                .entry(table(region))
-                .or_default()
-                .push((before, old.len() + at));
+            let of_table = pairs.entry(table(region)).or_default();
+            of_table.push((before, old.len() + at));
         }
     }
-    let in_middle = |all: &[u64]| {
-        (0..all.len())
-            .map(|at| middle(all).contains(&at))
-            .collect::<Vec<_>>()
-    };
-    let mut changed = [in_middle(&ours), in_middle(&theirs)].concat();
+    let mut changed: Vec<bool> = (0..old.len()).map(|at| old_middle.contains(&at)).collect();
+    changed.extend((0..new.len()).map(|at| new_middle.contains(&at)));
     for (table, pairs) in pairs {
-        let kept = if table.is_some() {
-            longest_in_order(&pairs)
-        } else {
-            pairs
+        let kept = match table {
+            Some(_) => longest_in_order(&pairs),
+            None => pairs,
         };
         for at in kept.into_iter().flat_map(<[usize; 2]>::from) {
-            changed.get_mut(at).into_iter().for_each(|own| *own = false);
+            if let Some(is_changed) = changed.get_mut(at) {
+                *is_changed = false;
+            }
         }
     }
     changed
@@ -72,12 +53,8 @@ fn longest_in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut previous = Vec::with_capacity(pairs.len());
     for (position, &(value, _)) in pairs.iter().enumerate() {
         let length = ends.partition_point(|(end, _)| *end < value);
-        previous.push(
-            length
-                .checked_sub(1)
-                .and_then(|shorter| ends.get(shorter))
-                .map(|(_, at)| *at),
-        );
+        let shorter = length.checked_sub(1).and_then(|length| ends.get(length));
+        previous.push(shorter.map(|(_, at)| *at));
         match ends.get_mut(length) {
             Some(end) => *end = (value, position),
             None => ends.push((value, position)),
@@ -106,22 +83,16 @@ pub(super) fn changed_members(
 ) -> (BTreeSet<Name>, Vec<Region<'static>>) {
     let (before, after) = (groups_in(old), groups_in(new));
     let (mut groups, mut users) = (BTreeSet::new(), BTreeSet::new());
-    for (ours, theirs) in before
-        .iter()
-        .filter_map(|(name, group)| Some((group, after.get(name)?)))
-    {
+    for (name, ours) in before {
+        let Some(theirs) = after.get(name) else {
+            continue;
+        };
         for user in ours.members.symmetric_difference(&theirs.members) {
-            groups.insert(ours.name.clone());
-            users.insert(user);
+            groups.insert(name.clone());
+            users.insert(user.as_str());
         }
     }
-    (
-        groups,
-        users
-            .into_iter()
-            .map(|user| Region::of_user(user))
-            .collect(),
-    )
+    (groups, users.into_iter().map(Region::of_user).collect())
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::budget::{Budget, Stop};
+use crate::model::Request;
 
 /// Past these, an exception is always a whole region, which takes less work and more statements.
 const MOST_CELLS_FOR_PAIRS: usize = 20_000;
@@ -14,7 +15,12 @@ const MOST_PAIRED: usize = 6;
 pub(super) struct Marked<F> {
     /// In rising order.
     pub regions: Box<[usize]>,
-    pub found: Option<Box<F>>,
+    pub found: Option<Box<Found<F>>>,
+}
+
+pub(super) struct Found<F> {
+    pub what: F,
+    pub witness: Request,
 }
 
 pub(super) trait Finding {
@@ -38,9 +44,9 @@ pub(super) trait Finding {
 
 /// Every cell in all of `within` and in none of `except` holds a finding that agrees with `lead`.
 pub(super) struct Statement<'a, F> {
-    pub lead: &'a F,
-    /// The findings in those cells, `lead` among them.
-    pub covered: Vec<&'a F>,
+    pub lead: &'a Found<F>,
+    /// The witnesses of those cells, that of `lead` among them.
+    pub covered: Vec<&'a Request>,
     pub within: Vec<usize>,
     /// Each is one region, or two where only their overlap is meant.
     pub except: Vec<Vec<usize>>,
@@ -51,123 +57,76 @@ pub(super) fn cover<'a, F: Finding>(
     budget: &Budget,
     state: &mut dyn FnMut(Statement<'a, F>),
 ) -> Result<(), Stop> {
-    if cells
-        .iter()
-        .all(|cell| cell.found.as_deref().is_none_or(F::is_told))
-    {
+    if !cells.iter().any(|cell| cell.holds(|what| !what.is_told())) {
         return Ok(());
     }
     // The fewer its regions, the more general a cell is, and the more its statement will cover.
     let mut general_first: Vec<(usize, &Marked<F>)> = cells.iter().enumerate().collect();
     general_first.sort_by_key(|(_, cell)| cell.regions.len());
     let mut cells_in: HashMap<usize, Vec<(usize, &Marked<F>)>> = HashMap::default();
-    for entry in &general_first {
-        entry
-            .1
-            .regions
-            .iter()
-            .for_each(|region| cells_in.entry(*region).or_default().push(*entry));
+    for &(number, cell) in &general_first {
+        for region in &cell.regions {
+            cells_in.entry(*region).or_default().push((number, cell));
+        }
     }
     let size = |region: &usize| cells_in.get(region).map_or(0, Vec::len);
     let mut done = BTreeSet::new();
     for &(number, cell) in &general_first {
-        let Some(lead) = cell
-            .found
-            .as_deref()
-            .filter(|lead| !lead.is_told() && !done.contains(&number))
-        else {
-            continue;
+        let lead = match cell.found.as_deref() {
+            Some(lead) if !lead.what.is_told() && !done.contains(&number) => lead,
+            _ => continue,
         };
-        let is_alike = |other: &Marked<F>| {
-            other
-                .found
-                .as_deref()
-                .is_some_and(|other| lead.agrees_with(other))
-        };
-        let mut within: Vec<usize> = cell
-            .regions
-            .iter()
-            .copied()
-            .filter(|own| lead.rests_on(*own))
-            .collect();
-        let rarest = within.iter().min_by_key(|region| size(region));
-        let nearby = rarest
-            .and_then(|region| cells_in.get(region))
-            .unwrap_or(&general_first);
+        let is_alike = |other: &Marked<F>| other.holds(|what| lead.what.agrees_with(what));
+        let is_wider = |other: &Marked<F>| other.holds(|what| lead.what.widens_to(what));
+        let mut within = cell.regions.to_vec();
+        within.retain(|region| lead.what.rests_on(*region));
+        let rarest = within.iter().copied().min_by_key(size);
+        let nearby = rarest.and_then(|region| cells_in.get(&region));
+        let nearby = nearby.unwrap_or(&general_first);
         budget.spend(nearby.len() * 2)?;
         // No exception can remove a cell whose regions are all the lead's own, so narrow instead.
-        let is_wider = |other: &Marked<F>| {
-            other
-                .found
-                .as_deref()
-                .is_some_and(|other| lead.widens_to(other))
-        };
         for (_, other) in nearby.iter().filter(|(_, other)| !is_wider(other)) {
             if other.has_all(&within) && cell.has_all(&other.regions) {
-                within.extend(
-                    cell.regions
-                        .iter()
-                        .filter(|own| !other.has(own))
-                        .max_by_key(|own| size(own)),
-                );
+                within.extend(cell.beyond(other).max_by_key(size));
             }
         }
         let inside = || nearby.iter().filter(|(_, other)| other.has_all(&within));
         let mut except = Exceptions::default();
         let spares_the_alike = |regions: &[usize]| {
-            let cells = regions
-                .first()
-                .and_then(|region| cells_in.get(region))
-                .into_iter()
-                .flatten();
-            !cells
-                .into_iter()
-                .any(|(_, own)| own.has_all(regions) && own.has_all(&within) && is_alike(own))
+            let cells = regions.first().and_then(|region| cells_in.get(region));
+            let mut cells = cells.into_iter().flatten();
+            !cells.any(|(_, hit)| hit.has_all(regions) && hit.has_all(&within) && is_alike(hit))
         };
         for (_, other) in inside().filter(|(_, other)| !is_alike(other)) {
             if except.take(other) {
                 continue;
             }
-            let extra: Vec<usize> = other
-                .regions
-                .iter()
-                .copied()
-                .filter(|own| !cell.has(own))
-                .collect();
-            let may_pair = cells.len() <= MOST_CELLS_FOR_PAIRS
+            let extra: Vec<usize> = other.beyond(cell).collect();
+            if cells.len() <= MOST_CELLS_FOR_PAIRS
                 && extra.len() <= MOST_PAIRED
-                && except.pairs.len() < MOST_PAIRED;
-            let pair = may_pair
-                .then(|| overlap_to_blame(&extra, spares_the_alike))
-                .flatten();
-            match pair {
-                Some(pair) => except.pairs.push(pair),
-                None => except
-                    .regions
-                    .extend(extra.iter().max_by_key(|own| size(own))),
+                && except.pairs.len() < MOST_PAIRED
+                && let Some(pair) = overlap_to_blame(&extra, spares_the_alike)
+            {
+                except.pairs.push(pair);
+            } else {
+                except.regions.extend(extra.into_iter().max_by_key(size));
             }
         }
-        let remaining = inside().filter(|(_, other)| !except.take(other));
-        let found =
-            remaining.filter_map(|(number, other)| Some((*number, other.found.as_deref()?)));
-        let found: Vec<(usize, &F)> = found.collect();
-        done.extend(
-            found
-                .iter()
-                .filter(|(_, other)| other.is_like(lead))
-                .map(|(number, _)| *number),
-        );
-        let covered = found.into_iter().map(|(_, other)| other).collect();
+        let mut covered = Vec::new();
+        for (number, other) in inside().filter(|(_, other)| !except.take(other)) {
+            covered.extend(other.found.iter().map(|found| &found.witness));
+            if other.holds(|what| what.is_like(&lead.what)) {
+                done.insert(*number);
+            }
+        }
+        let singles = except.regions.into_iter().map(|region| vec![region]);
+        let pairs = except.pairs.into_iter().map(Vec::from);
+        let except = singles.chain(pairs).collect();
         state(Statement {
             lead,
             covered,
             within,
-            except: except
-                .regions
-                .into_iter()
-                .map(|own| vec![own])
-                .chain(except.pairs.into_iter().map(Vec::from))
-                .collect(),
+            except,
         });
     }
     Ok(())
@@ -181,26 +140,36 @@ struct Exceptions {
 
 impl Exceptions {
     fn take<F>(&self, cell: &Marked<F>) -> bool {
-        cell.regions.iter().any(|own| self.regions.contains(own))
+        cell.regions.iter().any(|at| self.regions.contains(at))
             || self.pairs.iter().any(|pair| cell.has_all(pair))
     }
 }
 
 /// Two of `regions` that make an exact exception together, if none does alone.
 fn overlap_to_blame(regions: &[usize], is_exact: impl Fn(&[usize]) -> bool) -> Option<[usize; 2]> {
-    if regions.iter().any(|own| is_exact(&[*own])) {
+    if regions.iter().any(|region| is_exact(&[*region])) {
         return None;
     }
-    let mut pairs = regions.iter().flat_map(|a| {
+    let pairs_from = |a: usize| {
         regions
             .iter()
-            .filter(move |b| a < *b)
-            .map(move |b| [*a, *b])
-    });
+            .filter(move |b| a < **b)
+            .map(move |b| [a, *b])
+    };
+    let mut pairs = regions.iter().copied().flat_map(pairs_from);
     pairs.find(|pair| is_exact(pair))
 }
 
 impl<F> Marked<F> {
+    fn holds(&self, is_sought: impl Fn(&F) -> bool) -> bool {
+        matches!(&self.found, Some(found) if is_sought(&found.what))
+    }
+
+    /// Its regions that `other` is not in.
+    fn beyond(&self, other: &Self) -> impl Iterator<Item = usize> {
+        self.regions.iter().copied().filter(|at| !other.has(at))
+    }
+
     fn has(&self, region: &usize) -> bool {
         self.regions.binary_search(region).is_ok()
     }

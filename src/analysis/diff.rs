@@ -5,29 +5,11 @@ use foldhash::{HashMap, HashSet};
 use super::budget::{Budget, Flow};
 use super::cells::{Cell, Search};
 use super::changed::{changed_members, changed_regions};
-use super::flip::{self, Compared, Flip};
+use super::flip::{self, Compared, Direction, Flip, Side};
 use super::overlap::Overlaps;
-use super::{Condition, Evaluator, Extent, Gaps, Scope};
-use crate::model::{Decision, Name, Outcome, Pattern, Region, Request, Shape, Test, fingerprint};
-use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Direction {
-    Gained,
-    /// A channel admits the client as before, but as another id.
-    RunsAs,
-    Lost,
-}
-
-/// What one of the policies has to do with a change.
-#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-pub(crate) struct Side {
-    /// The rule that decides the witness.
-    pub rule: Option<Span>,
-    pub runs_as: Option<Name>,
-    /// Other statements that bear on the witness, and that the other policy lacks.
-    pub causes: Vec<Span>,
-}
+use super::{Condition, Evaluator, Extent, Gap, Gaps, Scope, grouped};
+use crate::model::{Decision, Outcome, Pattern, Region, Request, Shape, Test, fingerprint};
+use crate::source::{Sources, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
@@ -46,13 +28,13 @@ pub(crate) struct Diff {
 
 pub(crate) fn diff(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
     let mut diff = Diff::default();
-    let budget = Budget::whole_policy();
-    let compare = |shape: &Shape| {
+    let budget = &Budget::whole_policy();
+    let compare = |shape| {
         Comparison {
             old,
             new,
             shape,
-            budget: &budget,
+            budget,
         }
         .run(&mut diff)
     };
@@ -69,44 +51,31 @@ pub(crate) fn diff(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
 /// A change can first be met within another changed region, and be told there for too few.
 fn drop_subsumed(changes: &mut Vec<Change>) {
     const MOST_CONDITIONS: usize = 6;
-    let kind = |own: &Change, within: &[&Condition]| {
-        let Request {
-            action,
-            object_type,
-            ..
-        } = &own.extent.witness;
-        fingerprint((
-            own.direction,
-            action,
-            object_type,
-            own.extent.secondary,
-            &own.before.runs_as,
-            &own.after.runs_as,
-            within,
-        ))
+    let kind = |change: &Change, within: Vec<&Condition>| {
+        let Extent {
+            witness, secondary, ..
+        } = &change.extent;
+        let asked = (&witness.action, &witness.object_type, secondary);
+        let ids = (&change.before.runs_as, &change.after.runs_as);
+        fingerprint((change.direction, asked, ids, within))
     };
     let mut exceptions: HashMap<u64, Vec<Vec<Condition>>> = HashMap::default();
     for change in changes.iter() {
-        let scope = &change.extent.scope;
-        exceptions.insert(
-            kind(change, &scope.within.iter().collect::<Vec<_>>()),
-            scope.except.clone(),
-        );
+        let Scope { within, except } = &change.extent.scope;
+        exceptions.insert(kind(change, within.iter().collect()), except.clone());
     }
     changes.retain(|change| {
         let Scope { within, except } = &change.extent.scope;
-        let mut fewer = (0..(1_usize << within.len().min(MOST_CONDITIONS)) - 1).map(|mask| {
-            let kept = within
-                .iter()
-                .enumerate()
-                .filter(|(at, _)| mask >> at.min(&MOST_CONDITIONS) & 1 == 1);
-            kind(change, &kept.map(|(_, own)| own).collect::<Vec<_>>())
+        let subsets = 0..(1_usize << within.len().min(MOST_CONDITIONS)) - 1;
+        let mut wider = subsets.filter_map(|mask| {
+            let is_kept = |at: usize| mask >> at.min(MOST_CONDITIONS) & 1 == 1;
+            let kept = (0..within.len()).filter(|at| is_kept(*at));
+            exceptions.get(&kind(
+                change,
+                kept.filter_map(|at| within.get(at)).collect(),
+            ))
         });
-        !fewer.any(|wider| {
-            exceptions
-                .get(&wider)
-                .is_some_and(|own| own.iter().all(|one| except.contains(one)))
-        })
+        !wider.any(|theirs| theirs.iter().all(|exception| except.contains(exception)))
     });
 }
 
@@ -135,7 +104,7 @@ struct Comparison<'a> {
 }
 
 /// A region of either policy.
-struct Entry<'a> {
+struct Versioned<'a> {
     region: &'a Region<'a>,
     is_old: bool,
     is_changed: bool,
@@ -144,40 +113,45 @@ struct Entry<'a> {
     turn: Option<usize>,
 }
 
+/// Equal for regions that hold the same requests: the tests and, if a group in them has other
+/// members than before, whether the region is the old one.
+type Requests<'a> = (&'a [Test], bool);
+
+impl<'a> Versioned<'a> {
+    fn requests(&self) -> Requests<'a> {
+        (&self.region.tests, self.has_former_group)
+    }
+}
+
+impl AsRef<[Test]> for Versioned<'_> {
+    fn as_ref(&self) -> &[Test] {
+        &self.region.tests
+    }
+}
+
 impl Comparison<'_> {
     fn run(&self, diff: &mut Diff) -> Flow {
-        let (before, after) = (
-            self.old.system.regions(self.shape),
-            self.new.system.regions(self.shape),
-        );
+        let [before, after] = [self.old, self.new].map(|policy| policy.system.regions(self.shape));
         let (regrouped, moved) = changed_members(&before, &after);
         let is_regrouped = |(_, pattern): &Test| matches!(pattern, Pattern::Member(group) if regrouped.contains(&group.name));
-        let changed = changed_regions(&before, &after)
-            .into_iter()
-            .chain(moved.iter().map(|_| true));
-        let all = before
-            .iter()
-            .chain(&after)
-            .chain(&moved)
-            .zip(changed)
-            .enumerate();
-        let entries = all.map(|(at, (region, is_changed))| Entry {
+        let mut changed = changed_regions(&before, &after);
+        changed.extend(moved.iter().map(|_| true));
+        let all = before.iter().chain(&after).chain(&moved).zip(changed);
+        let all = all.enumerate().map(|(at, (region, is_changed))| Versioned {
             region,
             has_former_group: at < before.len() && region.tests.iter().any(is_regrouped),
             is_old: at < before.len(),
             is_changed,
             turn: None,
         });
-        let mut entries: Vec<Entry<'_>> = entries.collect();
-        let foci = give_turns(&mut entries, before.len() + after.len());
+        let mut all: Vec<Versioned<'_>> = all.collect();
+        let foci = give_turns(&mut all, before.len() + after.len());
         if foci.is_empty() {
             return Ok(());
         }
-        let tests: Vec<&[Test]> = entries.iter().map(|entry| &*entry.region.tests).collect();
-        let overlaps = Overlaps::new(&tests, foci.len());
+        let overlaps = Overlaps::new(&all, foci.len());
         for (turn, focus) in foci.into_iter().enumerate() {
-            let near = overlaps.with(&focus.tests, tests.len(), self.budget)?;
-            let near: Vec<&Entry<'_>> = near.iter().filter_map(|&at| entries.get(at)).collect();
+            let near = overlaps.with(&focus.tests, all.len(), self.budget)?;
             self.search(turn, focus, &near, diff)?;
             if focus.tests.is_empty() {
                 break;
@@ -191,121 +165,81 @@ impl Comparison<'_> {
         &self,
         turn: usize,
         focus: &Region<'_>,
-        near: &[&Entry<'_>],
+        near: &[&Versioned<'_>],
         diff: &mut Diff,
     ) -> Flow {
-        let mut numbers: HashMap<Key<'_>, usize> = HashMap::default();
-        let mut distinct: Vec<Vec<&Entry<'_>>> = Vec::new();
-        for &entry in near {
-            let number = *numbers.entry(entry.key()).or_insert(distinct.len());
-            distinct.resize_with(numbers.len(), Vec::new);
-            distinct
-                .get_mut(number)
-                .into_iter()
-                .for_each(|same| same.push(entry));
-        }
-        let tests: Vec<&[Test]> = distinct
-            .iter()
-            .filter_map(|same| Some(&*same.first()?.region.tests))
-            .collect();
+        let alike = grouped(near.iter().copied(), |version| version.requests());
+        let distinct: Vec<&Versioned<'_>> = alike.iter().map(|(first, _)| *first).collect();
         let Diff { changes, gaps } = diff;
-        let (mut any_flip, doubts) = (false, gaps.asked);
+        let (mut any_flip, gaps_before) = (false, gaps.met);
         let mut find = |cell: &Cell<'_>, witness: &mut Request| {
-            let entries = cell
-                .regions
-                .iter()
-                .filter_map(|&at| distinct.get(at))
-                .flatten();
-            let flip = self.flip(witness, entries.copied(), turn, gaps);
+            let holding = cell.regions.iter().filter_map(|&at| alike.get(at));
+            let holding = holding.flat_map(|(_, same)| same).copied();
+            let flip = self.flip(witness, holding, turn, gaps);
             any_flip |= matches!(flip, Some(Compared::Flip(_)));
             flip
         };
-        Search::new(self.shape, &focus.tests, &tests, self.budget).survey(
-            &mut find,
-            &mut |mut extent, compared, _| {
-                let Compared::Flip(flip) = compared else {
-                    return;
-                };
+        let search = Search::new(self.shape, &focus.tests, &distinct, self.budget);
+        search.survey(&mut find, &mut |mut extent, compared, _| {
+            if let Compared::Flip(flip) = compared {
                 extent.secondary &= self.new.system.is_repeated(&extent.witness);
-                let (before, after) = (flip.before.clone(), flip.after.clone());
                 changes.push(Change {
                     direction: flip.direction,
                     extent,
-                    before,
-                    after,
-                });
-            },
-        )?;
-        if let Some(changed) = near
-            .iter()
-            .find(|own| own.turn == Some(turn) && gaps.asked > doubts)
-        {
-            let sources = if changed.is_old {
-                self.old.sources
-            } else {
-                self.new.sources
-            };
-            if let Some(rule) = changed.region.rule {
-                gaps.add(|| {
-                    format!(
-                        "{}: `{:.120}` has changed, to an effect that is not settled",
-                        sources.place(rule),
-                        sources.quote(rule)
-                    )
+                    before: flip.before.clone(),
+                    after: flip.after.clone(),
                 });
             }
+        })?;
+        if gaps.met > gaps_before
+            && let Some(changed) = near.iter().find(|version| version.turn == Some(turn))
+            && let Some(rule) = changed.region.rule
+        {
+            gaps.add(|| Gap::UnsettledChange {
+                place: self.sources(changed).place(rule),
+                statement: self.sources(changed).quote(rule),
+            });
         }
-        for entry in near {
-            let sources = if entry.is_old {
-                self.old.sources
-            } else {
-                self.new.sources
-            };
-            if entry
-                .region
-                .tests
-                .iter()
-                .any(|(_, pattern)| pattern.has_keyword())
-            {
-                gaps.mind_keyword(sources, entry.region, &focus.tests, self.shape);
-            } else if entry.region.approximate && !any_flip {
-                let place = entry
-                    .region
-                    .rule
-                    .map_or("a rule".to_owned(), |rule| sources.place(rule).to_string());
-                gaps.add(|| format!("{place}: what this rule matches is not known exactly"));
+        for version in near {
+            let (sources, region) = (self.sources(version), version.region);
+            if region.has_keyword() {
+                gaps.mind_keyword(sources, region, &focus.tests, self.shape);
+            } else if region.approximate && !any_flip {
+                gaps.add(|| Gap::Inexact(region.rule.map(|rule| sources.place(rule))));
             }
         }
         Ok(())
     }
 
-    fn flip<'e>(
+    fn sources(&self, version: &Versioned<'_>) -> &Sources {
+        if version.is_old { self.old } else { self.new }.sources
+    }
+
+    /// `holding` are the regions that the witness lies in.
+    fn flip<'v>(
         &self,
         witness: &Request,
-        entries: impl Iterator<Item = &'e Entry<'e>> + Clone,
+        holding: impl Iterator<Item = &'v Versioned<'v>> + Clone,
         turn: usize,
         gaps: &mut Gaps,
     ) -> Option<Compared> {
-        let (before, after) = (
-            self.old.settled(witness, gaps)?,
-            self.new.settled(witness, gaps)?,
-        );
+        let before = self.old.settled(witness, gaps)?;
+        let after = self.new.settled(witness, gaps)?;
+        let asker = flip::asker(witness);
         let direction = match (before.decision, after.decision) {
             (Decision::Deny, Decision::Allow) => Direction::Gained,
             (Decision::Allow, Decision::Deny) => Direction::Lost,
             _ if before.runs_as != after.runs_as => Direction::RunsAs,
             (decision, _) => {
-                return Some(Compared::Steady {
-                    allows: decision == Decision::Allow,
-                    asker: flip::asker(witness),
-                });
+                let allows = decision == Decision::Allow;
+                return Some(Compared::Steady { allows, asker });
             }
         };
         let side = |outcome: Outcome, is_old: bool| {
-            let changed = entries
-                .clone()
-                .filter(|entry| entry.is_changed && entry.is_old == is_old);
-            let mut causes: Vec<Span> = changed.filter_map(|entry| entry.region.rule).collect();
+            let is_cause =
+                |version: &&Versioned<'_>| version.is_changed && version.is_old == is_old;
+            let changed = holding.clone().filter(is_cause);
+            let mut causes: Vec<Span> = changed.filter_map(|version| version.region.rule).collect();
             causes.retain(|cause| Some(*cause) != outcome.rule);
             causes.sort();
             causes.dedup();
@@ -317,60 +251,42 @@ impl Comparison<'_> {
                 causes,
             }
         };
-        let is_told = entries
-            .clone()
-            .any(|entry| entry.turn.is_some_and(|own| own < turn));
+        let mut turns = holding.clone().filter_map(|version| version.turn);
         Some(Compared::Flip(Box::new(Flip {
-            asker: flip::asker(witness),
+            asker,
             direction,
             before: side(before, true),
             after: side(after, false),
             user: witness.user.clone(),
-            is_told,
+            is_told: turns.any(|earlier| earlier < turn),
         })))
-    }
-}
-
-/// Equal for regions that hold the same requests: the tests and, if a group in them has other
-/// members than before, whether the region is the old one.
-type Key<'a> = (&'a [Test], bool);
-
-impl<'a> Entry<'a> {
-    fn key(&self) -> Key<'a> {
-        (&self.region.tests, self.has_former_group)
     }
 }
 
 /// Orders the changed regions, the widest first, so that its statements make later ones needless.
 ///
 /// Users who joined or left a group, from `first_moved` on, go before all: their changes are not the group's.
-fn give_turns<'a>(entries: &mut [Entry<'a>], first_moved: usize) -> Vec<&'a Region<'a>> {
+fn give_turns<'a>(all: &mut [Versioned<'a>], first_moved: usize) -> Vec<&'a Region<'a>> {
     let narrowness = |region: &Region<'_>| {
-        let literal = |(_, pattern): &Test| match pattern {
-            Pattern::Exact(_) => (1, 0),
-            _ => (0, 1 + pattern.prefix().len() + pattern.suffix().len()),
-        };
-        region
-            .tests
-            .iter()
-            .map(literal)
-            .fold((0, 0), |(a, b), (c, d)| (a + c, b + d))
+        let (mut names, mut literal) = (0, 0);
+        for (_, pattern) in region.tests.iter() {
+            match pattern {
+                Pattern::Exact(_) => names += 1,
+                _ => literal += 1 + pattern.prefix().len() + pattern.suffix().len(),
+            }
+        }
+        (names, literal)
     };
-    let (regions, moved) = entries.split_at_mut(first_moved);
-    let mut changed: Vec<&mut Entry<'a>> = regions
-        .iter_mut()
-        .filter(|entry| entry.is_changed)
-        .collect();
-    changed.sort_by_cached_key(|entry| (narrowness(entry.region), entry.is_old));
-    let mut seen: HashSet<Key<'a>> = HashSet::default();
+    let (regions, moved) = all.split_at_mut(first_moved);
+    let mut changed = Vec::from_iter(regions.iter_mut().filter(|version| version.is_changed));
+    changed.sort_by_cached_key(|version| (narrowness(version.region), version.is_old));
+    let mut seen: HashSet<Requests<'a>> = HashSet::default();
     let mut foci = Vec::new();
-    for entry in moved
-        .iter_mut()
-        .chain(changed)
-        .filter(|entry| seen.insert(entry.key()))
-    {
-        entry.turn = Some(foci.len());
-        foci.push(entry.region);
+    for version in moved.iter_mut().chain(changed) {
+        if seen.insert(version.requests()) {
+            version.turn = Some(foci.len());
+            foci.push(version.region);
+        }
     }
     foci
 }

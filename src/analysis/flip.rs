@@ -1,8 +1,26 @@
 //! What two policies make of one cell, and which cells one statement of `diff` can speak for.
 
 use super::cover::Finding;
-use super::{Direction, Side};
 use crate::model::{Name, Request, fingerprint};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub(crate) enum Direction {
+    Gained,
+    /// A channel admits the client as before, but as another id.
+    RunsAs,
+    Lost,
+}
+
+/// What one of the policies has to do with a change.
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+pub(crate) struct Side {
+    /// The rule that decides the witness.
+    pub rule: Option<Span>,
+    pub runs_as: Option<Name>,
+    /// Other statements that bear on the witness, and that the other policy lacks.
+    pub causes: Vec<Span>,
+}
 
 pub(super) enum Compared {
     Flip(Box<Flip>),
@@ -29,25 +47,25 @@ pub(super) fn asker(request: &Request) -> u64 {
 
 impl Finding for Compared {
     fn is_like(&self, other: &Self) -> bool {
-        let (Self::Flip(own), Self::Flip(other)) = (self, other) else {
+        let (Self::Flip(flip), Self::Flip(other)) = (self, other) else {
             return false;
         };
-        own.direction == other.direction
-            && [(&own.before, &other.before), (&own.after, &other.after)]
-                .iter()
-                // One that is a single client's own id may be the same as the others'.
-                .all(|(ours, theirs)| {
-                    ours.runs_as == theirs.runs_as
-                        || (theirs.runs_as.is_none() && ours.runs_as.as_ref() == Some(&other.user))
-                })
+        // One that is a single client's own id may be the same as the others'.
+        let runs_alike = |ours: &Side, theirs: &Side| {
+            ours.runs_as == theirs.runs_as
+                || (theirs.runs_as.is_none() && ours.runs_as.as_ref() == Some(&other.user))
+        };
+        flip.direction == other.direction
+            && runs_alike(&flip.before, &other.before)
+            && runs_alike(&flip.after, &other.after)
     }
 
     /// Others who had a right already are no exception to a gain: "but not for mqm" would read as a denial.
     fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Flip(own), &Self::Steady { allows, asker }) if asker != own.asker => {
-                match own.direction {
-                    Direction::Gained => allows && own.after.runs_as.is_none(),
+            (Self::Flip(flip), &Self::Steady { allows, asker }) if asker != flip.asker => {
+                match flip.direction {
+                    Direction::Gained => allows && flip.after.runs_as.is_none(),
                     Direction::Lost | Direction::RunsAs => !allows,
                 }
             }
@@ -64,6 +82,6 @@ impl Finding for Compared {
     }
 
     fn is_told(&self) -> bool {
-        !matches!(self, Self::Flip(own) if !own.is_told)
+        !matches!(self, Self::Flip(flip) if !flip.is_told)
     }
 }

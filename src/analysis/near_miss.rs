@@ -18,45 +18,34 @@ pub(crate) struct NearMiss {
 pub(crate) fn near_misses(policy: Evaluator<'_>, request: &Request) -> Vec<NearMiss> {
     const MOST_SHOWN: usize = 2;
     const MOST_TRIED: usize = 200;
-    let shapes: Vec<Shape> = policy
-        .system
-        .shapes()
-        .into_iter()
-        .filter(|shape| shape.admits(request))
-        .collect();
-    let regions: Vec<_> = shapes
-        .iter()
-        .map(|shape| (shape, policy.system.regions(shape)))
-        .collect();
+    let mut shapes = policy.system.shapes();
+    shapes.retain(|shape| shape.admits(request));
     let mut candidates = Vec::new();
-    for (shape, region) in regions
-        .iter()
-        .flat_map(|(shape, own)| own.iter().map(move |region| (*shape, region)))
-    {
-        if let Some(rule) = region.rule
-            && let Some(test) = sole_failure(&region.tests, request)
-            && let Some(miss) = worth_telling(test, request)
-        {
-            candidates.push((miss, rule, shape, test));
+    for shape in &shapes {
+        for region in policy.system.regions(shape) {
+            if let Some(rule) = region.rule
+                && let Some(test) = sole_failure(&region.tests, request)
+                && let Some(miss) = worth_telling(test, request)
+            {
+                candidates.push((miss, rule, shape, test.clone()));
+            }
         }
     }
     candidates.sort_by_key(|(miss, rule, ..)| (*miss, *rule));
     let mut found: Vec<NearMiss> = Vec::new();
     for (miss, rule, shape, test) in candidates.into_iter().take(MOST_TRIED) {
-        let outcome =
-            mended(shape, test, request).and_then(|mended| policy.decide(&mended, Detail::Verdict));
-        let is_confirmed =
-            outcome.is_some_and(|own| own.decision == Decision::Allow && own.rule == Some(rule));
         // A rule for somebody else is worth naming only if nothing comes nearer.
         let adds = found.first().is_none_or(|first| {
             first.rule != rule && (miss < Miss::OtherUser || first.miss == miss)
         });
-        if is_confirmed && adds && found.len() < MOST_SHOWN {
-            found.push(NearMiss {
-                rule,
-                miss,
-                wanted: Condition::new(shape, test),
-            });
+        if adds
+            && found.len() < MOST_SHOWN
+            && let Some(mended) = mended(shape, &test, request)
+            && let Some(outcome) = policy.decide(&mended, Detail::Verdict)
+            && (outcome.decision, outcome.rule) == (Decision::Allow, Some(rule))
+        {
+            let wanted = Condition::new(shape, &test);
+            found.push(NearMiss { rule, miss, wanted });
         }
     }
     found
@@ -76,22 +65,15 @@ fn worth_telling(test: &Test, request: &Request) -> Option<Miss> {
 fn mended(shape: &Shape, (field, pattern): &Test, request: &Request) -> Option<Request> {
     let mut mended = request.clone();
     match (field, pattern) {
-        (_, Pattern::Member(group)) => mended
-            .groups
-            .get_or_insert_default()
-            .push(group.name.clone()),
+        (_, Pattern::Member(group)) => {
+            let groups = mended.groups.get_or_insert_default();
+            groups.push(group.name.clone());
+        }
         (Field::Action, _) => mended.action = pattern.listed().next()?.into(),
         _ => {
-            let (dimension, budget) = (shape.dimension(*field)?, &Budget::new(100_000));
-            let partition = Partition {
-                dimension,
-                patterns: &[pattern],
-                required: 1,
-                user: &request.user,
-                each_name: false,
-                budget,
-            };
-            partition
+            let dimension = shape.dimension(*field)?;
+            Partition::new(dimension, &[pattern], 1, &Budget::small())
+                .for_user(&request.user)
                 .each_class(&mut |value, _| {
                     assign(&mut mended, dimension, value);
                     Err(Stop::Found)

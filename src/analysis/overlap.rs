@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 
 use super::budget::{Budget, Stop};
-use crate::model::{Field, Pattern, Test, Value};
+use crate::model::{Field, Pattern, Test, patterns_on};
 
 /// What every value of a field starts with, or (reversed) ends with.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -17,8 +17,8 @@ struct Anchor {
 
 type Bytes = SmallVec<[u8; 24]>;
 
-pub(super) struct Overlaps<'a> {
-    regions: &'a [&'a [Test]],
+pub(super) struct Overlaps<'a, R> {
+    regions: &'a [R],
     /// Regions with the same anchors are kept together, since each kind needs its own best anchor.
     kinds: Vec<Kind>,
 }
@@ -29,35 +29,32 @@ struct Kind {
 }
 
 struct Order {
-    entries: Vec<(Bytes, usize)>,
+    sorted: Vec<(Bytes, usize)>,
     lengths: BTreeSet<usize>,
 }
 
-impl<'a> Overlaps<'a> {
+impl<'a, R: AsRef<[Test]>> Overlaps<'a, R> {
     /// For so few questions, sorting would cost more than it saves.
     const FEWEST_QUESTIONS: usize = 24;
 
-    pub fn new(regions: &'a [&'a [Test]], questions: usize) -> Self {
+    pub fn new(regions: &'a [R], questions: usize) -> Self {
         let mut kinds: BTreeMap<SmallVec<[Anchor; 8]>, Vec<usize>> = BTreeMap::new();
-        for (position, tests) in regions.iter().enumerate() {
-            let tests = tests.iter().filter(|_| questions >= Self::FEWEST_QUESTIONS);
-            let both_ends = tests.flat_map(|(field, pattern)| {
-                let anchors = [false, true].map(|from_end| Anchor {
-                    field: *field,
-                    from_end,
-                });
-                anchors
-                    .into_iter()
-                    .filter(|anchor| !bytes_of(pattern, anchor.from_end).is_empty())
+        for (position, region) in regions.iter().enumerate() {
+            let is_sorted = questions >= Self::FEWEST_QUESTIONS;
+            let tests = if is_sorted { region.as_ref() } else { &[] };
+            let anchors = tests.iter().flat_map(|&(field, ref pattern)| {
+                let ends = [false, true].into_iter();
+                let ends = ends.filter(|from_end| !bytes_of(pattern, *from_end).is_empty());
+                ends.map(move |from_end| Anchor { field, from_end })
             });
-            kinds.entry(both_ends.collect()).or_default().push(position);
+            kinds.entry(anchors.collect()).or_default().push(position);
         }
-        let kind = |(anchors, members): (SmallVec<[Anchor; 8]>, _)| Kind {
-            members,
-            orders: anchors
-                .into_iter()
-                .map(|anchor| (anchor, OnceCell::new()))
-                .collect(),
+        let kind = |(anchors, members): (SmallVec<[Anchor; 8]>, _)| {
+            let orders = anchors
+                .iter()
+                .map(|anchor| (*anchor, OnceCell::new()))
+                .collect();
+            Kind { members, orders }
         };
         Self {
             regions,
@@ -65,19 +62,18 @@ impl<'a> Overlaps<'a> {
         }
     }
 
-    /// The positions below `limit` of the regions that may overlap `tests`, in rising order.
-    pub fn with(&self, tests: &[Test], limit: usize, budget: &Budget) -> Result<Vec<usize>, Stop> {
+    /// Those of the first `limit` regions that may overlap `tests`, in their order.
+    pub fn with(&self, tests: &[Test], limit: usize, budget: &Budget) -> Result<Vec<&'a R>, Stop> {
         const FEW_ENOUGH: usize = 8;
         let mut found = Vec::new();
         for kind in &self.kinds {
             let earlier = kind.members.partition_point(|position| *position < limit);
             let (mut fewest, mut best) = (earlier, None);
             for (anchor, order) in &kind.orders {
-                let own = anchor.of(tests);
-                if fewest > FEW_ENOUGH && !own.is_empty() {
-                    let runs = order
-                        .get_or_init(|| self.order(kind, *anchor))
-                        .compatible(&own);
+                let bytes = anchor.of(tests);
+                if fewest > FEW_ENOUGH && !bytes.is_empty() {
+                    let order = order.get_or_init(|| self.order(kind, *anchor));
+                    let runs = order.compatible(&bytes);
                     let count = runs.iter().map(|run| run.len()).sum();
                     if count < fewest {
                         (fewest, best) = (count, Some(runs));
@@ -86,63 +82,51 @@ impl<'a> Overlaps<'a> {
             }
             budget.spend(1 + fewest)?;
             match best {
-                Some(runs) => {
-                    found.extend(runs.into_iter().flatten().map(|(_, position)| *position))
-                }
+                Some(runs) => found.extend(runs.into_iter().flatten().map(|(_, at)| *at)),
                 None => found.extend(kind.members.iter().take(earlier)),
             }
         }
-        let overlaps = |other: &&[Test]| may_overlap(tests, other);
-        found.retain(|&position| {
-            position < limit && self.regions.get(position).is_some_and(overlaps)
-        });
+        found.retain(|position| *position < limit);
         found.sort_unstable();
-        Ok(found)
+        let regions = found.iter().filter_map(|&at| self.regions.get(at));
+        let overlaps = |region: &&R| may_overlap(tests, region.as_ref());
+        Ok(regions.filter(overlaps).collect())
     }
 
     fn order(&self, kind: &Kind, anchor: Anchor) -> Order {
-        let entry = |&position: &usize| Some((anchor.of(self.regions.get(position)?), position));
-        let mut entries: Vec<_> = kind.members.iter().filter_map(entry).collect();
-        entries.sort_unstable();
-        Order {
-            lengths: entries.iter().map(|(bytes, _)| bytes.len()).collect(),
-            entries,
-        }
+        let keyed = |&at: &usize| Some((anchor.of(self.regions.get(at)?.as_ref()), at));
+        let mut sorted: Vec<_> = kind.members.iter().filter_map(keyed).collect();
+        sorted.sort_unstable();
+        let lengths = sorted.iter().map(|(bytes, _)| bytes.len()).collect();
+        Order { sorted, lengths }
     }
 }
 
 impl Order {
-    /// The runs of entries that `own` starts with, and the run of those that start with `own`.
-    fn compatible(&self, own: &[u8]) -> Vec<&[(Bytes, usize)]> {
+    /// The runs of regions that `wanted` starts with, and the run of those that start with `wanted`.
+    fn compatible(&self, wanted: &[u8]) -> Vec<&[(Bytes, usize)]> {
         let run = |start: &[u8], belongs: &dyn Fn(&[u8]) -> bool| {
-            let first = self.entries.partition_point(|(bytes, _)| **bytes < *start);
-            let rest = self.entries.get(first..).unwrap_or_default();
-            let is_empty = !rest.first().is_some_and(|(bytes, _)| belongs(bytes));
-            let length = if is_empty {
-                0
-            } else {
-                rest.partition_point(|(bytes, _)| belongs(bytes))
-            };
-            rest.get(..length).unwrap_or_default()
+            let first = self.sorted.partition_point(|(bytes, _)| **bytes < *start);
+            match self.sorted.split_at(first).1 {
+                rest @ [(bytes, _), ..] if belongs(bytes) => {
+                    let length = rest.partition_point(|(bytes, _)| belongs(bytes));
+                    rest.split_at(length).0
+                }
+                _ => &[],
+            }
         };
-        let shorter = self
-            .lengths
-            .range(..own.len())
-            .filter_map(|&length| own.get(..length));
-        let mut runs: Vec<_> = shorter
-            .map(|start| run(start, &|bytes| bytes == start))
-            .collect();
-        runs.push(run(own, &|bytes| bytes.starts_with(own)));
+        let lengths = self.lengths.range(..wanted.len());
+        let starts = lengths.map(|&length| wanted.split_at(length).0);
+        let mut runs = Vec::from_iter(starts.map(|start| run(start, &|bytes| bytes == start)));
+        runs.push(run(wanted, &|bytes| bytes.starts_with(wanted)));
         runs
     }
 }
 
 impl Anchor {
     fn of(self, tests: &[Test]) -> Bytes {
-        let own = tests.iter().filter(|(field, _)| *field == self.field);
-        own.map(|(_, pattern)| bytes_of(pattern, self.from_end))
-            .max_by_key(Bytes::len)
-            .unwrap_or_default()
+        let all = patterns_on(self.field, tests).map(|pattern| bytes_of(pattern, self.from_end));
+        all.max_by_key(Bytes::len).unwrap_or_default()
     }
 }
 
@@ -157,10 +141,9 @@ fn bytes_of(pattern: &Pattern, from_end: bool) -> Bytes {
 }
 
 /// False only if no request can pass both sets of tests.
-pub(super) fn may_overlap(ours: &[Test], theirs: &[Test]) -> bool {
-    ours.iter().all(|(field, own)| {
-        let mut others = theirs.iter().filter(|(other, _)| other == field);
-        others.all(|(_, other)| patterns_may_overlap(*field, own, other))
+fn may_overlap(ours: &[Test], theirs: &[Test]) -> bool {
+    ours.iter().all(|(field, pattern)| {
+        patterns_on(*field, theirs).all(|other| patterns_may_overlap(*field, pattern, other))
     })
 }
 
@@ -169,25 +152,15 @@ fn patterns_may_overlap(field: Field, a: &Pattern, b: &Pattern) -> bool {
         // Any user may name a group in the request.
         (Pattern::Member(_), _) | (_, Pattern::Member(_)) => true,
         (Pattern::Exact(text), other) | (other, Pattern::Exact(text)) => {
-            other
-                .for_any_user()
-                .matches(field, &[(field, Value::Text(text))])
-                != Some(false)
+            other.for_any_user().matches_text(field, text)
         }
         (Pattern::Range(a), Pattern::Range(b)) => a.start() <= b.end() && b.start() <= a.end(),
         (Pattern::Address(a), Pattern::Address(b)) => {
             a.network().zip(b.network()).all(|(a, b)| a == b)
         }
         _ => {
-            a.prefix()
-                .bytes()
-                .zip(b.prefix().bytes())
-                .all(|(a, b)| a == b)
-                && a.suffix()
-                    .bytes()
-                    .rev()
-                    .zip(b.suffix().bytes().rev())
-                    .all(|(a, b)| a == b)
+            (a.prefix().starts_with(b.prefix()) || b.prefix().starts_with(a.prefix()))
+                && (a.suffix().ends_with(b.suffix()) || b.suffix().ends_with(a.suffix()))
         }
     }
 }

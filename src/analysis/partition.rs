@@ -9,7 +9,7 @@ use jiff::civil::Date;
 
 use super::automaton::{Automaton, Texts, has_first};
 use super::budget::{Budget, Flow};
-use crate::model::{AddressBlock, Dimension, Domain, Field, Pattern, Value};
+use crate::model::{AddressBlock, Dimension, Domain, Field, Pattern, Value, date_number};
 
 /// Takes a value of a class, and the numbers of the patterns that match it, in rising order.
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Value<'_>, &[usize]) -> Flow;
@@ -26,7 +26,27 @@ pub(super) struct Partition<'a> {
     pub budget: &'a Budget,
 }
 
-impl Partition<'_> {
+impl<'a> Partition<'a> {
+    pub fn new(
+        dimension: &'a Dimension,
+        patterns: &'a [&'a Pattern],
+        required: usize,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            dimension,
+            patterns,
+            required,
+            user: "",
+            each_name: false,
+            budget,
+        }
+    }
+
+    pub fn for_user(self, user: &'a str) -> Self {
+        Self { user, ..self }
+    }
+
     pub fn each_class(&self, visit: Visit<'_>) -> Flow {
         let mut classes: HashSet<Vec<usize>> = HashSet::default();
         let mut offer = |value: Value<'_>, matched: &[usize]| {
@@ -67,37 +87,26 @@ impl Partition<'_> {
             }
             Domain::Date => {
                 let bounds = self.bounds();
-                let before_all = bounds
-                    .iter()
-                    .find(|bound| **bound > 0)
-                    .map(|first| first.saturating_sub(10_000));
-                let days = before_all
-                    .into_iter()
-                    .chain(bounds)
-                    .chain([20_000_101])
-                    .filter_map(first_date_from);
-                self.each_of(
-                    days.map(|day| Value::Number(crate::model::date_number(day))),
-                    &mut offer,
-                )
+                let first = bounds.iter().find(|bound| **bound > 0);
+                let a_year_before = first.map(|first| first.saturating_sub(10_000));
+                let numbers = a_year_before.into_iter().chain(bounds).chain([20_000_101]);
+                let days = numbers.filter_map(first_date_from).map(date_number);
+                self.each_of(days.map(Value::Number), &mut offer)
             }
             Domain::Address => self.addresses(&mut offer),
         }
     }
 
-    fn matching(&self, value: Value<'_>, among: impl Iterator<Item = usize>) -> Vec<usize> {
-        let field = self.dimension.field;
-        let key = [(field, value), (Field::User, Value::Text(self.user))];
-        let matches = |pattern: &&Pattern| pattern.matches(field, &key) == Some(true);
-        among
-            .filter(|&number| self.patterns.get(number).is_some_and(matches))
-            .collect()
-    }
-
     fn each_of<'v>(&self, values: impl Iterator<Item = Value<'v>>, offer: Visit<'_>) -> Flow {
+        let field = self.dimension.field;
         for value in values {
             self.budget.spend(1 + self.patterns.len())?;
-            offer(value, &self.matching(value, 0..self.patterns.len()))?;
+            let key = [(field, value), (Field::User, Value::Text(self.user))];
+            let numbered = self.patterns.iter().enumerate();
+            let matching =
+                numbered.filter(|(_, pattern)| pattern.matches(field, &key) == Some(true));
+            let matched: Vec<usize> = matching.map(|(number, _)| number).collect();
+            offer(value, &matched)?;
         }
         Ok(())
     }
@@ -112,56 +121,37 @@ impl Partition<'_> {
     }
 
     fn texts(&self, texts: &Texts, offer: Visit<'_>) -> Flow {
-        let is_legal = |text: &&str| {
-            (texts.may_be_empty || !text.is_empty())
-                && text.chars().all(texts.is_legal)
-                && text.chars().count() <= texts.longest
-        };
+        let is_legal = |text: &&str| texts.admit(text);
         let is_glob = |pattern: &&Pattern| matches!(pattern, Pattern::Glob(_));
-        if let Some(list) = self
-            .patterns
-            .iter()
-            .take(self.required)
-            .find(|own| !is_glob(own))
-        {
+        let mut required = self.patterns.iter().take(self.required);
+        if let Some(list) = required.find(|pattern| !is_glob(pattern)) {
             return self.each_of(list.listed().filter(is_legal).map(Value::Text), offer);
         }
         let mut names: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         let is_plain = !self.patterns.iter().any(is_glob);
-        for (number, pattern) in self
-            .patterns
-            .iter()
-            .enumerate()
-            .filter(|_| is_plain || self.each_name)
-        {
-            for name in pattern.listed().filter(is_legal) {
-                self.budget.spend(4)?;
-                names.entry(name).or_default().push(number);
+        if is_plain || self.each_name {
+            for (number, pattern) in self.patterns.iter().enumerate() {
+                for name in pattern.listed().filter(is_legal) {
+                    self.budget.spend(4)?;
+                    names.entry(name).or_default().push(number);
+                }
             }
         }
-        if is_plain && is_legal(&texts.example) && !names.contains_key(texts.example) {
+        if is_plain && texts.admit(texts.example) && !names.contains_key(texts.example) {
             offer(Value::Text(texts.example), &[])?;
-            return names
-                .iter()
-                .try_for_each(|(name, matched)| offer(Value::Text(name), matched));
+            let mut names = names.iter();
+            return names.try_for_each(|(name, matched)| offer(Value::Text(name), matched));
         }
+        if !self.each_name {
+            names.clear();
+        }
+        let offer_unlisted = &mut |text: &str, matched: &[usize]| match names.contains_key(text) {
+            true => Ok(()),
+            false => offer(Value::Text(text), matched),
+        };
         let automaton = Automaton::new(self.patterns, self.user);
-        automaton.each_class(
-            texts,
-            self.required,
-            self.budget,
-            &mut |text, matched| match self.each_name && names.contains_key(text) {
-                true => Ok(()),
-                false => offer(Value::Text(text), matched),
-            },
-        )?;
-        self.each_of(
-            names
-                .keys()
-                .filter(|_| self.each_name)
-                .map(|name| Value::Text(name)),
-            offer,
-        )
+        automaton.each_class(texts, self.required, self.budget, offer_unlisted)?;
+        self.each_of(names.into_keys().map(Value::Text), offer)
     }
 
     fn addresses(&self, offer: Visit<'_>) -> Flow {
@@ -171,16 +161,13 @@ impl Partition<'_> {
             let everywhere: AddressBlock = vec![0..=top; parts];
             let mut blocks = Vec::new();
             for (number, pattern) in self.patterns.iter().enumerate() {
-                let own = match pattern {
+                let all = match pattern {
                     Pattern::Address(addresses) => addresses.blocks.as_slice(),
                     _ if pattern.is_anything() => std::slice::from_ref(&everywhere),
                     _ => &[],
                 };
-                blocks.extend(
-                    own.iter()
-                        .filter(|block| block.len() == parts)
-                        .map(|block| (number, &**block)),
-                );
+                let of_family = all.iter().filter(|block| block.len() == parts);
+                blocks.extend(of_family.map(|block| (number, &**block)));
             }
             self.address_parts(&mut Vec::new(), (parts, top), &blocks, offer)?;
         }
@@ -206,12 +193,8 @@ impl Partition<'_> {
         }
         let ranges = blocks.iter().filter_map(|(_, rest)| rest.first());
         let bounds = ranges.flat_map(|range| [Some(*range.start()), range.end().checked_add(1)]);
-        let values: BTreeSet<u16> = bounds
-            .flatten()
-            .chain([0])
-            .filter(|part| *part <= top)
-            .collect();
-        for part in values {
+        let values: BTreeSet<u16> = bounds.flatten().chain([0]).collect();
+        for &part in values.range(..=top) {
             self.budget.spend(1 + blocks.len())?;
             let inside = blocks.iter().filter_map(|(number, rest)| {
                 let (range, rest) = rest.split_first()?;
@@ -229,24 +212,20 @@ pub(super) fn address_from(parts: &[u16]) -> Option<IpAddr> {
     if let Ok(segments) = <[u16; 8]>::try_from(parts) {
         return Some(segments.into());
     }
-    let octets: Vec<u8> = parts
-        .iter()
-        .filter_map(|part| u8::try_from(*part).ok())
-        .collect();
+    let octet = |part: &u16| u8::try_from(*part).ok();
+    let octets: Vec<u8> = parts.iter().filter_map(octet).collect();
     <[u8; 4]>::try_from(octets).ok().map(IpAddr::from)
 }
 
 /// The first real date whose `yyyymmdd` is at least `number`. None for the open ends of a period.
 pub(super) fn first_date_from(number: u64) -> Option<Date> {
-    let year = i16::try_from(number / 10_000)
-        .ok()
-        .filter(|year| *year > 0)?;
-    let (month, day) = (
-        i8::try_from(number / 100 % 100).ok()?,
-        i8::try_from(number % 100).ok()?,
-    );
-    let same_day = Date::new(year, month, day.max(1));
-    same_day
+    let year = i16::try_from(number / 10_000).ok()?;
+    let month = i8::try_from(number / 100 % 100).ok()?;
+    let day = i8::try_from(number % 100).ok()?;
+    if year == 0 {
+        return None;
+    }
+    Date::new(year, month, day.max(1))
         .or_else(|_| Date::new(year, month + 1, 1))
         .or_else(|_| Date::new(year.saturating_add(1), 1, 1))
         .ok()

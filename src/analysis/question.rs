@@ -2,7 +2,7 @@
 
 use crate::model::{
     Addresses, Dimension, Domain, Field, Key, Name, Pattern, Request, RequestError, Shape, System,
-    Test, Value,
+    Test, Value, patterns_on,
 };
 
 pub(super) struct Question {
@@ -25,46 +25,36 @@ impl Question {
         };
         // A pattern is no legal name, but the other words must still be checked.
         let literal = normalized(&request.name);
-        let plain = literal
-            .clone()
-            .or_else(|error| normalized("X").map_err(|_| error))?;
-        let mut shapes: Vec<Shape> = system
-            .shapes()
-            .into_iter()
-            .filter(|shape| shape.admits(&plain))
-            .collect();
-        let has_all = |shape: &Shape| {
-            let is_dimension =
-                |key: &Name| shape.dimensions.iter().any(|own| own.field.label() == key);
-            plain.props.iter().all(|(key, _)| is_dimension(key))
+        let plain = match &literal {
+            Ok(literal) => literal.clone(),
+            Err(error) => normalized("X").map_err(|_| error.clone())?,
         };
+        let mut shapes = system.shapes();
+        shapes.retain(|shape| shape.admits(&plain));
+        let has_all = |shape: &Shape| plain.props.iter().all(|(key, _)| shape.has_property(key));
         if shapes.iter().any(has_all) {
             shapes.retain(has_all);
         }
         if shapes.is_empty() {
-            return Err(RequestError(format!(
-                "{} never checks the right to {}",
-                system.name(),
-                system.describe(&plain)
-            )));
+            let (name, what) = (system.name(), system.describe(&plain));
+            let message = format!("{name} never checks the right to {what}");
+            return Err(RequestError(message));
         }
         let question = |mut shape: Shape| {
             shape.actions.retain(|action| *action == plain.action);
             let mut within = Vec::new();
-            for dimension in shape
-                .dimensions
-                .iter()
-                .filter(|own| !own.field.is_subject())
-            {
+            for dimension in &shape.dimensions {
                 let pattern = match (dimension.field, dimension.domain) {
+                    (Field::User | Field::Uid, _) => None,
                     (Field::Name, _) if request.name.is_empty() => None,
-                    (Field::Name, Domain::Text { wildcards, .. }) => Some(
+                    (Field::Name, Domain::Text { wildcards, .. }) => {
                         match (wildcards.parse)(&request.name).map_err(RequestError)? {
-                            Pattern::Exact(own) if own.is_empty() => Pattern::Exact(own),
-                            Pattern::Exact(_) => Pattern::Exact(literal.clone()?.name),
-                            pattern => pattern,
-                        },
-                    ),
+                            Pattern::Exact(name) if !name.is_empty() => {
+                                Some(Pattern::Exact(literal.clone()?.name))
+                            }
+                            pattern => Some(pattern),
+                        }
+                    }
                     _ => given(dimension, &plain),
                 };
                 within.extend(pattern.map(|pattern| (dimension.field, pattern)));
@@ -82,14 +72,11 @@ impl Question {
     }
 
     pub fn describe(&self, system: &dyn System) -> String {
-        let is_any = self.request.name.is_empty() && self.shape.dimension(Field::Name).is_some();
-        match is_any {
-            true => system.describe(&Request {
-                name: "(any)".into(),
-                ..self.request.clone()
-            }),
-            false => system.describe(&self.request),
+        let mut request = self.request.clone();
+        if request.name.is_empty() && self.shape.dimension(Field::Name).is_some() {
+            request.name = "(any)".into();
         }
+        system.describe(&request)
     }
 
     /// A warning for a name that ends in another system's wildcard for "and all below".
@@ -103,38 +90,24 @@ impl Question {
     }
 
     pub fn names(&self, name: &str) -> bool {
-        let key = [(Field::Name, Value::Text(name))];
-        let mut own = self
-            .within
-            .iter()
-            .filter(|(field, _)| *field == Field::Name);
-        own.all(|(field, pattern)| pattern.matches(*field, &key) == Some(true))
+        let mut patterns = patterns_on(Field::Name, &self.within);
+        patterns.all(|pattern| pattern.matches_text(Field::Name, name))
     }
 
     pub fn with_name(&self, name: Name) -> Vec<Test> {
-        let others = self
-            .within
-            .iter()
-            .filter(|(field, _)| *field != Field::Name)
-            .cloned();
-        others
-            .chain([(Field::Name, Pattern::Exact(name))])
-            .collect()
+        let mut within = self.within.clone();
+        within.retain(|(field, _)| *field != Field::Name);
+        within.push((Field::Name, Pattern::Exact(name)));
+        within
     }
 
     /// Adds what was given but is no dimension of the shape.
     pub fn complete(&self, witness: &mut Request) {
-        self.request
-            .props
-            .iter()
-            .filter(|(key, _)| {
-                !self
-                    .shape
-                    .dimensions
-                    .iter()
-                    .any(|own| own.field.label() == key)
-            })
-            .for_each(|(key, value)| witness.set_prop(key, value));
+        for (key, value) in &self.request.props {
+            if !self.shape.has_property(key) {
+                witness.set_prop(key, value);
+            }
+        }
         if self.shape.dimension(Field::Name).is_none() {
             witness.name.clone_from(&self.request.name);
         }
@@ -154,13 +127,8 @@ fn given(dimension: &Dimension, request: &Request) -> Option<Pattern> {
         (_, Value::Number(number)) => Pattern::Range(number..=number),
         (_, Value::Address(address)) => {
             let blocks = Addresses::blocks_between(address, address);
-            Pattern::Address(
-                Addresses {
-                    spelling: address.to_string().into(),
-                    blocks,
-                }
-                .into(),
-            )
+            let spelling = address.to_string().into();
+            Pattern::Address(Addresses { spelling, blocks }.into())
         }
         _ => return None,
     })

@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Stop};
 use super::partition::{Partition, first_date_from};
-use crate::model::{Atom, Domain, Field, Pattern, Shape, Test, Value, Wildcards};
+use crate::model::{Atom, Domain, Field, Pattern, Shape, Test, Value, Wildcards, patterns_on};
 
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub(crate) struct Condition {
@@ -22,28 +22,28 @@ pub(crate) struct Scope {
 impl Scope {
     /// The conditions on who asks.
     pub fn subject(&self) -> impl Iterator<Item = &Condition> {
-        self.within.iter().filter(|own| own.field.is_subject())
+        self.within
+            .iter()
+            .filter(|condition| condition.field.is_subject())
     }
 
     /// Whether it has no exception, and no condition but on the asker and a name.
     pub fn is_plain(&self) -> bool {
-        let is_plain = |own: &Condition| {
-            own.field.is_subject() || (own.field == Field::Name && !own.pattern.has_keyword())
+        let is_plain = |Condition { field, pattern, .. }: &Condition| {
+            field.is_subject() || (*field == Field::Name && !pattern.has_keyword())
         };
         self.except.is_empty() && self.within.iter().all(is_plain)
     }
 
     /// The part of it that concerns one of its users.
     pub(super) fn for_user(&self, user: &str) -> Self {
-        let key = [(Field::User, Value::Text(user))];
-        let fits = |own: &Condition| {
-            own.field != Field::User || own.pattern.matches(own.field, &key) == Some(true)
+        let is_other = |condition: &&Condition| condition.field != Field::User;
+        let fits = |condition: &Condition| {
+            is_other(&condition) || condition.pattern.matches_text(Field::User, user)
         };
         let others = |all: &[Condition]| {
-            all.iter()
-                .filter(|own| own.field != Field::User)
-                .map(|own| own.spelt_for(user))
-                .collect()
+            let others = all.iter().filter(is_other);
+            others.map(|other| other.spelt_for(user)).collect()
         };
         let except = self.except.iter().filter(|all| all.iter().all(fits));
         Self {
@@ -56,7 +56,7 @@ impl Scope {
     pub(super) fn new(
         shape: &Shape,
         within: &[&[Test]],
-        except: &[&[Test]],
+        except: &[Vec<Test>],
         is_shown: impl Fn(Field) -> bool,
     ) -> Self {
         // Past these, an exception is kept whole, as nobody will read that far.
@@ -69,24 +69,18 @@ impl Scope {
                 kept.push(test);
             }
         }
-        let position = |field| shape.dimensions.iter().position(|own| own.field == field);
-        kept.sort_by_key(|(field, _)| position(*field));
+        let fields = || shape.dimensions.iter().map(|dimension| dimension.field);
+        kept.sort_by_key(|(tested, _)| fields().position(|field| field == *tested));
+        let condition = |test| Condition::new(shape, test);
         let mut exceptions: Vec<Vec<Condition>> = Vec::new();
         for (number, tests) in except.iter().enumerate() {
             let adds = |test: &&Test| number >= MOST_TIDIED || !is_implied(shape, &kept, test);
-            let own = tests
-                .iter()
-                .filter(is_told)
-                .filter(adds)
-                .map(|test| Condition::new(shape, test));
-            exceptions.push(own.collect());
+            let told = tests.iter().filter(is_told).filter(adds);
+            exceptions.push(told.map(condition).collect());
         }
         exceptions.dedup();
         Self {
-            within: kept
-                .into_iter()
-                .map(|test| Condition::new(shape, test))
-                .collect(),
+            within: kept.into_iter().map(condition).collect(),
             except: exceptions,
         }
     }
@@ -95,30 +89,20 @@ impl Scope {
 /// Whether every legal request that passes all of `known` passes `test`.
 fn is_implied(shape: &Shape, known: &[&Test], test: &Test) -> bool {
     let (field, pattern) = test;
-    let mut patterns: Vec<&Pattern> = known
-        .iter()
-        .filter(|own| own.0 == *field)
-        .map(|own| &own.1)
-        .collect();
+    let mut patterns: Vec<&Pattern> = patterns_on(*field, known.iter().copied()).collect();
     if patterns.contains(&pattern) {
         return true;
     }
     // A request may name a group, so its listed members are not all of it.
-    patterns.retain(|own| !own.has_keyword() && !matches!(own, Pattern::Member(_)));
-    let Some(dimension) = shape.dimension(*field).filter(|_| !pattern.has_keyword()) else {
-        return false;
+    patterns.retain(|known| !known.has_keyword() && !matches!(known, Pattern::Member(_)));
+    let dimension = match shape.dimension(*field) {
+        Some(dimension) if !pattern.has_keyword() => dimension,
+        _ => return false,
     };
     let required = patterns.len();
     patterns.push(pattern);
-    let budget = &Budget::new(100_000);
-    let partition = Partition {
-        dimension,
-        patterns: &patterns,
-        required,
-        user: "",
-        each_name: false,
-        budget,
-    };
+    let budget = Budget::small();
+    let partition = Partition::new(dimension, &patterns, required, &budget);
     let outside = &mut |_: Value<'_>, matched: &[usize]| match matched.contains(&required) {
         true => Ok(()),
         false => Err(Stop::Found),
@@ -161,17 +145,21 @@ impl Condition {
 
     fn spelt_for(&self, user: &str) -> Self {
         let mut spelt = self.clone();
-        let Pattern::Glob(glob) = &self.pattern else {
-            return spelt;
-        };
-        for atom in glob.atoms().iter().filter(|_| !user.is_empty()) {
-            if let Atom::Keyword(keyword) = atom {
-                spelt.spelling = spelt
-                    .spelling
-                    .replace(keyword.spelling, &(keyword.expand)(user));
+        if let Pattern::Glob(glob) = &self.pattern
+            && !user.is_empty()
+        {
+            for atom in glob.atoms() {
+                if let Atom::Keyword(keyword) = atom {
+                    let expansion = (keyword.expand)(user);
+                    spelt.spelling = spelt.spelling.replace(keyword.spelling, &expansion);
+                }
             }
         }
         spelt
+    }
+
+    pub fn is_exact(&self) -> bool {
+        matches!(self.pattern, Pattern::Exact(_))
     }
 
     pub fn is_group(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use super::budget::Flow;
 use super::cells::{Cell, Search, witness};
-use super::cover::{Finding, Marked, cover};
+use super::cover::{Finding, Found, Marked, Statement, cover};
 use super::{Evaluator, Gaps, Scope};
-use crate::model::{Decision, Detail, Field, Pattern, Region, Request, Test};
+use crate::model::{Decision, Detail, Field, Outcome, Pattern, Region, Request, Test};
 use crate::source::Span;
 
 /// Requests of one action, about which one thing is said.
@@ -17,111 +17,64 @@ pub(crate) struct Extent {
     pub secondary: bool,
 }
 
-pub(super) struct Found<F> {
-    pub what: F,
-    pub witness: Request,
-}
-
-impl<F: Finding> Finding for Found<F> {
-    fn is_like(&self, other: &Self) -> bool {
-        self.what.is_like(&other.what)
-    }
-
-    fn agrees_with(&self, other: &Self) -> bool {
-        self.what.agrees_with(&other.what)
-    }
-
-    fn widens_to(&self, other: &Self) -> bool {
-        self.what.widens_to(&other.what)
-    }
-
-    fn rests_on(&self, region: usize) -> bool {
-        self.what.rests_on(region)
-    }
-
-    fn is_told(&self) -> bool {
-        self.what.is_told()
-    }
-}
-
-type State<'a, F> = dyn FnMut(Extent, &F, &[&Found<F>]) + 'a;
+type State<'a, F> = dyn FnMut(Extent, &F, &[&Request]) + 'a;
 
 impl Search<'_> {
-    /// Asks `find` about each cell, and gives `state` each extent with its finding and those alike.
+    /// Asks `find` about each cell, and gives `state` each extent with its finding and all its witnesses.
     pub(super) fn survey<F: Finding>(
         &self,
         find: &mut dyn FnMut(&Cell<'_>, &mut Request) -> Option<F>,
         state: &mut State<'_, F>,
     ) -> Flow {
-        let mut by_action: Vec<Vec<Marked<Found<F>>>> =
-            self.shape.actions.iter().map(|_| Vec::new()).collect();
+        let actions = &self.shape.actions;
+        let mut by_action: Vec<Vec<Marked<F>>> = actions.iter().map(|_| Vec::new()).collect();
         let searched = self.each_cell(&mut |cell| {
             let mut witness = witness(self.shape, cell.point);
             let found = find(cell, &mut witness).map(|what| Box::new(Found { what, witness }));
-            let action = self
-                .shape
-                .actions
-                .iter()
-                .position(|own| *own == cell.point.action);
-            if let Some(cells) = action.and_then(|action| by_action.get_mut(action)) {
-                cells.push(Marked {
-                    regions: cell.regions.into(),
-                    found,
-                });
+            let mut lists = actions.iter().zip(&mut by_action);
+            if let Some((_, cells)) = lists.find(|(action, _)| **action == cell.point.action) {
+                let regions = cell.regions.into();
+                cells.push(Marked { regions, found });
             }
             Ok(())
         });
-        let is_shown = |field: Field| {
-            self.asker
-                .is_none_or(|asker| !super::cells::is_given(asker, field))
+        let extent = |within: &[&[Test]], except: &[Vec<Test>], lead: &Found<F>| Extent {
+            scope: Scope::new(self.shape, within, except, |field| self.is_open(field)),
+            witness: lead.witness.clone(),
+            secondary: self.shape.secondary,
         };
-        let mut state =
-            |within: &[&[Test]], except: &[&[Test]], lead: &Found<F>, covered: &[&Found<F>]| {
-                let scope = Scope::new(self.shape, within, except, is_shown);
-                let extent = Extent {
-                    scope,
-                    witness: lead.witness.clone(),
-                    secondary: self.shape.secondary,
-                };
-                state(extent, &lead.what, covered);
-            };
-        let tests =
-            |regions: &[usize]| regions.iter().map(|&at| self.tests(at)).collect::<Vec<_>>();
-        for cells in &by_action {
-            let covered = searched.and_then(|()| {
-                cover(cells, self.budget, &mut |statement| {
-                    let within = [vec![self.within], tests(&statement.within)].concat();
-                    let except: Vec<Vec<Test>> = statement
-                        .except
-                        .iter()
-                        .map(|all| tests(all).concat())
-                        .collect();
-                    state(
-                        &within,
-                        &except.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-                        statement.lead,
-                        &statement.covered,
-                    );
-                })
-            });
-            if covered.is_err() {
-                // Without all cells no pattern can be vouched for, but single requests still can.
-                for lead in unlike(by_action.iter().flatten()) {
-                    state(&[&alone(&lead.witness)], &[], lead, &[lead]);
-                }
-                return covered;
+        let tests = |regions: &[usize]| Vec::from_iter(regions.iter().map(|&at| self.tests(at)));
+        let mut tell = |Statement {
+                            lead,
+                            covered,
+                            within,
+                            except,
+                        }: Statement<'_, F>| {
+            let within = [vec![self.within], tests(&within)].concat();
+            let except: Vec<_> = except.iter().map(|all| tests(all).concat()).collect();
+            state(extent(&within, &except, lead), &lead.what, &covered);
+        };
+        let mut lists = by_action.iter();
+        let covered = searched
+            .and_then(|()| lists.try_for_each(|cells| cover(cells, self.budget, &mut tell)));
+        if covered.is_err() {
+            // Without all cells no pattern can be vouched for, but single requests still can.
+            for lead in unlike(by_action.iter().flatten()) {
+                let extent = extent(&[&alone(&lead.witness)], &[], lead);
+                state(extent, &lead.what, &[&lead.witness]);
             }
         }
-        searched
+        covered
     }
 }
 
 /// The first few findings that no statement could join.
-fn unlike<'a, F: Finding + 'a>(cells: impl Iterator<Item = &'a Marked<F>>) -> Vec<&'a F> {
+fn unlike<'a, F: Finding + 'a>(cells: impl Iterator<Item = &'a Marked<F>>) -> Vec<&'a Found<F>> {
     const MOST: usize = 10;
-    let mut leads: Vec<&F> = Vec::new();
+    let mut leads: Vec<&Found<F>> = Vec::new();
     for found in cells.filter_map(|cell| cell.found.as_deref()) {
-        if leads.len() < MOST && !found.is_told() && !leads.iter().any(|lead| lead.is_like(found)) {
+        let is_new = || !leads.iter().any(|lead| lead.what.is_like(&found.what));
+        if leads.len() < MOST && !found.what.is_told() && is_new() {
             leads.push(found);
         }
     }
@@ -170,34 +123,34 @@ impl Evaluator<'_> {
         regions: &[&Region<'_>],
         gaps: &mut Gaps,
     ) -> Option<Allowed> {
-        let outcome = self
-            .settled(witness, gaps)
-            .filter(|own| own.decision == Decision::Allow)?;
+        let Outcome { decision, rule, .. } = self.settled(witness, gaps)?;
+        if decision != Decision::Allow {
+            return None;
+        }
         // Without a rule, it is who asks that counts, as for an administrator.
-        let is_personal = |own: &Region<'_>| own.tests.iter().all(|(field, _)| field.is_subject());
-        let decides = |at: &usize| {
-            regions.get(*at).is_some_and(|own| {
-                own.rule == outcome.rule && (own.rule.is_some() || is_personal(own))
-            })
+        let decides = |region: &&Region<'_>| {
+            let is_personal = || region.tests.iter().all(|(field, _)| field.is_subject());
+            region.rule == rule && (rule.is_some() || is_personal())
         };
-        Some(Allowed {
-            rule: outcome.rule,
-            regions: cell.regions.iter().copied().filter(decides).collect(),
-        })
+        let deciding = cell
+            .regions
+            .iter()
+            .filter(|&&at| regions.get(at).is_some_and(decides));
+        let regions = deciding.copied().collect();
+        Some(Allowed { rule, regions })
     }
 
     pub(super) fn grant(&self, mut extent: Extent, allowed: &Allowed) -> Grant {
-        let implicit = || {
-            self.decide(&extent.witness, Detail::Reason)
-                .map(|outcome| outcome.story.reason)
+        let outcome = match allowed.rule {
+            Some(_) => None,
+            None => self.decide(&extent.witness, Detail::Reason),
         };
-        let reason = allowed.rule.is_none().then(implicit).flatten();
         extent.witness.groups.get_or_insert_default();
         extent.secondary &= self.system.is_repeated(&extent.witness);
         Grant {
             extent,
             rule: allowed.rule,
-            reason,
+            reason: outcome.map(|outcome| outcome.story.reason),
         }
     }
 }

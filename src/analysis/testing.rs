@@ -11,7 +11,7 @@ use super::{
 use crate::broker::Policy;
 use crate::model::{
     Atom, Decision, Detail, Dimension, Domain, Field, Name, Pattern, Region, Request, Shape, Test,
-    Value, date_number,
+    Value, date_number, patterns_on,
 };
 
 const REQUESTS_OF_A_SHAPE: usize = 150;
@@ -76,17 +76,17 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
                 flip.is_none() || is_touched,
                 "law 2: {request:?} is {flip:?} outside every changed region"
             );
-            let told = found.changes.iter().filter(|own| {
-                shape.admits(&own.extent.witness) && own.extent.witness.action == point.action
+            let told = found.changes.iter().filter(|change| {
+                shape.admits(&change.extent.witness) && change.extent.witness.action == point.action
             });
-            let is_told = told
-                .clone()
-                .any(|own| Some(own.direction) == flip && covers(&own.extent.scope, point));
+            let is_told = told.clone().any(|change| {
+                Some(change.direction) == flip && covers(&change.extent.scope, point)
+            });
             // With several groups, a change is reported for the fewest that bring it about.
             let is_plain = identities(&shape, &after, point)
                 .max(identities(&shape, &before, point))
                 <= shape.identities;
-            let is_like = told.clone().any(|own| Some(own.direction) == flip);
+            let is_like = told.clone().any(|change| Some(change.direction) == flip);
             assert!(
                 flip.is_none() || !found.gaps.is_empty() || is_told || (!is_plain && is_like),
                 "diff misses {request:?}, {flip:?}: {:#?}",
@@ -95,8 +95,8 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
 
             for rule in dead
                 .iter()
-                .filter(|own| !matches!(own.reach, Reach::Undecided))
-                .map(|own| own.rule)
+                .filter(|found| !matches!(found.reach, Reach::Undecided))
+                .map(|found| found.rule)
             {
                 let outcome = new.decide(&request, Detail::Verdict).unwrap();
                 assert_ne!(
@@ -115,8 +115,9 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
 /// An allowed request shows in `who-can` and `what-can`, and their witnesses are all allowed.
 fn is_audited(policy: Evaluator<'_>, shape: &Shape, point: &Request, is_plain: bool) {
     let request = witness(shape, point);
-    let is_allowed =
-        |request: &Request| answer(policy, request).is_some_and(|own| own.0 == Decision::Allow);
+    let is_allowed = |request: &Request| {
+        answer(policy, request).is_some_and(|(decision, _)| decision == Decision::Allow)
+    };
     let access = what_can(policy, &request.asking("", "", "")).unwrap();
     access.grants.iter().for_each(|grant| {
         assert!(
@@ -130,7 +131,7 @@ fn is_audited(policy: Evaluator<'_>, shape: &Shape, point: &Request, is_plain: b
     let is_listed = access
         .grants
         .iter()
-        .any(|own| alike(&own.extent.witness) && covers(&own.extent.scope, point));
+        .any(|grant| alike(&grant.extent.witness) && covers(&grant.extent.scope, point));
     assert!(
         is_listed || !access.gaps.is_empty(),
         "what-can misses {request:?}: {:#?}",
@@ -146,15 +147,16 @@ fn is_audited(policy: Evaluator<'_>, shape: &Shape, point: &Request, is_plain: b
     ) else {
         return;
     };
-    all.holders.iter().for_each(|own| {
+    all.holders.iter().for_each(|holder| {
         assert!(
-            is_allowed(&own.grant.extent.witness),
-            "who-can invents {own:#?}"
+            is_allowed(&holder.grant.extent.witness),
+            "who-can invents {holder:#?}"
         )
     });
-    let is_listed = all.holders.iter().any(|own| {
-        let is_other = own.through.is_some() && own.subject != Subject::User(point.user.clone());
-        !is_other && (!is_plain || covers(&own.grant.extent.scope, point))
+    let is_listed = all.holders.iter().any(|holder| {
+        let is_other =
+            holder.through.is_some() && holder.subject != Subject::User(point.user.clone());
+        !is_other && (!is_plain || covers(&holder.grant.extent.scope, point))
     });
     assert!(
         is_listed || !all.gaps.is_empty(),
@@ -186,7 +188,7 @@ fn holds(tests: &[Test], point: &Request) -> bool {
 fn covers(scope: &Scope, point: &Request) -> bool {
     let meets = |all: &[Condition]| {
         all.iter()
-            .all(|own| own.pattern.matches(own.field, point) == Some(true))
+            .all(|test| test.pattern.matches(test.field, point) == Some(true))
     };
     meets(&scope.within) && !scope.except.iter().any(|all| meets(all))
 }
@@ -196,18 +198,13 @@ fn identities(shape: &Shape, regions: &[Region<'_>], point: &Request) -> usize {
         groups: None,
         ..point.clone()
     };
-    let mut tests = regions
-        .iter()
-        .flat_map(|region| region.tests.iter())
-        .filter(|own| own.0 == Field::User);
-    let is_named = tests.any(|(field, pattern)| pattern.matches(*field, &alone) == Some(true));
-    usize::from(is_named)
-        + point
-            .groups
-            .iter()
-            .flatten()
-            .filter(|_| shape.open_groups)
-            .count()
+    let tests = regions.iter().flat_map(|region| region.tests.iter());
+    let is_named = patterns_on(Field::User, tests)
+        .any(|pattern| pattern.matches(Field::User, &alone) == Some(true));
+    match &point.groups {
+        Some(groups) if shape.open_groups => usize::from(is_named) + groups.len(),
+        _ => usize::from(is_named),
+    }
 }
 
 /// Requests with a value for each dimension, drawn by a fixed sequence.
@@ -219,19 +216,14 @@ fn points(shape: &Shape, regions: &[Region<'_>]) -> Vec<Request> {
             .wrapping_add(1_442_695_040_888_963_407);
         usize::try_from(state >> 33).unwrap() % count
     };
-    let groups: Vec<&Name> = groups_in(regions)
-        .into_keys()
-        .filter(|_| shape.open_groups)
-        .collect();
+    let mut groups: Vec<&Name> = Vec::new();
+    if shape.open_groups {
+        groups.extend(groups_in(regions).into_keys());
+    }
     let choices = |dimension: &Dimension| {
-        let tests = regions
-            .iter()
-            .flat_map(|region| region.tests.iter())
-            .filter(|own| own.0 == dimension.field);
-        values(
-            dimension,
-            &tests.map(|(_, pattern)| pattern).collect::<Vec<_>>(),
-        )
+        let tests = regions.iter().flat_map(|region| region.tests.iter());
+        let patterns: Vec<&Pattern> = patterns_on(dimension.field, tests).collect();
+        values(dimension, &patterns)
     };
     let choices: Vec<Vec<Owned>> = shape.dimensions.iter().map(choices).collect();
     let mut point = || {
@@ -308,7 +300,7 @@ fn values(dimension: &Dimension, patterns: &[&Pattern]) -> Vec<Owned> {
             }
             all.iter()
                 .filter_map(|parts| address_from(parts))
-                .map(|own| Owned::Other(Value::Address(own)))
+                .map(|address| Owned::Other(Value::Address(address)))
                 .collect()
         }
         Domain::Text {
@@ -323,10 +315,10 @@ fn values(dimension: &Dimension, patterns: &[&Pattern]) -> Vec<Owned> {
                 .flat_map(|pattern| instances(pattern))
                 .collect();
             texts.extend([example, "Z", ""].map(str::to_owned));
-            texts.retain(|own| {
-                own.chars().all(is_legal)
-                    && own.chars().count() <= longest
-                    && (may_be_empty || !own.is_empty())
+            texts.retain(|text| {
+                text.chars().all(is_legal)
+                    && text.chars().count() <= longest
+                    && (may_be_empty || !text.is_empty())
             });
             texts.into_iter().map(Owned::Text).collect()
         }

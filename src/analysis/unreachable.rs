@@ -40,8 +40,12 @@ enum Fate {
 }
 
 struct Taken {
-    /// In order of precedence, each with whether it decides the other way. Never empty.
-    rules: Vec<(Option<Span>, bool)>,
+    /// The rule that decides the cell.
+    decider: Option<Span>,
+    /// Whether that rule decides the other way.
+    is_contrary: bool,
+    /// All that match, the decider too.
+    rules: Vec<Option<Span>>,
     witness: Request,
 }
 
@@ -55,16 +59,15 @@ pub(crate) fn unreachable(system: &dyn System) -> Vec<Unreachable> {
         let regions = system.regions(&shape);
         let mut tables: BTreeMap<u64, Vec<&Region<'_>>> = BTreeMap::new();
         for region in &regions {
-            region
-                .rank
-                .inspect(|rank| tables.entry(rank.table).or_default().push(region));
+            if let Some(rank) = region.rank {
+                tables.entry(rank.table).or_default().push(region);
+            }
         }
         // Fingerprints have no stable order, and the budget must be spent in one.
         let mut tables: Vec<_> = tables.into_values().collect();
         tables.sort_by_key(|table| table.first().map(|region| region.rule));
         for table in tables {
-            let tests: Vec<&[Test]> = table.iter().map(|region| &*region.tests).collect();
-            let overlaps = Overlaps::new(&tests, tests.len());
+            let overlaps = Overlaps::new(&table, table.len());
             for (position, region) in table.iter().enumerate() {
                 let Some(rule) = region.rule else { continue };
                 let fate = fates.entry(rule).or_insert(Fate::Hidden(Vec::new()));
@@ -74,17 +77,12 @@ pub(crate) fn unreachable(system: &dyn System) -> Vec<Unreachable> {
                 steps += STEPS_ADDED_BY_A_RULE;
                 let granted = steps.min(STEPS_FOR_ONE_RULE);
                 let budget = Budget::new(granted);
-                let found = overlaps
-                    .with(&region.tests, position, &budget)
-                    .map(|earlier| {
-                        let earlier: Vec<_> = earlier
-                            .iter()
-                            .filter_map(|&at| table.get(at).copied())
-                            .collect();
-                        fate_of(&shape, region, &earlier, &budget)
-                    });
+                let found = match overlaps.with(&region.tests, position, &budget) {
+                    Ok(earlier) => fate_of(&shape, region, earlier.into_iter().copied(), &budget),
+                    Err(_) => Fate::Undecided,
+                };
                 steps -= granted - budget.left();
-                match (fate, found.unwrap_or(Fate::Undecided)) {
+                match (fate, found) {
                     (Fate::Hidden(all), Fate::Hidden(more)) => all.extend(more),
                     (_, Fate::Hidden(_)) => {}
                     (fate, found) => *fate = found,
@@ -92,91 +90,69 @@ pub(crate) fn unreachable(system: &dyn System) -> Vec<Unreachable> {
             }
         }
     }
-    let reach = |(rule, fate)| match fate {
-        Fate::Live => None,
-        Fate::Undecided => Some(Unreachable {
-            rule,
-            reach: Reach::Undecided,
-        }),
-        Fate::Hidden(cells) => Some(Unreachable {
-            rule,
-            reach: small_cover(&cells),
-        }),
-    };
-    fates.into_iter().filter_map(reach).collect()
+    let unreachable = fates.into_iter().filter_map(|(rule, fate)| {
+        let reach = match fate {
+            Fate::Live => return None,
+            Fate::Undecided => Reach::Undecided,
+            Fate::Hidden(cells) => small_cover(&cells),
+        };
+        Some(Unreachable { rule, reach })
+    });
+    unreachable.collect()
 }
 
-fn fate_of(shape: &Shape, region: &Region<'_>, earlier: &[&Region<'_>], budget: &Budget) -> Fate {
-    let has_keyword = |region: &Region<'_>| {
-        region
-            .tests
-            .iter()
-            .any(|(_, pattern)| pattern.has_keyword())
-    };
+fn fate_of<'r>(
+    shape: &Shape,
+    region: &Region<'_>,
+    earlier: impl Iterator<Item = &'r Region<'r>> + Clone,
+    budget: &Budget,
+) -> Fate {
     // A proof may not rest on what a keyword stands for. It widens the rule's own keyword test, and
     // counts an earlier one only where it is the very same test, which the rule then implies.
-    let widen = |(field, pattern): &Test| (*field, pattern.for_any_user().into_owned());
-    let is_certain = |other: &&Region<'_>| match has_keyword(other) {
-        true => other
-            .tests
-            .iter()
-            .all(|test| !test.1.has_keyword() || region.tests.contains(test)),
+    let widen = |region: &Region<'_>| -> Vec<Test> {
+        let wider = |(field, pattern): &Test| (*field, pattern.for_any_user().into_owned());
+        region.tests.iter().map(wider).collect()
+    };
+    let is_implied = |test: &Test| !test.1.has_keyword() || region.tests.contains(test);
+    let is_certain = |other: &&Region<'_>| match other.has_keyword() {
+        true => other.tests.iter().all(is_implied),
         false => !other.approximate,
     };
-    let certain: Vec<&Region<'_>> = earlier.iter().copied().filter(is_certain).collect();
-    let widened: Vec<Vec<Test>> = certain
-        .iter()
-        .map(|other| other.tests.iter().map(widen).collect())
-        .collect();
-    let within: Vec<Test> = region.tests.iter().map(widen).collect();
-    let tests: Vec<&[Test]> = widened.iter().map(Vec::as_slice).collect();
-    let proof = taken_cells(shape, &within, &tests, &certain, region, budget);
-    let likely: Vec<&Region<'_>> = earlier
-        .iter()
-        .copied()
-        .filter(|other| !other.approximate || has_keyword(other))
-        .collect();
-    let rests_on_keyword = has_keyword(region) || likely.len() > certain.len();
+    let certain: Vec<&Region<'_>> = earlier.clone().filter(is_certain).collect();
+    let widened: Vec<Vec<Test>> = certain.iter().copied().map(widen).collect();
+    let within = widen(region);
+    let proof = taken_cells(
+        Search::new(shape, &within, &widened, budget),
+        &certain,
+        region,
+    );
+    let likely = Vec::from_iter(earlier.filter(|other| !other.approximate || other.has_keyword()));
+    let rests_on_keyword = region.has_keyword() || likely.len() > certain.len();
     if !rests_on_keyword || likely.is_empty() {
         return proof;
     }
     // With keywords expanded, for each named user and a fresh one, the witnesses are real.
-    let tests: Vec<&[Test]> = likely.iter().map(|other| &*other.tests).collect();
-    match (
-        proof,
-        taken_cells(shape, &region.tests, &tests, &likely, region, budget),
-    ) {
+    let expanded = Search::new(shape, &region.tests, &likely, budget);
+    match (proof, taken_cells(expanded, &likely, region)) {
         (Fate::Hidden(_), hidden @ Fate::Hidden(_)) => hidden,
         (_, Fate::Live) => Fate::Live,
         _ => Fate::Undecided,
     }
 }
 
-fn taken_cells(
-    shape: &Shape,
-    within: &[Test],
-    tests: &[&[Test]],
-    earlier: &[&Region<'_>],
-    region: &Region<'_>,
-    budget: &Budget,
-) -> Fate {
+/// `earlier` are the regions that the search's positions refer to.
+fn taken_cells(mut search: Search<'_>, earlier: &[&Region<'_>], region: &Region<'_>) -> Fate {
     let allows = |region: &Region<'_>| region.rank.map(|rank| rank.allows);
     let mut cells = Vec::new();
-    let search = Search {
-        first_only: true,
-        ..Search::new(shape, within, tests, budget)
-    };
+    search.first_only = true;
     let flow = search.each_cell(&mut |cell| {
         let takers = cell.regions.iter().filter_map(|&at| earlier.get(at));
-        let rules: Vec<_> = takers
-            .map(|other| (other.rule, allows(other) != allows(region)))
-            .collect();
-        if rules.is_empty() {
-            return Err(Stop::Found);
-        }
+        let decider = takers.clone().next().ok_or(Stop::Found)?;
         cells.push(Taken {
-            rules,
-            witness: witness(shape, cell.point),
+            decider: decider.rule,
+            is_contrary: allows(decider) != allows(region),
+            rules: takers.map(|taker| taker.rule).collect(),
+            witness: witness(search.shape, cell.point),
         });
         Ok(())
     });
@@ -189,28 +165,25 @@ fn taken_cells(
 
 /// Among the rules that really decide some cell, takes the one that covers most, until none is left.
 fn small_cover(cells: &[Taken]) -> Reach {
-    let decider = |cell: &Taken| cell.rules.first().copied().unwrap_or_default();
-    let contrary = cells.iter().find(|cell| decider(cell).1);
+    let contrary = cells.iter().find(|cell| cell.is_contrary);
     let Some(shown) = contrary.or(cells.first()) else {
         return Reach::MatchesNothing;
     };
-    let deciders: BTreeSet<Option<Span>> = cells.iter().map(|cell| decider(cell).0).collect();
+    let deciders: BTreeSet<Option<Span>> = cells.iter().map(|cell| cell.decider).collect();
     let mut cells_of: BTreeMap<Option<Span>, Vec<usize>> = BTreeMap::new();
     for (number, cell) in cells.iter().enumerate() {
-        let rules = cell
-            .rules
-            .iter()
-            .filter(|(rule, _)| deciders.contains(rule));
-        rules.for_each(|(rule, _)| cells_of.entry(*rule).or_default().push(number));
+        for rule in cell.rules.iter().filter(|rule| deciders.contains(rule)) {
+            cells_of.entry(*rule).or_default().push(number);
+        }
     }
     let mut widest_first: Vec<_> = cells_of.into_iter().collect();
-    widest_first.sort_by_key(|(_, own)| std::cmp::Reverse(own.len()));
-    let opposite = contrary.map(|cell| decider(cell).0);
+    widest_first.sort_by_key(|(_, taken)| std::cmp::Reverse(taken.len()));
+    let opposite = contrary.map(|cell| cell.decider);
     let mut covered = BTreeSet::new();
     let mut by = BTreeSet::from_iter(opposite);
-    for (rule, own) in widest_first {
+    for (rule, taken) in widest_first {
         let before = covered.len();
-        covered.extend(own);
+        covered.extend(taken);
         by.extend((covered.len() > before).then_some(rule));
     }
     Reach::Covered {

@@ -1,9 +1,9 @@
 //! All that one asker can do.
 
 use super::budget::Budget;
-use super::cells::{Cell, Search};
+use super::cells::{Cell, Search, may_concern};
 use super::{Evaluator, Extent, Gaps, Grant, Tree};
-use crate::model::{Field, Region, Request, RequestError, Shape, Test};
+use crate::model::{Field, Name, Request, RequestError, Shape};
 
 #[derive(Debug, Default)]
 pub(crate) struct Access {
@@ -11,9 +11,15 @@ pub(crate) struct Access {
     /// The grants on names that form a tree, once more, level by level.
     pub trees: Vec<Tree>,
     /// What became of the asker on the way in, if a channel was named.
-    pub admission: Option<String>,
+    pub admission: Option<Admission>,
     /// Empty if the asker can do nothing else.
     pub gaps: Gaps,
+}
+
+#[derive(Debug)]
+pub(crate) enum Admission {
+    Refused,
+    RunsAs(Name),
 }
 
 pub(crate) fn what_can(policy: Evaluator<'_>, asker: &Request) -> Result<Access, RequestError> {
@@ -23,44 +29,26 @@ pub(crate) fn what_can(policy: Evaluator<'_>, asker: &Request) -> Result<Access,
     };
     let budget = Budget::whole_policy();
     for shape in policy.system.shapes() {
-        let mut asker = policy.asker_for(&shape, asker);
-        asker.date = asker
-            .date
-            .filter(|_| shape.dimension(Field::Date).is_some());
-        let asker = &asker;
+        let asker = &policy.asker_for(&shape, asker);
         let regions = policy.system.regions(&shape);
-        let search = Search {
-            asker: Some(asker),
-            ..Search::new(&shape, &[], &[], &budget)
+        let mut regions = Vec::from_iter(&regions);
+        regions.retain(|region| may_concern(&shape, asker, &region.tests));
+        let mut search = Search::new(&shape, &[], &regions, &budget);
+        search.asker = Some(asker);
+        let mut find = |cell: &Cell<'_>, witness: &mut Request| {
+            policy.allowed(cell, witness, &regions, &mut access.gaps)
         };
-        let own: Vec<&Region<'_>> = regions
-            .iter()
-            .filter(|region| search.may_concern(&region.tests))
-            .collect();
-        let tests: Vec<&[Test]> = own.iter().map(|region| &*region.tests).collect();
-        let Access {
-            grants,
-            gaps,
-            trees,
-            ..
-        } = &mut access;
-        let mut find =
-            |cell: &Cell<'_>, witness: &mut Request| policy.allowed(cell, witness, &own, gaps);
-        let search = Search {
-            regions: &tests,
-            ..search
-        };
-        if search
-            .survey(&mut find, &mut |extent, allowed, _| {
-                let scope = extent.scope.for_user(&asker.user);
-                grants.push(policy.grant(Extent { scope, ..extent }, allowed));
-            })
-            .is_err()
-        {
-            gaps.out_of_budget();
+        let surveyed = search.survey(&mut find, &mut |extent, allowed, _| {
+            let scope = extent.scope.for_user(&asker.user);
+            let grant = policy.grant(Extent { scope, ..extent }, allowed);
+            access.grants.push(grant);
+        });
+        if surveyed.is_err() {
+            access.gaps.out_of_budget();
             break;
         }
-        trees.extend(Tree::new(policy, &shape, asker, &tests));
+        let tree = Tree::new(policy, &shape, asker, &search.regions);
+        access.trees.extend(tree);
     }
     Ok(access)
 }
@@ -72,44 +60,36 @@ impl Evaluator<'_> {
         asker: &Request,
         access: &mut Access,
     ) -> Result<Option<Request>, RequestError> {
-        let Some(channel) = &asker.channel else {
-            return Ok(Some(asker.clone()));
+        let mut direct = asker.clone();
+        let Some(channel) = direct.channel.take() else {
+            return Ok(Some(direct));
         };
-        let direct = Request {
-            channel: None,
-            ..asker.clone()
-        };
-        let request = direct.asking("connect", "channel", channel);
+        let request = direct.asking("connect", "channel", &channel);
         self.system.normalize(&request)?;
         let Some(outcome) = self.settled(&request, &mut access.gaps) else {
             return Ok(None);
         };
         let Some(id) = outcome.runs_as else {
-            access.admission = Some(format!("channel {channel} does not admit {}", asker.who()));
+            access.admission = Some(Admission::Refused);
             return Ok(None);
         };
-        access.admission = Some(format!(
-            "on channel {channel}, {} runs as {id}",
-            asker.who()
-        ));
-        let groups = direct.groups.clone().filter(|_| id == asker.user);
-        Ok(Some(Request {
-            user: id,
-            groups,
-            ..direct
-        }))
+        access.admission = Some(Admission::RunsAs(id.clone()));
+        if id != asker.user {
+            (direct.user, direct.groups) = (id, None);
+        }
+        Ok(Some(direct))
     }
 
-    /// The asker's names in the form that the shape's regions test.
+    /// The asker in the form that the shape's regions test.
     fn asker_for(&self, shape: &Shape, asker: &Request) -> Request {
-        let action = shape.actions.first().copied().unwrap_or_default();
         let normalized = ["X", ""].into_iter().find_map(|name| {
-            let request = asker.asking(action, shape.object_type, name);
-            self.system
-                .normalize(&request)
-                .ok()
-                .map(|own| own.asking("", "", ""))
+            let request = asker.asking(shape.actions.first()?, shape.object_type, name);
+            Some(self.system.normalize(&request).ok()?.asking("", "", ""))
         });
-        normalized.unwrap_or_else(|| asker.clone())
+        let mut asker = normalized.unwrap_or_else(|| asker.clone());
+        if shape.dimension(Field::Date).is_none() {
+            asker.date = None;
+        }
+        asker
     }
 }

@@ -7,15 +7,15 @@ use super::cells::{Cell, Search};
 use super::changed::groups_in;
 use super::overlap::Overlaps;
 use super::question::Question;
-use super::{Evaluator, Extent, Gaps, Grant};
-use crate::model::{Field, Name, Pattern, Region, Request, RequestError, Shape, Test};
+use super::{Condition, Evaluator, Extent, Gaps, Grant};
+use crate::model::{Field, Name, Pattern, Region, Request, RequestError, Shape, Test, patterns_on};
 
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(crate) enum Subject {
     Everyone,
     Group(Name),
     /// Whoever fits a mask, or several conditions at once.
-    Matching(String),
+    Matching(Vec<String>),
     User(Name),
 }
 
@@ -49,14 +49,11 @@ pub(crate) fn who_can(
 ) -> Result<Holders, RequestError> {
     let mut all = Holders::default();
     let budget = Budget::whole_policy();
-    let questions = requests
-        .iter()
-        .map(|request| Question::of(policy.system, request));
-    for question in questions
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .flatten()
-    {
+    let mut questions = Vec::new();
+    for request in requests {
+        questions.extend(Question::of(policy.system, request)?);
+    }
+    for question in questions {
         all.questions.push(question.describe(policy.system));
         all.questions.dedup();
         all.notes.extend(question.misreading());
@@ -86,147 +83,115 @@ fn holders_of(
             routes.push((Some(alias.clone()), question.with_name(alias)));
         }
     }
-    let tests: Vec<&[Test]> = regions.iter().map(|region| &*region.tests).collect();
-    let overlaps = Overlaps::new(&tests, routes.len());
+    let overlaps = Overlaps::new(&regions, routes.len());
     for (alias, within) in routes {
-        let near = overlaps.with(&within, tests.len(), budget)?;
-        let mut near: Vec<&Region<'_>> = near.iter().filter_map(|&at| regions.get(at)).collect();
+        let mut near = overlaps.with(&within, regions.len(), budget)?;
         let listed_before = all.holders.len();
         let guessed = keyword_users(&near, &within);
         near.extend(&guessed);
-        let tests: Vec<&[Test]> = near.iter().map(|region| &*region.tests).collect();
         let Holders { holders, gaps, .. } = all;
         let mut find = |cell: &Cell<'_>, witness: &mut Request| {
             question.complete(witness);
             policy.allowed(cell, witness, &near, gaps)
         };
         let people = people_in(&near);
-        let search = Search {
-            each_user: true,
-            ..Search::new(shape, &within, &tests, budget)
-        };
-        search.survey(&mut find, &mut |mut extent, allowed, covered| {
+        let mut search = Search::new(shape, &within, &near, budget);
+        search.each_user = true;
+        search.survey(&mut find, &mut |mut extent, allowed, witnesses| {
             // The day is the one that was asked about.
-            extent.scope.within.retain(|own| own.field != Field::Date);
-            let subject = subject_of(shape, &extent);
-            let grant = policy.grant(extent, allowed);
-            // One who would have to name the group is no known member of it.
-            let is_known = |own: &&Request| {
-                people.contains(own.user.as_str()) && own.groups.iter().all(Vec::is_empty)
-            };
-            let witnesses = covered
-                .iter()
-                .rev()
-                .map(|found| &found.witness)
-                .filter(is_known);
-            let members: BTreeMap<&Name, &Request> =
-                witnesses.map(|own| (&own.user, own)).collect();
-            holders.push(Holder {
-                subject: subject.clone(),
+            let conditions = &mut extent.scope.within;
+            conditions.retain(|condition| condition.field != Field::Date);
+            let holder = Holder {
+                subject: subject_of(shape, &extent),
                 through: None,
                 alias: alias.clone(),
-                grant: grant.clone(),
-            });
-            let Subject::Group(group) = subject else {
-                return;
+                grant: policy.grant(extent, allowed),
             };
-            for (user, witness) in members {
-                let extent = Extent {
-                    scope: grant.extent.scope.for_user(user),
-                    witness: witness.clone(),
-                    ..grant.extent
-                };
-                let grant = Grant {
-                    extent,
-                    reason: grant.reason.clone(),
-                    ..grant
-                };
-                let (subject, through) = (Subject::User(user.clone()), Some(group.clone()));
-                holders.push(Holder {
-                    subject,
-                    through,
-                    alias: alias.clone(),
-                    grant,
-                });
-            }
+            let members = holder.members(witnesses, &people);
+            holders.push(holder);
+            holders.extend(members);
         })?;
         // A rule that has a row speaks for all whom it lets in. Another may let in some who were not tried.
-        let rules: BTreeSet<_> = all
-            .holders
-            .iter()
-            .skip(listed_before)
-            .map(|own| own.grant.rule)
-            .collect();
-        for region in near
-            .iter()
-            .filter(|own| own.rank.is_none_or(|rank| rank.allows) && !rules.contains(&own.rule))
-        {
-            all.gaps
-                .mind_keyword(policy.sources, region, &within, shape);
+        let listed = holders.iter().skip(listed_before);
+        let rules: BTreeSet<_> = listed.map(|holder| holder.grant.rule).collect();
+        for region in &near {
+            if region.rank.is_none_or(|rank| rank.allows) && !rules.contains(&region.rule) {
+                gaps.mind_keyword(policy.sources, region, &within, shape);
+            }
         }
     }
     Ok(())
 }
 
+impl Holder {
+    /// If this is a group, those of `people` who hold its right, each with the first witness.
+    fn members(&self, witnesses: &[&Request], people: &BTreeSet<&str>) -> Vec<Self> {
+        let Subject::Group(group) = &self.subject else {
+            return Vec::new();
+        };
+        let mut members: BTreeMap<&Name, &Request> = BTreeMap::new();
+        for witness in witnesses {
+            // One who would have to name the group is no known member of it.
+            if people.contains(&*witness.user) && witness.groups.iter().all(Vec::is_empty) {
+                members.entry(&witness.user).or_insert(witness);
+            }
+        }
+        let member = |(user, witness): (&Name, &Request)| Self {
+            subject: Subject::User(user.clone()),
+            through: Some(group.clone()),
+            alias: self.alias.clone(),
+            grant: Grant {
+                extent: Extent {
+                    scope: self.grant.extent.scope.for_user(user),
+                    witness: witness.clone(),
+                    ..self.grant.extent
+                },
+                reason: self.grant.reason.clone(),
+                ..self.grant
+            },
+        };
+        members.into_iter().map(member).collect()
+    }
+}
+
 fn people_in<'a>(regions: &[&'a Region<'_>]) -> BTreeSet<&'a str> {
     let tests = regions.iter().flat_map(|region| region.tests.iter());
-    let mut seen = foldhash::HashSet::default();
-    let on_users = tests.filter(|(field, pattern)| *field == Field::User && seen.insert(pattern));
-    on_users.flat_map(|(_, pattern)| pattern.listed()).collect()
+    let patterns: foldhash::HashSet<&Pattern> = patterns_on(Field::User, tests).collect();
+    patterns.into_iter().flat_map(Pattern::listed).collect()
 }
 
 /// Users for whom a keyword would stand for a part of the name that is asked about.
 fn keyword_users(regions: &[&Region<'_>], within: &[Test]) -> Vec<Region<'static>> {
     const LONGEST_USER: usize = 128;
     let mut users = BTreeSet::new();
-    for (field, pattern) in regions
-        .iter()
-        .flat_map(|region| region.tests.iter())
-        .filter(|own| own.1.has_keyword())
-    {
-        for text in within
-            .iter()
-            .filter(|own| own.0 == *field)
-            .flat_map(|(_, pattern)| pattern.listed())
-        {
-            let rest = text.strip_prefix(pattern.prefix()).unwrap_or_default();
-            let mut starts = (1..=LONGEST_USER).filter_map(|length| rest.get(..length));
-            users.extend(
-                starts.find(
-                    |user| matches!(pattern, Pattern::Glob(glob) if glob.matches(text, user)),
-                ),
-            );
+    for (field, pattern) in regions.iter().flat_map(|region| region.tests.iter()) {
+        let glob = match pattern {
+            Pattern::Glob(glob) if pattern.has_keyword() => glob,
+            _ => continue,
+        };
+        for text in patterns_on(*field, within).flat_map(Pattern::listed) {
+            if let Some(rest) = text.strip_prefix(pattern.prefix()) {
+                let mut starts = (1..=LONGEST_USER).filter_map(|length| rest.get(..length));
+                users.extend(starts.find(|user| glob.matches(text, user)));
+            }
         }
     }
     users.into_iter().map(Region::of_user).collect()
 }
 
 fn subject_of(shape: &Shape, extent: &Extent) -> Subject {
-    let conditions: Vec<_> = extent.scope.subject().collect();
+    let within = || extent.scope.within.iter();
     let is_named = |field| field == Field::User || shape.dimension(Field::User).is_none();
-    let within = &extent.scope.within;
-    let is_fixed = |field| {
-        within
-            .iter()
-            .any(|own| own.field == field && matches!(own.pattern, Pattern::Exact(_)))
-    };
-    let keyword = within
-        .iter()
-        .find(|own| own.pattern.has_keyword() && is_fixed(own.field));
-    match conditions.as_slice() {
-        [] => keyword.map_or(Subject::Everyone, |own| {
-            Subject::Matching(format!("whoever fits {}", own.spelling))
-        }),
-        [only] if only.is_group() => Subject::Group(only.spelling.as_str().into()),
-        [only] if is_named(only.field) && matches!(only.pattern, Pattern::Exact(_)) => {
-            Subject::User(only.spelling.as_str().into())
-        }
-        _ => Subject::Matching(
-            conditions
-                .iter()
-                .map(|own| own.spelling.as_str())
-                .collect::<Vec<_>>()
-                .join(" and "),
-        ),
+    let is_fixed = |field| within().any(|other| other.field == field && other.is_exact());
+    let has_keyword = |fit: &&Condition| fit.pattern.has_keyword() && is_fixed(fit.field);
+    let name = |only: &Condition| Name::from(&only.spelling);
+    match extent.scope.subject().collect::<Vec<_>>().as_slice() {
+        [] => match within().find(has_keyword) {
+            Some(fit) => Subject::Matching(vec![format!("whoever fits {}", fit.spelling)]),
+            None => Subject::Everyone,
+        },
+        [only] if only.is_group() => Subject::Group(name(only)),
+        [only] if only.is_exact() && is_named(only.field) => Subject::User(name(only)),
+        masks => Subject::Matching(masks.iter().map(|mask| mask.spelling.clone()).collect()),
     }
 }

@@ -1,6 +1,8 @@
+use super::output::rank;
 use super::who_args::WhoArgs;
 use super::{Exit, Output, PolicyArgs};
 use crate::model::{Decision, Detail};
+use crate::report::layout::joined;
 use crate::report::verdict::{self, VerdictJson};
 
 /// Answer one request with a line and an exit code: 0 allow, 1 deny, 3 unknown
@@ -32,15 +34,6 @@ enum Format {
     Json,
 }
 
-/// Of the answers to `put,get`, the first with the lowest rank speaks for all.
-pub(super) fn rank(decision: Decision) -> u8 {
-    match decision {
-        Decision::Deny => 0,
-        Decision::Unknown => 1,
-        Decision::Allow => 2,
-    }
-}
-
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let policy = args.policy.load(output)?;
     let mut answers = Vec::new();
@@ -57,20 +50,17 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         Format::Text => {
             let mut claim = verdict::claim(policy.system(), request, outcome);
             if outcome.decision == Decision::Allow && !others.is_empty() {
-                let actions: Vec<_> = others
-                    .iter()
-                    .map(|(_, other)| other.action.as_str())
-                    .collect();
-                claim += &format!(" (and {})", actions.join(", "));
+                let actions = others.iter().map(|(_, other)| other.action.as_str());
+                claim += &format!(" (and {})", joined(actions, ", "));
             }
-            output.print(&verdict::line(
-                outcome.decision,
-                &format!("{claim}: {}", outcome.story.reason),
-            ));
+            claim += &format!(": {}", outcome.story.reason);
+            output.print(&verdict::line(outcome.decision, &claim));
         }
     }
-    for assumption in outcome.story.assumptions.iter().filter(|_| output.verbose) {
-        output.note(&format!("assumed: {assumption}"));
+    if output.verbose {
+        for assumption in &outcome.story.assumptions {
+            output.note(&format!("assumed: {assumption}"));
+        }
     }
     Ok(outcome.decision.into())
 }

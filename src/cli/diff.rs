@@ -1,14 +1,13 @@
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::bail;
 
 use super::policy_args::{self, ReadingArgs};
 use super::{Exit, Output};
 use crate::analysis::{self, Direction};
-use crate::load::Options;
-use crate::load::files::STANDARD_INPUT;
+use crate::load::files::is_standard_input;
 use crate::report::diff::Comparison;
+use crate::report::layout::Markup;
 
 /// Show who gains and who loses which access between two versions of a policy
 #[derive(clap::Args)]
@@ -48,28 +47,15 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
-    if [&args.old, &args.new]
-        .iter()
-        .all(|path| *path == Path::new(STANDARD_INPUT))
-    {
+    if is_standard_input(&args.old) && is_standard_input(&args.new) {
         bail!("standard input can hold only one of the two policies");
     }
-    let options = args.reading.options()?;
-    let old = policy_args::load(
-        &Options {
-            files: vec![args.old.clone()],
-            with: Vec::new(),
-            ..options.clone()
-        },
-        output,
-    )?;
-    let new = policy_args::load(
-        &Options {
-            files: vec![args.new.clone()],
-            ..options
-        },
-        output,
-    )?;
+    let mut options = args.reading.options()?;
+    let what_if = std::mem::take(&mut options.with);
+    options.files = vec![args.old.clone()];
+    let old = policy_args::load(&options, output)?;
+    (options.files, options.with) = (vec![args.new.clone()], what_if);
+    let new = policy_args::load(&options, output)?;
     let (ours, theirs) = (old.system().name(), new.system().name());
     if ours != theirs {
         bail!(
@@ -81,8 +67,8 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let mut diff = super::progress::during("comparing", &new, || {
         analysis::diff(old.evaluator(), new.evaluator())
     });
-    diff.gaps.extend(&old.left_out);
-    diff.gaps.extend(&new.left_out);
+    diff.gaps.mind_left_out(&old.sources, &old.diagnostics);
+    diff.gaps.mind_left_out(&new.sources, &new.diagnostics);
     let comparison = Comparison {
         old: &old.sources,
         new: &new.sources,
@@ -90,8 +76,8 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         verbose: output.verbose,
     };
     match args.format {
-        Format::Text => output.print(&comparison.text()),
-        Format::Markdown => output.write_all(comparison.markdown().as_bytes())?,
+        Format::Text => output.print(&comparison.render(Markup::Text)),
+        Format::Markdown => output.report(Markup::Markdown, &comparison.render(Markup::Markdown)),
         Format::Json => output.json(&comparison.json()),
     }
     let fails = |direction| match args.fail_on {
@@ -100,8 +86,6 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         FailOn::Lost => direction != Direction::Gained,
         FailOn::Never => false,
     };
-    Ok(Exit::of_search(
-        diff.changes.iter().any(|change| fails(change.direction)),
-        &diff.gaps,
-    ))
+    let has_failed = diff.changes.iter().any(|change| fails(change.direction));
+    Ok(Exit::of_search(has_failed, &diff.gaps))
 }

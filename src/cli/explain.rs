@@ -1,15 +1,19 @@
+mod replay;
+
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::output::rank;
 use super::who_args::WhoArgs;
-use super::{Exit, Output, PolicyArgs, check, policy_args, replay, simulate};
+use super::{Exit, Output, PolicyArgs, input, policy_args};
 use crate::analysis::near_misses;
 use crate::broker::Policy;
 use crate::broker::fix::{Goal, NoFix, fix};
 use crate::load::files;
 use crate::model::{Decision, Detail, Request, RequestError};
 use crate::report::explain::Explanation;
-use crate::report::{self, layout, verdict};
+use crate::report::layout::{Markup, joined};
+use crate::report::{self, verdict};
 
 /// Answer a request and show why, with what else would fail and the smallest fix
 #[derive(clap::Args)]
@@ -43,77 +47,71 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, Eq, PartialEq, clap::ValueEnum)]
-pub(super) enum Wanted {
+enum Wanted {
     Allow,
     Deny,
 }
 
-impl From<Wanted> for Decision {
-    fn from(wanted: Wanted) -> Self {
-        match wanted {
-            Wanted::Allow => Self::Allow,
-            Wanted::Deny => Self::Deny,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Eq, PartialEq, clap::ValueEnum)]
-pub(super) enum Format {
+enum Format {
     Text,
     Json,
     Markdown,
     Patch,
 }
 
+impl Format {
+    /// `None` if it is not for people.
+    fn markup(self) -> Option<Markup> {
+        match self {
+            Self::Text => Some(Markup::Text),
+            Self::Markdown => Some(Markup::Markdown),
+            Self::Json | Self::Patch => None,
+        }
+    }
+}
+
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
+    let wanted = match args.expect {
+        Wanted::Allow => Decision::Allow,
+        Wanted::Deny => Decision::Deny,
+    };
     if let Some(path) = &args.log {
         let options = args.policy.options()?;
-        simulate::refuse_shared_input(path, &options)?;
+        input::refuse_shared(path, &options)?;
         let policy = policy_args::load(&options, output)?;
-        let log = replay::read(path, &options, &policy, &args.who.given())?;
-        return replay::explain(
-            &policy,
-            &files::display_name(path),
-            log,
-            args.format,
-            args.expect,
-            output,
-        );
+        let log = input::read_log(path, &options, &policy, &args.who.given())?;
+        let name = files::display_name(path);
+        return replay::run(&policy, &name, log, args.format, wanted, output);
     }
     let policy = args.policy.load(output)?;
     let requests = args.who.requests(&policy, &args.question)?;
     if args.format == Format::Patch {
-        return patch(&policy, &requests, args.expect, output);
+        return patch(&policy, &requests, wanted, output);
     }
-    let explanations = requests
-        .iter()
-        .map(|request| explain(&policy, request, args.expect));
+    let explanations = requests.iter().map(|asked| explain(&policy, asked, wanted));
     let mut explanations = super::progress::during("explaining", &policy, || {
         explanations.collect::<Result<Vec<_>, _>>()
     })?;
-    explanations.sort_by_key(|each| check::rank(each.outcome.decision));
+    explanations.sort_by_key(|explanation| rank(explanation.outcome.decision));
     let Some(first) = explanations.first() else {
         return Ok(Exit::Unusable);
     };
-    let each = |render: fn(&Explanation, &Policy, bool) -> String| {
-        let parts = explanations
-            .iter()
-            .map(|each| render(each, &policy, output.verbose));
-        parts.collect::<Vec<_>>().join("\n")
-    };
-    match args.format {
-        Format::Text | Format::Patch => output.print(&each(Explanation::text)),
-        Format::Markdown => output.write_all(each(Explanation::markdown).as_bytes())?,
-        Format::Json => output.json(&first.json(&policy)),
+    if let Some(markup) = args.format.markup() {
+        let render = |part: &Explanation| part.render(&policy, markup, output.verbose);
+        let report = joined(explanations.iter().map(render), "\n");
+        output.report(markup, &report);
+    } else {
+        output.json(&first.json(&policy));
     }
     Ok(first.outcome.decision.into())
 }
 
 /// One patch for all of `requests`, each fix made on top of the last. What it changes goes to standard error.
-pub(super) fn patch(
+fn patch(
     policy: &Policy,
     requests: &[Request],
-    wanted: Wanted,
+    wanted: Decision,
     output: &mut Output,
 ) -> anyhow::Result<Exit> {
     let mut mended: Option<Policy> = None;
@@ -128,7 +126,7 @@ pub(super) fn patch(
             policy: current,
             request,
             outcome,
-            wanted: wanted.into(),
+            wanted,
         }) {
             None => output.note(&format!(
                 "no change is offered, since {claim}: {}",
@@ -138,11 +136,8 @@ pub(super) fn patch(
                 output.note(&format!("{claim}, and there is no safe fix: {reason}"))
             }
             Some(Ok(fix)) => {
-                let (title, lines) = report::fix::effects(&fix, output.verbose);
-                output.tell(
-                    &(layout::heading(&format!("Fix: {}", fix.summary))
-                        + &layout::list(title, &lines)),
-                );
+                let effects = report::fix::effects(&fix, Markup::Text, output.verbose);
+                output.tell(&(report::fix::heading(&fix) + &effects));
                 mended = Some(fix.after);
             }
         }
@@ -151,40 +146,32 @@ pub(super) fn patch(
         Ok(patch) => output.write_all(patch.as_bytes())?,
         Err(NoFix(reason)) => output.note(&format!("{reason}; `--format text` shows the change")),
     }
-    Ok(decisions
-        .into_iter()
-        .min_by_key(|own| check::rank(*own))
-        .map_or(Exit::Unusable, Exit::from))
+    Ok(Exit::of_all(decisions))
 }
 
 /// All that there is to say about one request.
-pub(super) fn explain(
+fn explain(
     policy: &Policy,
     request: &Request,
-    wanted: Wanted,
+    wanted: Decision,
 ) -> Result<Explanation, RequestError> {
     let request = policy.system().normalize(request)?.into_owned();
     let outcome = policy.decide(&request, Detail::Trace)?;
-    let related = policy
-        .system()
-        .related(&request)
-        .into_iter()
-        .filter_map(|related| {
-            let outcome = policy.decide(&related.request, Detail::Reason).ok()?;
-            (outcome.decision != Decision::Allow).then_some((related, outcome))
-        });
-    let is_denied = outcome.decision == Decision::Deny;
+    let related = policy.system().related(&request).into_iter();
+    let related = related.filter_map(|related| {
+        let outcome = policy.decide(&related.request, Detail::Reason).ok()?;
+        (outcome.decision != Decision::Allow).then_some((related, outcome))
+    });
     Ok(Explanation {
-        near_misses: if is_denied {
-            near_misses(policy.evaluator(), &request)
-        } else {
-            Vec::new()
+        near_misses: match outcome.decision {
+            Decision::Deny => near_misses(policy.evaluator(), &request),
+            Decision::Allow | Decision::Unknown => Vec::new(),
         },
         fix: fix(&Goal {
             policy,
             request: &request,
             outcome: &outcome,
-            wanted: wanted.into(),
+            wanted,
         }),
         related: related.collect(),
         request,

@@ -69,26 +69,26 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     }
     let config = Config::find()?;
     let config = config.as_ref();
-    let fail_on = args
-        .fail_on
-        .or(settings::fail_on(config)?)
-        .unwrap_or(FailOn::Warning)
-        .least();
-    let configured =
-        config.and_then(|config| Some(config.folder.join(config.lint.baseline.as_ref()?)));
-    let baseline = args
-        .baseline
-        .clone()
-        .or(configured)
-        .filter(|_| !args.no_baseline);
+    let fail_on = args.fail_on.or(settings::fail_on(config)?);
+    let fail_on = fail_on.unwrap_or(FailOn::Warning).least();
+    let baseline = match (&args.baseline, config) {
+        (None, Some(config)) if !args.no_baseline => config
+            .lint
+            .baseline
+            .as_ref()
+            .map(|path| config.folder.join(path)),
+        (given, _) => given.clone(),
+    };
     if args.write_baseline && baseline.is_none() {
         bail!("name the baseline, with `--baseline FILE` or with `baseline` in authz.toml");
     }
 
     let mut linter = Linter::new(settings::levels(config)?);
     let coverage = targets::lint_all(args, config, &mut linter)?;
-    for name in coverage.skipped.iter().filter(|_| output.verbose) {
-        output.note(&format!("skipped `{name}`, which is no policy file"));
+    if output.verbose {
+        for name in &coverage.skipped {
+            output.note(&format!("skipped `{name}`, which is no policy file"));
+        }
     }
     let mut report = linter.finish(coverage.skipped.len());
     let mut faults = coverage.faults;
@@ -112,15 +112,9 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         }
         bail!(last);
     }
-    let fails = report
-        .findings
-        .iter()
-        .any(|found| Some(found.severity) >= fail_on);
-    Ok(if fails && fail_on.is_some() {
-        Exit::No
-    } else {
-        Exit::Yes
-    })
+    let worst = report.findings.iter().map(|found| found.severity).max();
+    let fails = fail_on.is_some() && worst >= fail_on;
+    Ok(if fails { Exit::No } else { Exit::Yes })
 }
 
 fn describe_rules(args: &Args, output: &mut Output) -> anyhow::Result<()> {

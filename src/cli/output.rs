@@ -9,7 +9,8 @@ use serde::Serialize;
 use crate::analysis::Gaps;
 use crate::model::Decision;
 use crate::report::audit::Grants;
-use crate::report::escape;
+use crate::report::layout::Markup;
+use crate::report::{escape, gaps};
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(super) enum Exit {
@@ -23,7 +24,21 @@ pub(super) enum Exit {
     Ibm(u8),
 }
 
+/// Of the answers to `put,get`, the first with the lowest rank speaks for all.
+pub(super) fn rank(decision: Decision) -> u8 {
+    match decision {
+        Decision::Deny => 0,
+        Decision::Unknown => 1,
+        Decision::Allow => 2,
+    }
+}
+
 impl Exit {
+    pub fn of_all(decisions: Vec<Decision>) -> Self {
+        let weakest = decisions.into_iter().min_by_key(|decision| rank(*decision));
+        weakest.map_or(Self::Unusable, Self::from)
+    }
+
     /// What was found stands, even if the search was not complete.
     pub fn of_search(has_found: bool, gaps: &Gaps) -> Self {
         match (has_found, gaps.is_empty()) {
@@ -86,6 +101,13 @@ impl Output {
         });
     }
 
+    pub fn report(&mut self, markup: Markup, report: &str) {
+        match markup {
+            Markup::Text => self.print(report),
+            Markup::Markdown => self.attempt(|stdout| stdout.write_all(report.as_bytes())),
+        }
+    }
+
     pub fn json(&mut self, value: &impl Serialize) {
         self.attempt(|stdout| {
             serde_json::to_writer_pretty(&mut *stdout, value)?;
@@ -103,11 +125,9 @@ impl Output {
             GrantsFormat::Text => self.print(&text(self.verbose)),
             GrantsFormat::Json => self.json(&grants.json()),
             GrantsFormat::Csv => {
-                grants
-                    .gaps
-                    .reasons
-                    .iter()
-                    .for_each(|reason| self.note(&format!("the list may be incomplete: {reason}")));
+                for reason in gaps::reasons(grants.gaps) {
+                    self.note(&format!("the list may be incomplete: {reason}"));
+                }
                 grants.csv(self)?;
             }
         }
@@ -131,21 +151,17 @@ impl Output {
 
     pub fn finish(mut self, result: anyhow::Result<Exit>) -> ExitCode {
         self.attempt(Write::flush);
-        let failure = self
-            .failure
-            .take()
-            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        let result = match failure {
-            Some(error) => Err(anyhow::Error::new(error).context("cannot write the result")),
-            None => result,
+        let result = match self.failure.take() {
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(anyhow::Error::new(error).context("cannot write the result"))
+            }
+            _ => result,
         };
         let exit = result.unwrap_or_else(|error| {
             let style = AnsiColor::BrightRed.on_default().bold();
             let message = format!("{error:#}");
-            self.tell(&format!(
-                "{style}error{style:#}: {}\n",
-                escape::terminal(&message)
-            ));
+            let message = escape::terminal(&message);
+            self.tell(&format!("{style}error{style:#}: {message}\n"));
             Exit::Unusable
         });
         ExitCode::from(match exit {

@@ -125,32 +125,28 @@ pub(super) fn load(options: &Options, output: &Output) -> anyhow::Result<Manuall
         Kind::NotKnowable => output.verbose,
         _ => true,
     });
-    let (told, most) = match is_fatal {
+    let (mut told, most) = match is_fatal {
         true => (errors, MOST_ERRORS),
         false => (worth_telling.collect(), MOST_WARNINGS),
     };
-    let shown = if output.verbose { told.len() } else { most };
-    for found in told.iter().take(shown) {
+    let first_file = told.iter().find_map(|found| policy.file(found.span.file));
+    let errors = layout::count(told.len(), "error");
+    let hidden = layout::cut(&mut told, most, output.verbose);
+    for found in told {
         output.tell(&diagnostic::of_load(&policy.sources, found, is_fatal));
     }
-    if told.len() > shown {
-        output.note(&format!("{} more; `-v` shows them all", told.len() - shown));
+    if let Some(hidden) = hidden {
+        output.note(&format!("{hidden} more; `-v` shows them all"));
     }
     if is_fatal {
-        let mut faulty = told
-            .iter()
-            .filter_map(|found| policy.file(found.span.file))
-            .take(1);
-        if faulty
-            .any(|file| file.reading != Reading::Paste && paste::looks_like_mail(&file.source.text))
+        if let Some(file) = first_file
+            && file.reading != Reading::Paste
+            && paste::looks_like_mail(&file.source.text)
         {
             output
                 .note("this looks like a mail; `--dialect paste` takes the rules out of its prose");
         }
-        bail!(
-            "no answer, because the policy has {}",
-            layout::count(told.len(), "error")
-        );
+        bail!("no answer, because the policy has {errors}");
     }
     if output.verbose {
         let files = layout::count(policy.files.len(), "file");

@@ -1,15 +1,17 @@
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Exit, Output, PolicyArgs, check, policy_args, replay};
+use super::output::rank;
+use super::{Exit, Output, PolicyArgs, input, policy_args};
 use crate::broker::Policy;
+use crate::broker::log::Trial;
+use crate::load::logs::Log;
 use crate::load::requests::{self, Case, Requests};
-use crate::load::{Options, files, words};
+use crate::load::{files, words};
 use crate::model::{Decision, Detail, Outcome, Request, RequestError};
+use crate::report::replay;
 use crate::report::simulate::stream::{Form, Stream};
 use crate::report::simulate::{self, Shortlist, Standing, Totals};
 
@@ -60,16 +62,16 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let Some(path) = args.log.as_ref().or(args.requests.as_ref()) else {
         return Ok(Exit::Unusable);
     };
-    refuse_shared_input(path, &options)?;
+    input::refuse_shared(path, &options)?;
     let policy = policy_args::load(&options, output)?;
     let name = files::display_name(path);
     if args.log.is_some() {
-        let log = replay::read(path, &options, &policy, &Request::default())?;
-        let answers = replay::cases(&policy, &name, &log, args.expect, output)?;
-        return print_answers(&policy, answers, args.format, output);
+        let log = input::read_log(path, &options, &policy, &Request::default())?;
+        input::take_stock(&name, &log, output)?;
+        return replay(&policy, &log, args, output);
     }
     let placed = |error| anyhow!("{name}:{error}");
-    let input = open(path, args.format != Format::Text)?;
+    let input = input::open(path, args.format != Format::Text)?;
     let requests =
         Requests::new(input, options.encoding, policy.system().properties()).map_err(placed)?;
     for line in requests.titles() {
@@ -77,51 +79,8 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
             "{name}:{line} stands above the header, and is taken for a title"
         ));
     }
-    answer(
-        &policy,
-        &name,
-        requests.map(|case| case.map_err(placed)),
-        args,
-        output,
-    )
-}
-
-pub(super) fn refuse_shared_input(requests: &Path, options: &Options) -> anyhow::Result<()> {
-    let mut inputs = options.files.iter().chain(&options.members);
-    if is_standard_input(requests) && inputs.any(|path| is_standard_input(path)) {
-        bail!("standard input cannot hold both the policy and the requests");
-    }
-    Ok(())
-}
-
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new(files::STANDARD_INPUT)
-}
-
-/// A reader that shows its progress, if standard error is a terminal that nothing else writes on.
-pub(super) fn open(path: &Path, streams_answers: bool) -> anyhow::Result<Box<dyn Read>> {
-    let (input, size): (Box<dyn Read>, _) = if is_standard_input(path) {
-        (Box::new(io::stdin()), None)
-    } else {
-        let file = File::open(path).map_err(|error| files::unreadable(path, &error))?;
-        let size = file.metadata().ok().filter(|about| about.is_file());
-        (Box::new(file), size.map(|about| about.len()))
-    };
-    let is_shared = streams_answers && io::stdout().is_terminal();
-    let (bar, template) = match size {
-        _ if is_shared || !io::stderr().is_terminal() => return Ok(input),
-        Some(size) if size < 1 << 20 => return Ok(input),
-        Some(size) => (
-            ProgressBar::new(size),
-            "{bar:40} {bytes} of {total_bytes}, {eta} left",
-        ),
-        None if io::stdin().is_terminal() && is_standard_input(path) => return Ok(input),
-        None => (ProgressBar::new_spinner(), "{spinner} {bytes} read"),
-    };
-    let bar = bar.with_style(ProgressStyle::with_template(template)?);
-    Ok(Box::new(
-        bar.with_finish(ProgressFinish::AndClear).wrap_read(input),
-    ))
+    let cases = requests.map(|case| case.map_err(placed));
+    answer(&policy, &name, cases, args, output)
 }
 
 /// Decides `cases`, which come from the file `name`, in constant memory.
@@ -139,7 +98,11 @@ fn answer(
         let mut case = case?;
         case.expect = case.expect.or(args.expect);
         // With nobody reading, the rest is still decided, for the sake of the exit code.
-        let stream = stream.as_mut().filter(|_| !output.is_closed());
+        let stream = if output.is_closed() {
+            None
+        } else {
+            stream.as_mut()
+        };
         let detail = stream.as_ref().map_or(Detail::Verdict, |_| Detail::Reason);
         let outcome = decide(policy, &case.request, detail)
             .map_err(|error| anyhow!("{name}:{}: {error}", case.line))?;
@@ -158,63 +121,66 @@ fn answer(
     if totals.requests == 0 {
         bail!("`{name}` holds no request");
     }
-    match stream {
-        Some(stream) => output.write_all(stream.end(&totals)?.as_bytes())?,
-        None => {
-            let mut rows = Vec::new();
-            for case in shortlist.cases() {
-                rows.push((case, decide(policy, &case.request, Detail::Reason)?));
-            }
-            output.print(&simulate::text(
-                &policy.sources,
-                &totals,
-                &rows,
-                output.verbose,
-            ));
+    let mut rows = Vec::new();
+    if stream.is_none() {
+        for case in shortlist.cases() {
+            let outcome = decide(policy, &case.request, Detail::Reason)?;
+            rows.push((case, outcome));
         }
     }
-    Ok(exit(&totals))
+    finish(policy, &totals, stream, &rows, output)
 }
 
-/// Prints answers that are all at hand, as those to a log are.
-fn print_answers(
+/// Answers each record of a log, expecting what the log says unless `--expect` says otherwise.
+fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
+    let mut totals = Totals::default();
+    let mut stream = args.format.stream();
+    let mut rows = Vec::new();
+    for entry in &log.entries {
+        let mut outcome = Trial::of(entry, policy).outcome(policy);
+        if let Some(lacking) = replay::lacking(entry) {
+            outcome.story.reason += &format!("; {lacking}");
+        }
+        let case = Case {
+            line: entry.line,
+            request: entry.request.clone(),
+            expect: args.expect.or(entry.decision),
+            count: Some(entry.count),
+            is_last_at_hand: false,
+        };
+        totals.add(case.expect, outcome.decision);
+        match &mut stream {
+            Some(stream) => output.write_all(stream.answer(&policy.sources, &case, &outcome)?)?,
+            None => rows.push((case, outcome)),
+        }
+    }
+    rows.sort_by_key(|(case, outcome)| Standing::of(case.expect, outcome.decision));
+    rows.truncate(simulate::MOST_ROWS);
+    finish(policy, &totals, stream, &rows, output)
+}
+
+/// Ends the stream or, if there is none, prints `rows` as a table.
+fn finish(
     policy: &Policy,
-    mut answers: Vec<(Case, Outcome)>,
-    format: Format,
+    totals: &Totals,
+    stream: Option<Stream>,
+    rows: &[(Case, Outcome)],
     output: &mut Output,
 ) -> anyhow::Result<Exit> {
-    let mut totals = Totals::default();
-    answers
-        .iter()
-        .for_each(|(case, outcome)| totals.add(case.expect, outcome.decision));
-    if let Some(mut stream) = format.stream() {
-        for (case, outcome) in &answers {
-            output.write_all(stream.answer(&policy.sources, case, outcome)?)?;
-        }
-        output.write_all(stream.end(&totals)?.as_bytes())?;
-    } else {
-        answers.sort_by_key(|(case, outcome)| Standing::of(case.expect, outcome.decision));
-        let rows: Vec<_> = answers
-            .iter()
-            .take(simulate::MOST_ROWS)
-            .map(|(case, outcome)| (case, outcome.clone()))
-            .collect();
-        output.print(&simulate::text(
+    match stream {
+        Some(stream) => output.write_all(stream.end(totals)?.as_bytes())?,
+        None => output.print(&simulate::text(
             &policy.sources,
-            &totals,
-            &rows,
+            totals,
+            rows,
             output.verbose,
-        ));
+        )),
     }
-    Ok(exit(&totals))
-}
-
-fn exit(totals: &Totals) -> Exit {
-    match (totals.failed, totals.unsettled) {
+    Ok(match (totals.failed, totals.unsettled) {
         (0, 0) => Exit::Yes,
         (0, _) => Exit::Unknown,
         _ => Exit::No,
-    }
+    })
 }
 
 /// As in `check`, `put,get` asks for both.
@@ -224,6 +190,6 @@ fn decide(policy: &Policy, request: &Request, detail: Detail) -> Result<Outcome,
     }
     let each = words::each_action(request).map(|each| policy.decide(&each, detail));
     let outcomes = each.collect::<Result<Vec<_>, _>>()?.into_iter();
-    let weakest = outcomes.min_by_key(|outcome| check::rank(outcome.decision));
+    let weakest = outcomes.min_by_key(|outcome| rank(outcome.decision));
     weakest.ok_or_else(|| RequestError("this request has no action".into()))
 }

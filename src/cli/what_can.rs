@@ -30,16 +30,17 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let mut access = super::progress::during("searching", &policy, || {
         analysis::what_can(policy.evaluator(), &asker)
     })?;
-    access.gaps.extend(&policy.left_out);
     access
-        .admission
-        .iter()
-        .for_each(|admission| output.note(admission));
+        .gaps
+        .mind_left_out(&policy.sources, &policy.diagnostics);
     let report = WhatCan {
         sources: &policy.sources,
         asker: &asker,
         access: &access,
     };
+    if let Some(admission) = report.admission() {
+        output.note(&admission);
+    }
     output.grants(args.format, &report.grants(), |verbose| {
         report.text(verbose)
     })?;

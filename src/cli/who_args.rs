@@ -49,9 +49,9 @@ impl WhoArgs {
             channel: self.channel.as_deref().map(Into::into),
             ..Request::default()
         };
-        self.groups
-            .iter()
-            .for_each(|group| request.add_group(group));
+        for group in &self.groups {
+            request.add_group(group);
+        }
         request
     }
 

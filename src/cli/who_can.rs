@@ -46,13 +46,13 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     };
     let request =
         words::with_question(circumstances, &args.question, policy.system().properties())?;
+    let requests: Vec<_> = words::each_action(&request).collect();
     let mut found = super::progress::during("searching", &policy, || {
-        analysis::who_can(
-            policy.evaluator(),
-            &words::each_action(&request).collect::<Vec<_>>(),
-        )
+        analysis::who_can(policy.evaluator(), &requests)
     })?;
-    found.gaps.extend(&policy.left_out);
+    found
+        .gaps
+        .mind_left_out(&policy.sources, &policy.diagnostics);
     found.notes.iter().for_each(|note| output.note(note));
     let permitted = match args.only.as_slice() {
         [] => Vec::new(),

@@ -1,7 +1,7 @@
 //! `authz.toml`: named policies and the settings of `lint`.
 
-mod entry;
 mod pattern;
+mod policy_table;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use entry::Entry;
+use policy_table::PolicyTable;
 
 use super::{LoadError, Options, files};
 use crate::source::{SourceFile, closest};
@@ -50,7 +50,7 @@ struct Document {
     #[serde(rename = "version")]
     _version: Option<i64>,
     #[serde(default)]
-    policy: BTreeMap<Spanned<String>, Entry>,
+    policy: BTreeMap<Spanned<String>, PolicyTable>,
     #[serde(default)]
     lint: Lint,
 }
@@ -60,7 +60,7 @@ pub(crate) struct Config {
     /// The way from the working directory to the file's folder, to which its paths are relative.
     pub folder: PathBuf,
     pub lint: Lint,
-    policies: BTreeMap<Spanned<String>, Entry>,
+    policies: BTreeMap<Spanned<String>, PolicyTable>,
     source: SourceFile,
 }
 
@@ -69,10 +69,8 @@ impl Config {
     pub fn find() -> Result<Option<Self>, LoadError> {
         let here =
             std::env::current_dir().map_err(|error| files::unreadable(Path::new("."), &error))?;
-        let Some(height) = here
-            .ancestors()
-            .position(|folder| folder.join(FILE_NAME).is_file())
-        else {
+        let has_file = |folder: &Path| folder.join(FILE_NAME).is_file();
+        let Some(height) = here.ancestors().position(has_file) else {
             return Ok(None);
         };
         let folder: PathBuf = std::iter::repeat_n("..", height).collect();
@@ -82,9 +80,8 @@ impl Config {
     fn parse(source: SourceFile, folder: PathBuf) -> Result<Self, LoadError> {
         // The version comes first, since a later one may have keys that this release does not know.
         let version = deserialize::<Versioned>(&source)?.version;
-        if let Some(version) = version
-            .as_ref()
-            .filter(|version| *version.get_ref() != VERSION)
+        if let Some(version) = &version
+            && *version.get_ref() != VERSION
         {
             let message =
                 format!("this release reads version {VERSION}, and not version {version}");
@@ -92,11 +89,8 @@ impl Config {
         }
         let Document { policy, lint, .. } = deserialize(&source)?;
         if version.is_none() {
-            return Err(fault(
-                &source,
-                0,
-                &format!("the file must start with `version = {VERSION}`"),
-            ));
+            let message = format!("the file must start with `version = {VERSION}`");
+            return Err(fault(&source, 0, &message));
         }
         Ok(Self {
             folder,
@@ -111,29 +105,28 @@ impl Config {
         fault(&self.source, place.span().start, message)
     }
 
-    /// Every policy, by name. An entry with `each` gives one for each match.
+    /// Every policy, by name. A table with `each` gives one for each match.
     pub fn policies(&self) -> Result<Vec<(String, Options)>, LoadError> {
-        let each = self
-            .policies
-            .iter()
-            .map(|(name, entry)| self.expand(name, entry));
-        Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+        let mut all = Vec::new();
+        for (name, table) in &self.policies {
+            all.extend(self.expand(name, table)?);
+        }
+        Ok(all)
     }
 
-    /// The policy of this name, or all those of an entry with `each`.
+    /// The policy of this name, or all those of a table with `each`.
     pub fn named(&self, wanted: &str) -> Result<Vec<(String, Options)>, LoadError> {
         let mut names = Vec::new();
-        for (name, entry) in &self.policies {
+        for (name, table) in &self.policies {
             if name.get_ref() == wanted {
-                return self.expand(name, entry);
+                return self.expand(name, table);
             }
-            // A fault in another entry is no reason to refuse this one.
-            let members = entry
-                .each
-                .as_ref()
-                .and_then(|_| self.expand(name, entry).ok());
             names.push(name.get_ref().clone());
-            for (name, options) in members.into_iter().flatten() {
+            if table.each.is_none() {
+                continue;
+            }
+            // A fault in another table is no reason to refuse this one.
+            for (name, options) in self.expand(name, table).into_iter().flatten() {
                 if name == wanted {
                     return Ok(vec![(name, options)]);
                 }
@@ -154,9 +147,9 @@ impl Config {
     fn expand(
         &self,
         name: &Spanned<String>,
-        entry: &Entry,
+        table: &PolicyTable,
     ) -> Result<Vec<(String, Options)>, LoadError> {
-        entry
+        table
             .expand(name.get_ref(), &self.folder)
             .map_err(|message| self.fault(name, &format!("policy `{}`: {message}", name.get_ref())))
     }
@@ -194,15 +187,14 @@ fn deserialize<T: DeserializeOwned>(source: &SourceFile) -> Result<T, LoadError>
 
 /// serde says "unknown field `a`, expected one of `b`, `c`".
 fn with_suggestion(message: &str) -> String {
-    let what = match message.split(" `").next() {
-        Some("unknown field") => "key",
-        Some("unknown variant") => "value",
+    let parts: Vec<&str> = message.split('`').collect();
+    let (what, word, rest) = match parts.as_slice() {
+        ["unknown field ", word, rest @ ..] => ("key", *word, rest),
+        ["unknown variant ", word, rest @ ..] => ("value", *word, rest),
         _ => return message.replace('\n', "; "),
     };
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let word = quoted.next().unwrap_or_default();
-    let known: Vec<&str> = quoted.collect();
-    let is_akin = |own: &&str| own.get(..3).is_some_and(|start| word.starts_with(start));
+    let known: Vec<&str> = rest.iter().copied().skip(1).step_by(2).collect();
+    let is_akin = |key: &&str| key.get(..3).is_some_and(|start| word.starts_with(start));
     match closest(word, known.iter().copied()).or(known.iter().copied().find(is_akin)) {
         Some(near) => format!("unknown {what} `{word}`; did you mean `{near}`?"),
         None => format!(
@@ -213,9 +205,6 @@ fn with_suggestion(message: &str) -> String {
 }
 
 fn fault(source: &SourceFile, offset: usize, message: &str) -> LoadError {
-    LoadError::Usage(format!(
-        "{}:{}: {message}",
-        source.name,
-        source.line_of(offset)
-    ))
+    let (file, line) = (&source.name, source.line_of(offset));
+    LoadError::Usage(format!("{file}:{line}: {message}"))
 }

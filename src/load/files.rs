@@ -11,9 +11,13 @@ use crate::source::{SourceFile, limits};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new(STANDARD_INPUT)
+}
+
 /// The name that places in this file are shown with.
 pub(crate) fn display_name(path: &Path) -> String {
-    if path == Path::new(STANDARD_INPUT) {
+    if is_standard_input(path) {
         return "<stdin>".to_owned();
     }
     path.strip_prefix(".").unwrap_or(path).display().to_string()
@@ -35,7 +39,7 @@ pub(crate) fn read(
     path: &Path,
     encoding: Option<&'static Encoding>,
 ) -> Result<SourceFile, LoadError> {
-    let bytes = match path == Path::new(STANDARD_INPUT) {
+    let bytes = match is_standard_input(path) {
         true => read_within_limit(io::stdin().lock(), 0),
         false => File::open(path).and_then(|file| read_opened(&file)),
     };

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 
 use encoding_rs::{Decoder, Encoding};
 
-use crate::source::limits;
+use crate::source::{limits, substring};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -77,7 +77,7 @@ impl<'a> Lines<'a> {
     }
 
     fn rest(&self) -> &str {
-        self.text.get(self.unread..).unwrap_or_default()
+        substring(&self.text, self.unread..)
     }
 
     fn refill(&mut self) -> Result<(), String> {
@@ -86,9 +86,9 @@ impl<'a> Lines<'a> {
             other => other.map_err(|error| format!("cannot read this: {error}"))?,
         };
         self.ended = length == 0;
-        let bytes = self.chunk.get(..length).unwrap_or_default();
+        let (bytes, _) = self.chunk.split_at(length);
         let room = self.decoder.max_utf8_buffer_length(length);
-        self.text.reserve(room.unwrap_or_default());
+        self.text.reserve(room.ok_or("cannot decode this")?);
         // With that much room the decoder takes all of the bytes.
         let _ = (self.decoder).decode_to_string(bytes, &mut self.text, self.ended);
         Ok(())

@@ -68,9 +68,9 @@ impl Table {
             column(titles, &USER_TITLES).is_some() && column(titles, &GROUP_TITLES).is_some()
         })?;
         // `staff:x:50:ann,user,group` is no header.
-        titles
-            .first()
-            .filter(|first| first.matches(':').count() < 3)?;
+        if titles.first()?.matches(':').count() >= 3 {
+            return None;
+        }
         Some(Self {
             cells,
             user: column(&titles, &USER_TITLES)?,
@@ -148,7 +148,7 @@ impl<'a> Listing<'a> {
         let mut row = splitter
             .or_insert_with(|| Cells::new(delimiter))
             .split(line)?;
-        let user = row.next().unwrap_or_default();
+        let user = row.next().ok_or(FORMS)?;
         let mut groups = row.flat_map(names).peekable();
         if !user.is_empty() {
             members.add(user.into(), groups);
@@ -183,7 +183,10 @@ fn id_output(line: &str, members: &mut Members) -> Result<(), String> {
             continue;
         };
         if let Some((before, _)) = before.rsplit_once('=') {
-            key = before.split_whitespace().last().unwrap_or_default();
+            let before = before.trim_end();
+            key = before
+                .rsplit_once(char::is_whitespace)
+                .map_or(before, |(_, last)| last);
         }
         match key {
             "uid" => user = Some(Name::from(name)),

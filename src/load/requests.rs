@@ -14,8 +14,8 @@ use encoding_rs::{Encoding, UTF_8};
 pub(crate) use field::decision;
 use table::Table;
 
-use super::cells;
 use super::lines::Lines;
+use super::{cells, words};
 use crate::model::{Decision, Request};
 
 /// How many lines may stand above a header.
@@ -184,27 +184,15 @@ fn is_idle(line: &str) -> bool {
 }
 
 fn complete(request: &Request) -> Result<(), String> {
-    let texts = [&request.user, &request.name].into_iter();
-    let optional = request
-        .groups
-        .iter()
-        .flatten()
-        .chain(&request.uid)
-        .chain(&request.channel);
     let values = request.props.iter().map(|(_, value)| value);
-    texts
-        .chain(optional)
-        .chain(values)
-        .try_for_each(|text| cells::decodable(text))?;
+    let others = [&request.name].into_iter().chain(&request.channel);
+    for text in request.ids().chain(others).chain(values) {
+        cells::decodable(text)?;
+    }
     let lacking = match request {
         _ if request.action.is_empty() => "`action`",
         _ if request.object_type.is_empty() => "`type`",
-        Request {
-            groups: None,
-            uid: None,
-            user,
-            ..
-        } if user.is_empty() && !may_be_anonymous(request) => "`user` or `groups`",
+        _ if !words::has_asker(request) && !may_be_anonymous(request) => "`user` or `groups`",
         _ => return Ok(()),
     };
     Err(format!("this request has no {lacking}"))

@@ -15,10 +15,10 @@ pub(crate) fn parse(words: &[String], properties: &[&str]) -> Result<Request, Re
         if word == "--" {
             plain.extend(words.by_ref());
         } else if word.starts_with('-') && word.len() > 1 {
-            let (flag, joined) = word
-                .split_once('=')
-                .map_or((word, None), |(f, v)| (f, Some(v)));
-            let value = joined.or_else(|| words.next());
+            let (flag, value) = match word.split_once('=') {
+                Some((flag, value)) => (flag, Some(value)),
+                None => (word, words.next()),
+            };
             let value = value.ok_or_else(|| RequestError(format!("`{flag}` needs a value")))?;
             set_who(&mut request, flag, value)?;
         } else {
@@ -38,24 +38,20 @@ fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), Request
         "--date" => request.date = Some(date(value)?),
         "--channel" => request.channel = Some(value.into()),
         _ => {
-            let known = [
-                "-u",
-                "--user",
-                "-g",
-                "--group",
-                "--uid",
-                "--host",
-                "--date",
-                "--channel",
-            ];
+            let known = "-u --user -g --group --uid --host --date --channel";
+            let known: Vec<&str> = known.split(' ').collect();
             return Err(RequestError::unknown_word("flag", flag, &known));
         }
     }
     Ok(())
 }
 
+pub(super) fn has_asker(request: &Request) -> bool {
+    !request.user.is_empty() || request.groups.is_some() || request.uid.is_some()
+}
+
 pub(crate) fn require_asker(request: &Request) -> Result<(), RequestError> {
-    if request.user.is_empty() && request.groups.is_none() && request.uid.is_none() {
+    if !has_asker(request) {
         return Err(RequestError(
             "say who asks, with `-u USER` or `-g GROUP`".to_owned(),
         ));
@@ -76,30 +72,33 @@ pub(crate) fn with_question(
     };
     who.action = action.as_ref().into();
     who.object_type = object_type.as_ref().into();
+    let property = |key: &str| {
+        properties
+            .iter()
+            .find(|known| known.eq_ignore_ascii_case(key))
+    };
     let mut name = None;
     for word in rest.iter().map(AsRef::as_ref) {
-        let (key, value) = word.split_once('=').unwrap_or_default();
-        let property = properties.iter().find(|own| own.eq_ignore_ascii_case(key));
-        let named = match (key, property) {
-            ("name", _) => value,
-            ("host", _) => {
+        let named = match word.split_once('=') {
+            Some(("name", value)) => value,
+            Some(("host", value)) => {
                 who.host = Some(address(value)?);
                 continue;
             }
-            (_, Some(property)) => {
+            Some((key, value)) if let Some(property) = property(key) => {
                 who.set_prop(property, value);
                 continue;
             }
             _ => word,
         };
         if let Some(first) = name.replace(named) {
-            let key = [key, first.split_once('=').unwrap_or_default().0];
-            return Err(
-                match key.iter().find(|key| !key.is_empty() && **key != "name") {
-                    Some(key) => RequestError::unknown_word("property", key, properties),
-                    None => RequestError(format!("two names, `{first}` and `{named}`; give one")),
-                },
-            );
+            let mut pairs = [word, first]
+                .into_iter()
+                .filter_map(|word| word.split_once('='));
+            return Err(match pairs.find(|(key, _)| !["", "name"].contains(key)) {
+                Some((key, _)) => RequestError::unknown_word("property", key, properties),
+                None => RequestError(format!("two names, `{first}` and `{named}`; give one")),
+            });
         }
     }
     who.name = name.unwrap_or_default().into();

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::{SmallVec, smallvec};
 
 use super::Name;
+use crate::source::substring;
 
 /// The characters that a wildcard may stand for.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -222,8 +223,9 @@ impl Glob {
             match atom {
                 Atom::Text(text) => {
                     let mut chars = text.chars();
-                    let same =
-                        |own: char| own == c || (self.ignores_case && own.eq_ignore_ascii_case(&c));
+                    let same = |first: char| {
+                        first == c || (self.ignores_case && first.eq_ignore_ascii_case(&c))
+                    };
                     match (chars.next().is_some_and(same), chars.as_str()) {
                         (true, "") => go_on(&[]),
                         (true, rest) => go_on(&[Atom::Text(rest.into())]),
@@ -257,7 +259,7 @@ impl Glob {
 fn ends_word(atoms: &[Atom], separator: char) -> bool {
     match atoms {
         [] => true,
-        [Atom::WordsAfter(own), tail @ ..] => *own == separator && ends_word(tail, separator),
+        [Atom::WordsAfter(next), tail @ ..] => *next == separator && ends_word(tail, separator),
         [Atom::Text(text), ..] => text.starts_with(separator),
         _ => false,
     }
@@ -268,7 +270,7 @@ fn pass_wildcard(starts: &[usize], text: &str, wildcard: &Atom) -> Offsets {
     let mut ends = Offsets::new();
     let mut starts = starts.iter().copied().peekable();
     let mut at = starts.peek().copied().unwrap_or(text.len());
-    let mut chars = text.get(at..).unwrap_or_default().chars();
+    let mut chars = substring(text, at..).chars();
     // Whether the wildcard has taken the last character, and whether it may end after that.
     let (mut inside, mut may_end) = (false, false);
     loop {

@@ -63,9 +63,9 @@ impl Index {
         let slot = |anchor: Anchor| anchor.hash as usize & mask;
         for tests in rows.clone() {
             anchors(tests, |anchor| {
-                uses.get_mut(slot(anchor))
-                    .into_iter()
-                    .for_each(|own| *own = own.saturating_add(1))
+                if let Some(count) = uses.get_mut(slot(anchor)) {
+                    *count = count.saturating_add(1);
+                }
             });
         }
         index.filed.reserve(index.row_count);
@@ -89,8 +89,9 @@ impl Index {
             };
             cuts.insert((anchor.field, anchor.cut));
             index.filed.entry(anchor.hash).or_default().push(position);
-            for (_, pattern) in tests.iter().filter(|_| anchor.cut == Cut::Group) {
-                if let Pattern::Member(group) = pattern
+            for (_, pattern) in tests {
+                if anchor.cut == Cut::Group
+                    && let Pattern::Member(group) = pattern
                     && listed.insert(Arc::as_ptr(group))
                 {
                     index.list_members(group);
@@ -193,11 +194,8 @@ impl Iterator for Candidates<'_> {
 fn anchors(tests: &[Test], mut found: impl FnMut(Anchor)) {
     for &(field, ref pattern) in tests {
         let mut anchor = |cut: Cut, piece: &[u8]| {
-            found(Anchor {
-                field,
-                cut,
-                hash: hash(field, cut, piece),
-            });
+            let hash = hash(field, cut, piece);
+            found(Anchor { field, cut, hash });
         };
         match pattern {
             Pattern::Exact(text) => anchor(Cut::Whole, text.as_bytes()),

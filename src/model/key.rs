@@ -31,6 +31,17 @@ impl Field {
         }
     }
 
+    /// `sslpeer` for `sslpeer.CN`, which is a part of that property. Any other field is whole.
+    pub fn whole(self) -> &'static str {
+        let label = self.label();
+        label.split_once('.').map_or(label, |(whole, _)| whole)
+    }
+
+    /// `CN` for `sslpeer.CN`.
+    pub fn part(self) -> Option<&'static str> {
+        self.label().split_once('.').map(|(_, part)| part)
+    }
+
     pub fn is_subject(self) -> bool {
         matches!(self, Self::User | Self::Uid)
     }
@@ -88,7 +99,7 @@ impl Key for Request {
 /// A key of a few fields, such as `&[(Field::Name, Value::Text(name))]`.
 impl<const N: usize> Key for [(Field, Value<'_>); N] {
     fn value(&self, field: Field) -> Value<'_> {
-        let found = self.iter().find(|(own, _)| *own == field);
+        let found = self.iter().find(|(given, _)| *given == field);
         found.map_or(Value::Absent, |(_, value)| *value)
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use glob::{Atom, Chars, Glob, Keyword};
 pub(crate) use key::{Field, Key, Value, date_number};
 pub(crate) use members::{Group, Members};
 pub(crate) use near_miss::{Miss, failing, namesake, sole_failure};
-pub(crate) use pattern::{Pattern, Test};
+pub(crate) use pattern::{Pattern, Test, patterns_on};
 pub(crate) use region::{Region, fingerprint};
 pub use request::Request;
 pub(crate) use request::RequestError;

@@ -20,6 +20,15 @@ pub(crate) enum Pattern {
 
 pub(crate) type Test = (Field, Pattern);
 
+/// The patterns that `tests` put on one field.
+pub(crate) fn patterns_on<'t>(
+    field: Field,
+    tests: impl IntoIterator<Item = &'t Test>,
+) -> impl Iterator<Item = &'t Pattern> {
+    let tests = tests.into_iter();
+    tests.filter_map(move |(tested, pattern)| (*tested == field).then_some(pattern))
+}
+
 impl Pattern {
     /// Matches whenever the field is present.
     pub fn anything() -> Self {
@@ -54,7 +63,7 @@ impl Pattern {
         Some(match (self, key.value(field)) {
             (_, Value::Absent) => false,
             (_, Value::Unchecked) => true,
-            (Self::Exact(own), Value::Text(text)) => own == text,
+            (Self::Exact(wanted), Value::Text(text)) => wanted == text,
             _ if self.is_anything() => true,
             (_, Value::Unknown) => return None,
             (Self::Glob(glob), Value::Text(text)) => glob.matches(text, key.user()),
@@ -69,6 +78,11 @@ impl Pattern {
             }
             _ => false,
         })
+    }
+
+    /// Whether `text` matches, in a request that says nothing else.
+    pub fn matches_text(&self, field: Field, text: &str) -> bool {
+        self.matches(field, &[(field, Value::Text(text))]) == Some(true)
     }
 
     /// The texts that a pattern without wildcards lists.

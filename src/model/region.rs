@@ -44,6 +44,10 @@ impl<'a> Region<'a> {
         Self::new(vec![(Field::User, Pattern::Exact(user.into()))], (), None)
     }
 
+    pub fn has_keyword(&self) -> bool {
+        self.tests.iter().any(|(_, pattern)| pattern.has_keyword())
+    }
+
     pub fn ranked(self, table: impl Hash, allows: bool) -> Self {
         Self {
             rank: Some(Rank {
@@ -59,6 +63,12 @@ impl<'a> Region<'a> {
             approximate,
             ..self
         }
+    }
+}
+
+impl AsRef<[Test]> for Region<'_> {
+    fn as_ref(&self) -> &[Test] {
+        &self.tests
     }
 }
 

@@ -50,6 +50,12 @@ impl Shape {
             .find(|dimension| dimension.field == field)
     }
 
+    /// Whether a dimension goes by the name of this property.
+    pub fn has_property(&self, key: &str) -> bool {
+        let mut fields = self.dimensions.iter().map(|dimension| dimension.field);
+        fields.any(|field| field.label() == key)
+    }
+
     pub fn admits(&self, request: &Request) -> bool {
         self.object_type == request.object_type && self.actions.contains(&request.action.as_str())
     }

@@ -40,7 +40,7 @@ fn backtrack(atoms: &[Atom], text: &str) -> bool {
     cuts.into_iter().any(|(head, tail)| {
         let all = |chars: &Chars| head.chars().all(|c| chars.admits(c));
         let fits = match atom {
-            Atom::Text(own) => own == head,
+            Atom::Text(literal) => literal == head,
             Atom::One(chars) => head.chars().count() == 1 && all(chars),
             Atom::Maybe(chars) => head.chars().count() <= 1 && all(chars),
             Atom::Run(chars) => all(chars),
@@ -115,7 +115,7 @@ proptest! {
     #[test]
     fn the_rest_of_a_glob_matches_the_rest_of_a_text(atoms in vec(atom(), 0..5), start in "[ab.]{0,3}", rest in "[ab.]{0,3}") {
         let rests = Glob::new(atoms.clone()).after(&start);
-        prop_assert_eq!(rests.iter().any(|own| own.matches(&rest, "")), backtrack(&atoms, &(start + &rest)));
+        prop_assert_eq!(rests.iter().any(|glob| glob.matches(&rest, "")), backtrack(&atoms, &(start + &rest)));
     }
 
     #[test]

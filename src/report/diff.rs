@@ -3,10 +3,11 @@
 use anstyle::AnsiColor;
 use serde::Serialize;
 
+use super::layout::{self, Markup};
 use super::scope::{self, ExtentJson};
-use super::{command, escape, layout};
-use crate::analysis::{Change, Diff, Direction, Side};
-use crate::model::Name;
+use super::{command, escape, gaps};
+use crate::analysis::{Change, Diff, Direction, Side, grouped};
+use crate::model::Decision;
 use crate::source::{Place, Sources};
 
 /// Past these, the rest wait for `-v`.
@@ -26,210 +27,150 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) fn lines(diff: &Diff, verbose: bool) -> Vec<Line<'_>> {
-    let shown = scope::folded(
-        &diff.changes,
-        |own| &own.extent,
-        |own| (own.direction, own.before.rule, own.after.rule),
-    );
-    let what = |own: &'_ Change| {
+    let rules = |change: &Change| (change.direction, change.before.rule, change.after.rule);
+    let what = |change: &Change| {
+        let ids = (change.before.runs_as.clone(), change.after.runs_as.clone());
+        (change.direction, scope::objects(&change.extent, true), ids)
+    };
+    let shown = scope::folded(&diff.changes, |change| &change.extent, rules);
+    let by_subject = grouped(shown, |change| (what(change), who(change)));
+    let with_actions = by_subject.into_iter().map(|(first, same)| {
         (
-            own.direction,
-            scope::objects(&own.extent, true),
-            own.before.runs_as.clone(),
-            own.after.runs_as.clone(),
+            first,
+            scope::actions(same.iter().map(|change| &change.extent)),
         )
-    };
-    let who =
-        |own: &Change| scope::subject(&own.extent.scope.within).unwrap_or("everyone".to_owned());
-    let by_subject = scope::grouped(shown, |own| (what(own), who(own)));
-    let with_actions = by_subject.iter().filter_map(|same| {
-        Some((
-            *same.first()?,
-            scope::actions(same.iter().map(|own| &own.extent)),
-        ))
     });
-    let by_rules = scope::grouped(with_actions, |(own, actions)| {
-        (what(own), actions.clone(), own.before.rule, own.after.rule)
+    let by_rules = grouped(with_actions, |(change, actions)| {
+        (what(change), actions.clone(), rules(change))
     });
-    let line = |same: &Vec<(&'_ Change, String)>| {
-        let (first, actions) = same.first()?;
-        let subjects: Vec<String> = same.iter().map(|(own, _)| who(own)).collect();
+    let lines = by_rules.into_iter().map(|((first, actions), same)| {
+        let subjects: Vec<String> = same.iter().map(|(change, _)| who(change)).collect();
         let ending = if subjects.len() == 1 { "s" } else { "" };
-        let (subjects, objects) = (
-            layout::some_of(&subjects, verbose),
-            scope::objects(&first.extent, verbose),
+        let subjects = layout::some_of(&subjects, verbose);
+        let objects = scope::objects(&first.extent, verbose);
+        let (before, after) = (
+            first.before.runs_as.as_deref(),
+            first.after.runs_as.as_deref(),
         );
-        let id = |side: &Side| {
-            side.runs_as
-                .as_ref()
-                .map_or("the client's own id".to_owned(), Name::to_string)
-        };
-        let runs_as = first
-            .after
-            .runs_as
-            .as_ref()
-            .map(|id| format!(", running as {id}"))
-            .unwrap_or_default();
-        Some(match first.direction {
-            Direction::Gained => format!("{subjects} gain{ending} {actions} on {objects}{runs_as}"),
-            Direction::Lost => format!("{subjects} lose{ending} {actions} on {objects}"),
-            Direction::RunsAs => {
-                format!(
-                    "{subjects} now run{ending} as {}, not {}, on {objects}",
-                    id(&first.after),
-                    id(&first.before)
-                )
+        let does = match (first.direction, after) {
+            (Direction::Gained, None) => format!("gain{ending} {actions} on {objects}"),
+            (Direction::Gained, Some(id)) => {
+                format!("gain{ending} {actions} on {objects}, running as {id}")
             }
-        })
-    };
-    by_rules
-        .iter()
-        .filter_map(|same| {
-            Some(Line {
-                first: same.first()?.0,
-                words: line(same)?,
-            })
-        })
-        .collect()
+            (Direction::Lost, _) => format!("lose{ending} {actions} on {objects}"),
+            (Direction::RunsAs, _) => {
+                let [before, after] = [before, after].map(|id| id.unwrap_or("the client's own id"));
+                format!("now run{ending} as {after}, not {before}, on {objects}")
+            }
+        };
+        let words = format!("{subjects} {does}");
+        Line { first, words }
+    });
+    lines.collect()
+}
+
+fn who(change: &Change) -> String {
+    scope::subject(&change.extent.scope.within).unwrap_or("everyone".to_owned())
+}
+
+/// The verdicts before and after. A client that runs as another id is let in by both policies.
+fn decisions(change: &Change) -> (Decision, Decision) {
+    match change.direction {
+        Direction::Gained => (Decision::Deny, Decision::Allow),
+        Direction::RunsAs => (Decision::Allow, Decision::Allow),
+        Direction::Lost => (Decision::Allow, Decision::Deny),
+    }
 }
 
 impl Comparison<'_> {
     fn headline(&self, lines: &[Line<'_>]) -> (&'static str, String) {
-        let count = |direction| {
-            lines
-                .iter()
-                .filter(|line| line.first.direction == direction)
-                .count()
-        };
-        let counts = [
-            (Direction::Gained, "gained"),
-            (Direction::Lost, "lost"),
-            (Direction::RunsAs, "with another id"),
-        ];
-        let counts = counts
-            .iter()
-            .filter(|(own, _)| count(*own) > 0)
-            .map(|(own, word)| format!("{} {word}", count(*own)));
+        let directions = || lines.iter().map(|line| line.first.direction);
+        let count = |wanted| directions().filter(|found| *found == wanted).count();
+        let counts = layout::tally(&[
+            (count(Direction::Gained), "gained"),
+            (count(Direction::Lost), "lost"),
+            (count(Direction::RunsAs), "with another id"),
+        ]);
+        let changes = layout::count(lines.len(), "change");
         match (lines.is_empty(), self.diff.gaps.is_empty()) {
             (true, true) => ("SAME", "both policies give the same access".to_owned()),
             (true, false) => (
                 "UNDECIDED",
                 "no change of access was found, but not all could be compared".to_owned(),
             ),
-            (false, _) => {
-                let counts = counts.collect::<Vec<_>>().join(", ");
-                (
-                    "CHANGED",
-                    format!(
-                        "{} of access: {counts}",
-                        layout::count(lines.len(), "change")
-                    ),
-                )
-            }
+            (false, _) => ("CHANGED", format!("{changes} of access: {counts}")),
         }
     }
 
     /// The rules that are responsible, and a request that shows the change.
     fn evidence(&self, change: &Change) -> Vec<(&'static str, String)> {
-        let decided = |sources, side: &Side, allows: bool| match side.rule {
+        let decided = |sources, side: &Side, decision| match side.rule {
             Some(rule) => scope::rule(sources, rule),
-            None if allows => "allowed without a rule".to_owned(),
+            None if decision == Decision::Allow => "allowed without a rule".to_owned(),
             None => "never granted".to_owned(),
         };
+        let (before, after) = decisions(change);
         let mut rows = vec![
-            (
-                "before",
-                decided(
-                    self.old,
-                    &change.before,
-                    change.direction != Direction::Gained,
-                ),
-            ),
-            (
-                "now",
-                decided(self.new, &change.after, change.direction != Direction::Lost),
-            ),
+            ("before", decided(self.old, &change.before, before)),
+            ("now", decided(self.new, &change.after, after)),
         ];
         let most = if self.verbose { usize::MAX } else { 2 };
         for (word, sources, side) in [
             ("old text", self.old, &change.before),
             ("new text", self.new, &change.after),
         ] {
-            rows.extend(
-                side.causes
-                    .iter()
-                    .take(most)
-                    .map(|cause| (word, scope::rule(sources, *cause))),
-            );
+            let causes = side.causes.iter().take(most);
+            rows.extend(causes.map(|cause| (word, scope::rule(sources, *cause))));
         }
         rows.push(("witness", command::request(&change.extent.witness)));
         rows
     }
 
-    fn shown<'l>(&self, lines: &'l [Line<'l>]) -> (&'l [Line<'l>], Option<String>) {
-        match lines
-            .get(..MOST_SHOWN)
-            .filter(|_| !self.verbose && lines.len() > MOST_SHOWN)
-        {
-            Some(first) => (
-                first,
-                Some(format!(
-                    "{} more; `-v` shows them all.",
-                    lines.len() - MOST_SHOWN
-                )),
-            ),
-            None => (lines, None),
-        }
+    pub fn render(&self, markup: Markup) -> String {
+        let mut lines = lines(self.diff, self.verbose);
+        let (word, summary) = self.headline(&lines);
+        let hidden = layout::cut(&mut lines, MOST_SHOWN, self.verbose);
+        let mut text = match markup {
+            Markup::Text => layout::answer(word, &summary),
+            Markup::Markdown => format!("### {word}: {summary}\n"),
+        };
+        text.extend(lines.iter().map(|line| match markup {
+            Markup::Text => self.text(line),
+            Markup::Markdown => self.markdown(line),
+        }));
+        text.extend(hidden.map(|hidden| format!("\n{hidden} more; `-v` shows them all.\n")));
+        text + &markup.list("Not compared", &gaps::reasons(&self.diff.gaps))
     }
 
-    pub fn text(&self) -> String {
-        let lines = lines(self.diff, self.verbose);
-        let (word, summary) = self.headline(&lines);
-        let mut text = layout::answer(word, &summary);
-        let (shown, more) = self.shown(&lines);
-        for line in shown {
-            let (sign, color) = match line.first.direction {
-                Direction::Gained => ("+ ", AnsiColor::Green),
-                Direction::Lost => ("- ", AnsiColor::Red),
-                Direction::RunsAs => ("~ ", AnsiColor::Yellow),
-            };
-            let style = color.on_default();
-            text += &format!("\n{style}{}{style:#}", layout::paragraph(sign, &line.words));
-            for (word, evidence) in self.evidence(line.first) {
-                text += &layout::paragraph(&format!("    {word:<10}"), &evidence);
-            }
+    fn text(&self, line: &Line<'_>) -> String {
+        let (sign, color) = match line.first.direction {
+            Direction::Gained => ("+ ", AnsiColor::Green),
+            Direction::Lost => ("- ", AnsiColor::Red),
+            Direction::RunsAs => ("~ ", AnsiColor::Yellow),
+        };
+        let style = color.on_default();
+        let mut text = format!("\n{style}{}{style:#}", layout::paragraph(sign, &line.words));
+        for (word, evidence) in self.evidence(line.first) {
+            text += &layout::paragraph(&format!("    {word:<10}"), &evidence);
         }
-        text.extend(more.map(|more| format!("\n{more}\n")));
-        text + &layout::list("Not compared", &self.diff.gaps.reasons)
+        text
     }
 
-    pub fn markdown(&self) -> String {
-        let lines = lines(self.diff, self.verbose);
-        let (word, summary) = self.headline(&lines);
-        let mut text = format!("### {word}: {summary}\n");
-        let (shown, more) = self.shown(&lines);
-        for line in shown {
-            let evidence = self
-                .evidence(line.first)
-                .into_iter()
-                .map(|(word, own)| format!("{word:<10}{}\n", escape::terminal(&own)));
-            text += &format!("\n**{}**\n\n", escape::markdown(&line.words));
-            text += &escape::markdown_block("text", &evidence.collect::<String>());
+    fn markdown(&self, line: &Line<'_>) -> String {
+        let mut block = String::new();
+        for (word, evidence) in self.evidence(line.first) {
+            block += &format!("{word:<10}{}\n", escape::terminal(&evidence));
         }
-        text.extend(more.map(|more| format!("\n{more}\n")));
-        text + &layout::markdown_list("Not compared", &self.diff.gaps.reasons)
+        let block = escape::markdown_block("text", &block);
+        format!("\n**{}**\n\n{block}", escape::markdown(&line.words))
     }
 
     pub fn json(&self) -> DiffJson<'_> {
-        let changes = self
-            .diff
-            .changes
-            .iter()
-            .map(|change| ChangeJson::new(self.old, self.new, change));
+        let change = |change| ChangeJson::new(self.old, self.new, change);
         DiffJson {
-            changes: changes.collect(),
+            changes: self.diff.changes.iter().map(change).collect(),
             complete: self.diff.gaps.is_empty(),
-            gaps: &self.diff.gaps.reasons,
+            gaps: gaps::reasons(&self.diff.gaps),
         }
     }
 }
@@ -238,7 +179,7 @@ impl Comparison<'_> {
 pub(crate) struct DiffJson<'a> {
     changes: Vec<ChangeJson<'a>>,
     complete: bool,
-    gaps: &'a [String],
+    gaps: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -253,7 +194,7 @@ pub(super) struct ChangeJson<'a> {
 
 #[derive(Serialize)]
 struct SideJson<'a> {
-    decision: &'static str,
+    decision: Decision,
     rule: Option<Place>,
     runs_as: Option<&'a str>,
     causes: Vec<Place>,
@@ -261,31 +202,23 @@ struct SideJson<'a> {
 
 impl<'a> ChangeJson<'a> {
     pub fn new(old: &Sources, new: &Sources, change: &'a Change) -> Self {
-        let side = |sources: &Sources, side: &'a Side, denied_if: Direction| SideJson {
-            decision: if change.direction == denied_if {
-                "deny"
-            } else {
-                "allow"
-            },
+        let side = |sources: &Sources, side: &'a Side, decision| SideJson {
+            decision,
             rule: side.rule.map(|rule| sources.place(rule)),
             runs_as: side.runs_as.as_deref(),
-            causes: side
-                .causes
-                .iter()
-                .map(|cause| sources.place(*cause))
-                .collect(),
+            causes: Vec::from_iter(side.causes.iter().map(|cause| sources.place(*cause))),
         };
+        let (before, after) = decisions(change);
         Self {
-            // Another id is new access, so that a gate on gains sees it.
-            change: if change.direction == Direction::Lost {
-                "lost"
-            } else {
-                "gained"
+            change: match change.direction {
+                // Another id is new access, so that a gate on gains sees it.
+                Direction::Gained | Direction::RunsAs => "gained",
+                Direction::Lost => "lost",
             },
-            subject: scope::subject(&change.extent.scope.within).unwrap_or("everyone".to_owned()),
+            subject: who(change),
             extent: (&change.extent).into(),
-            before: side(old, &change.before, Direction::Gained),
-            after: side(new, &change.after, Direction::Lost),
+            before: side(old, &change.before, before),
+            after: side(new, &change.after, after),
         }
     }
 }

@@ -17,12 +17,9 @@ pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
-    let spell = |c: char| {
-        if is_unsafe(c) {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
+    let spell = |c: char| match is_unsafe(c) {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
     };
     Cow::Owned(text.chars().map(spell).collect())
 }
@@ -69,12 +66,10 @@ pub(crate) fn markdown_block(language: &str, text: &str) -> String {
 /// A cell that a spreadsheet will not run as a formula.
 pub(crate) fn spreadsheet(text: &str) -> String {
     let text = terminal(text);
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{guard}{text}")
+    match text.trim_start().starts_with(['=', '+', '-', '@']) {
+        true => format!("'{text}"),
+        false => text.into_owned(),
+    }
 }
 
 /// One word of a shell command, on one line.
@@ -83,17 +78,17 @@ pub(crate) fn shell(word: &str) -> Cow<'_, str> {
     if !word.is_empty() && word.chars().all(is_plain) {
         return Cow::Borrowed(word);
     }
-    if !word.contains(is_unsafe) {
-        return shlex::try_quote(word).unwrap_or_default();
+    if !word.contains(is_unsafe)
+        && let Ok(quoted) = shlex::try_quote(word)
+    {
+        return quoted;
     }
     let spell = |byte: u8| match char::from(byte) {
         c if is_plain(c) => c.to_string(),
         _ => format!("\\x{byte:02x}"),
     };
-    Cow::Owned(format!(
-        "$'{}'",
-        word.bytes().map(spell).collect::<String>()
-    ))
+    let spelt: String = word.bytes().map(spell).collect();
+    Cow::Owned(format!("$'{spelt}'"))
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::fix::{self, FixJson};
+use super::layout::{self, Markup};
 use super::verdict::{self, StepJson, VerdictJson};
-use super::{escape, layout, scope};
+use super::{escape, scope};
 use crate::analysis::NearMiss;
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, NoFix};
@@ -26,10 +27,6 @@ pub(crate) struct Explanation {
 }
 
 impl Explanation {
-    fn claim(&self, policy: &Policy) -> String {
-        verdict::claim(policy.system(), &self.request, &self.outcome)
-    }
-
     fn related_lines(&self, policy: &Policy) -> Vec<String> {
         let line = |(related, outcome): &(Related, Outcome)| {
             let what = policy.system().describe(&related.request);
@@ -40,10 +37,8 @@ impl Explanation {
 
     fn miss_lines(&self, sources: &Sources) -> Vec<String> {
         let line = |near: &NearMiss| {
-            let (place, text) = (
-                layout::short_place(sources, near.rule),
-                layout::rule_text(sources, near.rule),
-            );
+            let place = layout::short_place(sources, near.rule);
+            let text = layout::rule_text(sources, near.rule);
             format!("{place} {}: `{text}`", miss(near))
         };
         // Where the steps have named a rule, it is repeated only if there is more to say of it.
@@ -51,62 +46,36 @@ impl Explanation {
             matches!(near.miss, Miss::Detail | Miss::OtherUser)
                 && names(&self.outcome.story.steps, near.rule)
         };
-        self.near_misses
-            .iter()
-            .filter(|near| !is_told(near))
-            .map(line)
-            .collect()
+        let untold = self.near_misses.iter().filter(|near| !is_told(near));
+        untold.map(line).collect()
     }
 
-    pub fn text(&self, policy: &Policy, verbose: bool) -> String {
-        let story = &self.outcome.story;
-        let mut text = verdict::line(self.outcome.decision, &self.claim(policy));
-        text += &layout::paragraph("", &layout::sentence(&story.reason));
-        text += &steps(&policy.sources, &story.steps, verbose);
-        if !story.notes.is_empty() {
-            text.push('\n');
-            text.extend(story.notes.iter().map(|note| layout::paragraph("", note)));
-        }
-        text += &layout::list("Nearest misses", &self.miss_lines(&policy.sources));
-        text.extend(self.fix.iter().map(|own| fix::text(policy, own, verbose)));
-        text += &layout::list(
-            "The same operation may also need",
-            &self.related_lines(policy),
-        );
-        text + &layout::list("Assumed", &story.assumptions)
-    }
-
-    pub fn markdown(&self, policy: &Policy, verbose: bool) -> String {
-        let story = &self.outcome.story;
-        let word = self.outcome.decision.to_string().to_uppercase();
-        let mut text = format!("### {word}: {}\n\n", escape::markdown(&self.claim(policy)));
-        text += &format!("{}\n", escape::markdown(&layout::sentence(&story.reason)));
+    pub fn render(&self, policy: &Policy, markup: Markup, verbose: bool) -> String {
+        let (system, story) = (policy.system(), &self.outcome.story);
+        let claim = verdict::claim(system, &self.request, &self.outcome);
+        let mut text = verdict::with_reason(markup, &self.outcome, &claim);
         let tables = steps(&policy.sources, &story.steps, verbose);
-        if !tables.is_empty() {
+        if markup == Markup::Text {
+            text += &tables;
+            text += if story.notes.is_empty() { "" } else { "\n" };
+        } else if !tables.is_empty() {
             let plain = anstream::adapter::strip_str(&tables).to_string();
-            text += &format!(
-                "\n{}",
-                escape::markdown_block("text", plain.trim_start_matches('\n'))
-            );
+            text += "\n";
+            text += &escape::markdown_block("text", plain.trim_start_matches('\n'));
         }
-        text.extend(
-            story
-                .notes
-                .iter()
-                .map(|note| format!("\n{}\n", escape::markdown(note))),
-        );
-        text += &layout::markdown_list("Nearest misses", &self.miss_lines(&policy.sources));
-        text.extend(
-            self.fix
-                .iter()
-                .map(|own| fix::markdown(policy, own, verbose)),
-        );
-        text += &layout::markdown_list(
-            "The same operation may also need",
-            &self.related_lines(policy),
-        );
-        text += &layout::markdown_list("Assumed", &story.assumptions);
-        if let Some(command) = policy.system().confirmation(&self.request) {
+        text.extend(story.notes.iter().map(|note| markup.paragraph(note)));
+        text += &markup.list("Nearest misses", &self.miss_lines(&policy.sources));
+        match &self.fix {
+            Some(Ok(fix)) => text += &fix::render(policy, fix, markup, verbose),
+            Some(Err(refusal)) => text += &fix::refusal(refusal, markup),
+            None => {}
+        }
+        let related = self.related_lines(policy);
+        text += &markup.list("The same operation may also need", &related);
+        text += &markup.list("Assumed", &story.assumptions);
+        if markup == Markup::Markdown
+            && let Some(command) = system.confirmation(&self.request)
+        {
             text += "\n**To confirm on the live system**\n\n";
             text += &escape::markdown_block("text", &command);
         }
@@ -124,6 +93,11 @@ impl Explanation {
             field: near.wanted.field.label(),
             reason: miss(near),
         };
+        let (fix, no_fix) = match &self.fix {
+            Some(Ok(fix)) => (Some(FixJson::new(policy, fix)), None),
+            Some(Err(NoFix(reason))) => (None, Some(reason.as_str())),
+            None => (None, None),
+        };
         ExplanationJson {
             verdict: VerdictJson::new(&policy.sources, &self.outcome),
             request: &self.request,
@@ -131,17 +105,8 @@ impl Explanation {
             notes: &self.outcome.story.notes,
             related: self.related.iter().map(related).collect(),
             near_misses: self.near_misses.iter().map(near_miss).collect(),
-            fix: self
-                .fix
-                .iter()
-                .flatten()
-                .map(|own| FixJson::new(policy, own))
-                .next(),
-            no_fix: self
-                .fix
-                .as_ref()
-                .and_then(|own| own.as_ref().err())
-                .map(|NoFix(reason)| reason.as_str()),
+            fix,
+            no_fix,
             confirm: policy.system().confirmation(&self.request),
         }
     }
@@ -177,17 +142,15 @@ struct RelatedJson<'a> {
 }
 
 fn names(steps: &[Step], rule: Span) -> bool {
-    steps
-        .iter()
-        .any(|step| step.rule == Some(rule) || names(&step.steps, rule))
+    let names_it = |step: &Step| step.rule == Some(rule) || names(&step.steps, rule);
+    steps.iter().any(names_it)
 }
 
 /// What follows the place of a rule that nearly matched.
 fn miss(near: &NearMiss) -> String {
-    let field = if near.wanted.is_group() {
-        "group"
-    } else {
-        near.wanted.field.label()
+    let field = match near.wanted.is_group() {
+        true => "group",
+        false => near.wanted.field.label(),
     };
     let wanted = &near.wanted.spelling;
     match near.miss {
@@ -235,10 +198,8 @@ fn step_table(sources: &Sources, steps: &[Step], verbose: bool) -> String {
         return layout::table(&[], all.iter().map(row));
     }
     // A search decides at its start and a walk at its end, so both are kept.
-    let (head, tail) = (
-        all.iter().take(MOST_STEPS / 2),
-        all.iter().skip(all.len() - MOST_STEPS / 2),
-    );
+    let head = all.iter().take(MOST_STEPS / 2);
+    let tail = all.iter().skip(all.len() - MOST_STEPS / 2);
     let gap = vec![format!("({} more with -v)", all.len() - MOST_STEPS)];
     layout::table(&[], head.map(row).chain([gap]).chain(tail.map(row)))
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use similar::TextDiff;
 
 use super::diff::{self, ChangeJson};
-use super::{escape, layout};
+use super::layout::{self, Markup};
+use super::{escape, gaps};
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, NoFix};
 use crate::lint::paths;
@@ -27,21 +28,16 @@ pub(crate) fn patch(before: &Policy, after: &Policy) -> Result<String, NoFix> {
         if paths::relative(Path::new(""), Path::new(&old.name)).starts_with("../") {
             patch += "Apply this in the root folder.\n";
         }
-        let with_mark = |text: &str| {
-            format!(
-                "{}{text}",
-                if old.had_byte_order_mark {
-                    "\u{feff}"
-                } else {
-                    ""
-                }
-            )
+        let mark = if old.had_byte_order_mark {
+            "\u{feff}"
+        } else {
+            ""
         };
-        let fits_bytes = |hunks: &str| {
-            !old.had_bare_returns
-                && old
-                    .decoded_from
-                    .is_none_or(|own| own.is_ascii_compatible() && hunks.is_ascii())
+        let with_mark = |text: &str| format!("{mark}{text}");
+        let fits_bytes = |hunks: &str| match old.decoded_from {
+            _ if old.had_bare_returns => false,
+            Some(encoding) => encoding.is_ascii_compatible() && hunks.is_ascii(),
+            None => true,
         };
         // Less context keeps a neighbouring line out of it.
         let hunks = (0..=3).rev().find_map(|context| {
@@ -53,10 +49,8 @@ pub(crate) fn patch(before: &Policy, after: &Policy) -> Result<String, NoFix> {
         });
         let (hunks, context) = hunks.ok_or_else(|| {
             let cause = "they hold a password or a control character, or the file is not UTF-8 with LF or CRLF";
-            NoFix(format!(
-                "the lines of `{}` cannot go in a patch: {cause}",
-                old.name
-            ))
+            let name = &old.name;
+            NoFix(format!("the lines of `{name}` cannot go in a patch: {cause}"))
         })?;
         if context == 0 {
             patch += "For `git apply`, add `--unidiff-zero`.\n";
@@ -72,13 +66,9 @@ pub(crate) fn patch(before: &Policy, after: &Policy) -> Result<String, NoFix> {
 fn path_in_patch(name: &str) -> String {
     let relative = paths::relative(Path::new(""), Path::new(name));
     let absolute = paths::absolute(Path::new(name));
-    let path = match absolute
-        .ancestors()
-        .last()
-        .filter(|_| relative.starts_with("../"))
-    {
-        Some(root) => paths::relative(root, &absolute),
-        None => relative,
+    let path = match absolute.ancestors().last() {
+        Some(root) if relative.starts_with("../") => paths::relative(root, &absolute),
+        _ => relative,
     };
     escape::terminal(&path).into_owned()
 }
@@ -87,19 +77,14 @@ fn changed_files<'a>(
     before: &'a Policy,
     after: &'a Policy,
 ) -> impl Iterator<Item = (&'a SourceFile, &'a SourceFile)> {
-    let pairs = before
-        .files
-        .iter()
-        .zip(&after.files)
-        .map(|(old, new)| (&*old.source, &*new.source));
+    let pairs = before.files.iter().zip(&after.files);
+    let pairs = pairs.map(|(old, new)| (&*old.source, &*new.source));
     pairs.filter(|(old, new)| old.text != new.text)
 }
 
 fn hunks(old: &str, new: &str, context: usize) -> String {
-    TextDiff::from_lines(old, new)
-        .unified_diff()
-        .context_radius(context)
-        .to_string()
+    let diff = TextDiff::from_lines(old, new);
+    diff.unified_diff().context_radius(context).to_string()
 }
 
 /// For each file, where the change goes, and the lines that it takes out and puts in.
@@ -118,76 +103,56 @@ fn edits(before: &Policy, fix: &Fix) -> Vec<String> {
                 true => format!("{}, above line {}", old.name, start + 1),
                 false => format!("{}, line {}", old.name, start + 1),
             });
-            lines.extend(
-                changes
-                    .iter()
-                    .map(|change| format!("{} {}", change.tag(), change.value().trim_end())),
-            );
+            for change in changes {
+                lines.push(format!("{} {}", change.tag(), change.value().trim_end()));
+            }
         }
     }
     lines
 }
 
-pub(crate) fn effects(fix: &Fix, verbose: bool) -> (&'static str, Vec<String>) {
+/// All that a fix changes.
+pub(crate) fn effects(fix: &Fix, markup: Markup, verbose: bool) -> String {
     const MOST_SHOWN: usize = 10;
-    let mut lines: Vec<String> = diff::lines(&fix.diff, verbose)
-        .into_iter()
-        .map(|line| line.words)
-        .collect();
-    if !verbose && lines.len() > MOST_SHOWN {
-        let more = lines.split_off(MOST_SHOWN).len();
+    let changes = diff::lines(&fix.diff, verbose);
+    let mut lines: Vec<String> = changes.into_iter().map(|line| line.words).collect();
+    if let Some(more) = layout::cut(&mut lines, MOST_SHOWN, verbose) {
         lines.push(format!("{more} more, which `-v` shows"));
     }
-    lines.extend(
-        fix.diff
-            .gaps
-            .reasons
-            .iter()
-            .map(|reason| format!("not compared: {reason}")),
-    );
+    let gaps = gaps::reasons(&fix.diff.gaps);
+    lines.extend(gaps.iter().map(|reason| format!("not compared: {reason}")));
     lines.extend_from_slice(&fix.caveats);
-    match fix.diff.gaps.is_empty() && fix.caveats.is_empty() {
-        true => ("This changes the following, and nothing else", lines),
-        false => ("This changes the following, and perhaps more", lines),
+    match gaps.is_empty() && fix.caveats.is_empty() {
+        true => markup.list("This changes the following, and nothing else", &lines),
+        false => markup.list("This changes the following, and perhaps more", &lines),
     }
 }
 
-pub(super) fn text(before: &Policy, fix: &Result<Fix, NoFix>, verbose: bool) -> String {
-    let fix = match fix {
-        Ok(fix) => fix,
-        Err(NoFix(reason)) => {
-            return format!(
-                "\n{}",
-                layout::paragraph("No safe fix: ", &format!("{reason}."))
-            );
-        }
-    };
-    let mut text = layout::heading(&format!("Fix: {}", fix.summary));
-    text.extend(
-        edits(before, fix)
-            .iter()
-            .map(|line| format!("  {}\n", escape::terminal(line))),
-    );
-    let (title, lines) = effects(fix, verbose);
-    text + &layout::list(title, &lines)
+pub(crate) fn heading(fix: &Fix) -> String {
+    layout::heading(&format!("Fix: {}", fix.summary))
 }
 
-pub(super) fn markdown(before: &Policy, fix: &Result<Fix, NoFix>, verbose: bool) -> String {
-    let fix = match fix {
-        Ok(fix) => fix,
-        Err(NoFix(reason)) => return format!("\n**No safe fix:** {}.\n", escape::markdown(reason)),
+pub(super) fn render(before: &Policy, fix: &Fix, markup: Markup, verbose: bool) -> String {
+    let indent = if markup == Markup::Text { "  " } else { "" };
+    let line = |edit: String| format!("{indent}{}\n", escape::terminal(&edit));
+    let edits: String = edits(before, fix).into_iter().map(line).collect();
+    let change = match markup {
+        Markup::Text => heading(fix) + &edits,
+        Markup::Markdown => {
+            let block = escape::markdown_block("diff", &edits);
+            format!("\n**Fix:** {}\n\n{block}", escape::markdown(&fix.summary))
+        }
     };
-    let edits: Vec<_> = edits(before, fix)
-        .iter()
-        .map(|line| escape::terminal(line).into_owned())
-        .collect();
-    let (title, lines) = effects(fix, verbose);
-    let block = escape::markdown_block("diff", &edits.join("\n"));
-    format!(
-        "\n**Fix:** {}\n\n{block}{}",
-        escape::markdown(&fix.summary),
-        layout::markdown_list(title, &lines)
-    )
+    change + &effects(fix, markup, verbose)
+}
+
+pub(super) fn refusal(NoFix(reason): &NoFix, markup: Markup) -> String {
+    match markup {
+        Markup::Text => {
+            "\n".to_owned() + &layout::paragraph("No safe fix: ", &format!("{reason}."))
+        }
+        Markup::Markdown => format!("\n**No safe fix:** {}.\n", escape::markdown(reason)),
+    }
 }
 
 #[derive(Serialize)]

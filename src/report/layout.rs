@@ -1,5 +1,6 @@
 //! Tables and paragraphs that fit 100 columns and survive a paste into a ticket.
 
+use std::borrow::Borrow;
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -12,6 +13,34 @@ use crate::source::{Sources, Span};
 
 const WIDTH: u16 = 100;
 pub(crate) const BOLD: Style = Style::new().bold();
+
+/// The two forms of a report for people.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(crate) enum Markup {
+    Text,
+    Markdown,
+}
+
+impl Markup {
+    pub fn paragraph(self, text: &str) -> String {
+        match self {
+            Self::Text => paragraph("", text),
+            Self::Markdown => format!("\n{}\n", escape::markdown(text)),
+        }
+    }
+
+    /// Nothing, if there are no items.
+    pub fn list(self, title: &str, items: &[String]) -> String {
+        let (heading, line): (_, fn(&String) -> String) = match self {
+            _ if items.is_empty() => return String::new(),
+            Self::Text => (heading(title), |item| paragraph("  - ", item)),
+            Self::Markdown => (format!("\n**{title}**\n\n"), |item| {
+                format!("- {}\n", escape::markdown(item))
+            }),
+        };
+        heading + &joined(items.iter().map(line), "")
+    }
+}
 
 /// A borderless table, indented by two. Cells are escaped here, and long ones wrap.
 pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -62,59 +91,46 @@ pub(crate) fn heading(text: &str) -> String {
     format!("\n{BOLD}{}{BOLD:#}\n", paragraph("", text).trim_end())
 }
 
-pub(crate) fn list(title: &str, items: &[String]) -> String {
-    let lines = items.iter().map(|item| paragraph("  - ", item));
-    items
-        .first()
-        .map(|_| heading(title))
-        .into_iter()
-        .chain(lines)
-        .collect()
-}
-
-pub(crate) fn markdown_list(title: &str, items: &[String]) -> String {
-    let lines = items
-        .iter()
-        .map(|item| format!("- {}\n", escape::markdown(item)));
-    items
-        .first()
-        .map(|_| format!("\n**{title}**\n\n"))
-        .into_iter()
-        .chain(lines)
-        .collect()
-}
-
 /// The first line of an answer: a word in capitals, if there is one, and a summary.
 pub(crate) fn answer(word: &str, summary: &str) -> String {
-    let lead = if word.is_empty() {
-        String::new()
-    } else {
-        format!("{BOLD}{word}{BOLD:#}  ")
-    };
-    format!("{lead}{}\n", escape::terminal(summary))
+    match (word, escape::terminal(summary)) {
+        ("", summary) => format!("{summary}\n"),
+        (_, summary) => format!("{BOLD}{word}{BOLD:#}  {summary}\n"),
+    }
+}
+
+pub(crate) fn joined(parts: impl IntoIterator<Item = impl Borrow<str>>, between: &str) -> String {
+    Vec::from_iter(parts).join(between)
+}
+
+/// "2 gained, 1 lost", without what there is none of.
+pub(crate) fn tally(counts: &[(usize, &str)]) -> String {
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    joined(counts.map(|(count, what)| format!("{count} {what}")), ", ")
+}
+
+/// Cuts `items` down to `most`, and says how many that took off, if any.
+pub(crate) fn cut<T>(items: &mut Vec<T>, most: usize, verbose: bool) -> Option<usize> {
+    (!verbose && items.len() > most).then(|| items.split_off(most).len())
 }
 
 /// "a, b and c". Unless `all` is set, a long list ends in a count.
 pub(crate) fn some_of(items: &[String], all: bool) -> String {
-    joined(items, "and", all)
+    series(items, "and", all)
 }
 
 /// As [`some_of`], after a "not".
 pub(crate) fn any_of(items: &[String], all: bool) -> String {
-    joined(items, "or", all)
+    series(items, "or", all)
 }
 
-fn joined(items: &[String], conjunction: &str, all: bool) -> String {
+fn series(items: &[String], conjunction: &str, all: bool) -> String {
     const MOST: usize = 5;
-    match (items.get(..MOST), items.split_last()) {
-        (Some(first), _) if !all && items.len() > MOST + 1 => {
-            format!(
-                "{} {conjunction} {} more",
-                first.join(", "),
-                items.len() - MOST
-            )
+    match (items.split_at_checked(MOST), items) {
+        (Some((first, more @ [_, _, ..])), _) if !all => {
+            format!("{} {conjunction} {} more", first.join(", "), more.len())
         }
-        (_, Some((last, rest))) if !rest.is_empty() => {
+        (_, [rest @ .., last]) if !rest.is_empty() => {
             format!("{} {conjunction} {last}", rest.join(", "))
         }
         _ => items.concat(),
@@ -134,12 +150,8 @@ pub(crate) fn decision_style(decision: Decision) -> Style {
 pub(crate) fn rule_text(sources: &Sources, rule: Span) -> String {
     const LONGEST: usize = 200;
     let text = sources.quote(rule);
-    match text
-        .char_indices()
-        .nth(LONGEST)
-        .and_then(|(at, _)| text.get(..at))
-    {
-        Some(start) => format!("{start} ..."),
+    match text.char_indices().nth(LONGEST) {
+        Some(_) => format!("{text:.LONGEST$} ..."),
         None => text,
     }
 }
@@ -152,32 +164,28 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 /// A clause as a sentence. A first word that is not plain lower case may be a name, and stays.
 pub(crate) fn sentence(clause: &str) -> String {
     const OPENERS: &str = "a allowed an denied every everyone forbidden granted group inhibited it never no profile the too user";
-    let first = clause.split([' ', ',', ':']).next().unwrap_or_default();
+    let end = clause.find([' ', ',', ':']).unwrap_or(clause.len());
+    let (first, _) = clause.split_at(end);
     let mut text = clause.to_owned();
-    if let Some(initial) = text
-        .get_mut(..1)
-        .filter(|_| OPENERS.split(' ').any(|own| own == first))
+    if OPENERS.split(' ').any(|opener| opener == first)
+        && let Some(initial) = text.get_mut(..1)
     {
         initial.make_ascii_uppercase();
     }
-    if text.ends_with('.') {
-        text
-    } else {
-        text + "."
+    if !text.ends_with('.') {
+        text.push('.');
     }
+    text
 }
 
 /// A place without its folders, unless two files of the policy would then look alike.
 pub(crate) fn short_place(sources: &Sources, rule: Span) -> String {
     let base = |name: &str| Path::new(name).file_name().map(OsStr::to_owned);
     let place = sources.place(rule);
-    let own = base(&place.file);
-    let alike = sources
-        .iter()
-        .filter(|(_, file)| base(&file.name) == own)
-        .count();
-    match own {
-        Some(name) if alike == 1 => format!("{}:{}", name.display(), place.line),
+    let name = base(&place.file);
+    let alike = sources.iter().filter(|(_, file)| base(&file.name) == name);
+    match (alike.count(), &name) {
+        (1, Some(name)) => format!("{}:{}", name.display(), place.line),
         _ => place.to_string(),
     }
 }

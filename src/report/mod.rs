@@ -9,6 +9,7 @@ pub(crate) mod diff;
 pub(crate) mod escape;
 pub(crate) mod explain;
 pub(crate) mod fix;
+pub(crate) mod gaps;
 pub(crate) mod layout;
 pub(crate) mod lint;
 pub(crate) mod replay;

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::explain::Explanation;
+use super::layout::{self, Markup, joined};
 use super::verdict::{self, VerdictJson};
-use super::{command, escape, layout};
+use super::{command, escape};
 use crate::broker::Policy;
 use crate::broker::log::{Lack, LoggedRequest, Trial};
 use crate::load::logs::Log;
@@ -35,26 +36,21 @@ pub(crate) fn summary(name: &str, log: &Log, decisions: &[Decision]) -> String {
         (Decision::Unknown, "do not settle"),
     ];
     let parts = verbs.into_iter().filter_map(|(decision, verb)| {
-        match decisions.iter().filter(|own| **own == decision).count() {
+        match decisions.iter().filter(|given| **given == decision).count() {
             0 => None,
             1 if decisions.len() == 1 => Some(format!("{verb} it")),
             count if count == decisions.len() => Some(format!("{verb} them all")),
             count => Some(format!("{verb} {count}")),
         }
     });
-    format!(
-        "{text}. The files {}.",
-        parts.collect::<Vec<_>>().join(", and ")
-    )
+    format!("{text}. The files {}.", joined(parts, ", and "))
 }
 
 /// A line for each kind of record that was not replayed.
 pub(crate) fn passed_over(log: &Log) -> impl Iterator<Item = String> {
     log.passed_over.iter().map(|(about, count)| {
-        format!(
-            "not replayed: {} about {about}",
-            layout::count(*count, "record")
-        )
+        let records = layout::count(*count, "record");
+        format!("not replayed: {records} about {about}")
     })
 }
 
@@ -86,12 +82,10 @@ pub(crate) fn lacking(entry: &LoggedRequest) -> Option<String> {
 
 impl Replayed<'_> {
     fn title(&self) -> String {
-        let LoggedRequest {
-            id, line, count, ..
-        } = self.entry;
-        match count {
+        let (id, line) = (&self.entry.id, self.entry.line);
+        match self.entry.count {
             1 => format!("{id} on line {line}"),
-            _ => format!("{id}, {count} times from line {line}"),
+            count => format!("{id}, {count} times from line {line}"),
         }
     }
 
@@ -117,12 +111,9 @@ impl Replayed<'_> {
         remarks.extend(self.entry.other_qmgr.iter().map(|other| {
             format!("the record is from queue manager {other}, but the files are about another")
         }));
-        remarks.extend(
-            self.entry
-                .remark
-                .iter()
-                .map(|remark| format!("the log says that {remark}")),
-        );
+        if let Some(remark) = &self.entry.remark {
+            remarks.push(format!("the log says that {remark}"));
+        }
         remarks.extend(lacking(self.entry));
         if let Some(object_type) = self.entry.assumed_type(policy) {
             remarks.push(format!("the object is taken to be a {object_type}"));
@@ -133,71 +124,52 @@ impl Replayed<'_> {
                 only.request.action
             ));
         }
-        remarks
-            .iter()
-            .map(|remark| layout::sentence(remark))
-            .collect()
+        Vec::from_iter(remarks.iter().map(|remark| layout::sentence(remark)))
     }
 
     /// For a record that says too little: what it does say, and how to ask in full.
-    fn stated(&self) -> (String, Option<String>) {
+    fn stated(&self, markup: Markup) -> String {
         let request = &self.entry.request;
-        let who = if self.entry.lacks(Lack::USER) {
-            "a user".to_owned()
-        } else {
-            request.who()
+        let who = match self.entry.lacks(Lack::USER) {
+            true => "a user".to_owned(),
+            false => request.who(),
         };
         let what = [&request.action, &request.object_type, &request.name].map(|word| word.as_str());
-        let what: Vec<_> = what.into_iter().filter(|word| !word.is_empty()).collect();
-        let example = match &self.trial {
-            Trial::OneOf(tried) => tried
+        let what = joined(what.into_iter().filter(|word| !word.is_empty()), " ");
+        let claim = format!("{who} was refused: {what}");
+        let mut text = verdict::with_reason(markup, &self.outcome, &claim);
+        if let Trial::OneOf(tried) = &self.trial
+            && let Some((example, _)) = tried
                 .iter()
-                .find(|(_, decision)| *decision != Decision::Allow),
-            _ => None,
-        };
-        let advice = example.map(|(request, _)| {
-            format!(
+                .find(|(_, decision)| *decision != Decision::Allow)
+        {
+            text += &markup.paragraph(&format!(
                 "For the reasons and a fix, put one request in place of `--log`: {}",
-                command::request(request)
-            )
-        });
-        (format!("{who} was refused: {}", what.join(" ")), advice)
+                command::request(example)
+            ));
+        }
+        text
     }
 
-    pub fn text(&self, policy: &Policy, verbose: bool) -> String {
-        let mut text = layout::heading(&format!("== {}", self.title()));
-        let causes = layout::list(DISAGREEMENT, &self.causes(policy));
-        text += causes.trim_start_matches('\n');
+    pub fn render(&self, policy: &Policy, markup: Markup, verbose: bool) -> String {
+        let (title, causes) = (self.title(), self.causes(policy));
+        let causes = markup.list(DISAGREEMENT, &causes);
+        let mut text = match markup {
+            Markup::Text => {
+                layout::heading(&format!("== {title}")) + causes.trim_start_matches('\n')
+            }
+            Markup::Markdown => format!("\n## {}\n{causes}", escape::markdown(&title)),
+        };
         text.extend(
             self.remarks(policy)
                 .iter()
-                .map(|remark| layout::paragraph("", remark)),
+                .map(|remark| markup.paragraph(remark)),
         );
         text.push('\n');
-        if let Some(explanation) = &self.explanation {
-            return text + &explanation.text(policy, verbose);
+        match &self.explanation {
+            Some(explanation) => text + &explanation.render(policy, markup, verbose),
+            None => text + &self.stated(markup),
         }
-        let (claim, advice) = self.stated();
-        text += &verdict::line(self.outcome.decision, &claim);
-        text += &layout::paragraph("", &layout::sentence(&self.outcome.story.reason));
-        text.extend(advice.iter().map(|advice| layout::paragraph("", advice)));
-        text
-    }
-
-    pub fn markdown(&self, policy: &Policy, verbose: bool) -> String {
-        let paragraph = |text: &String| format!("\n{}\n", escape::markdown(text));
-        let mut text = format!("\n## {}\n", escape::markdown(&self.title()));
-        text += &layout::markdown_list(DISAGREEMENT, &self.causes(policy));
-        text.extend(self.remarks(policy).iter().map(paragraph));
-        if let Some(explanation) = &self.explanation {
-            return text + "\n" + &explanation.markdown(policy, verbose);
-        }
-        let (claim, advice) = self.stated();
-        let word = self.outcome.decision.to_string().to_uppercase();
-        text += &format!("\n### {word}: {}\n", escape::markdown(&claim));
-        text += &paragraph(&layout::sentence(&self.outcome.story.reason));
-        text.extend(advice.iter().map(paragraph));
-        text
     }
 
     /// The keys of `explain --format json`, and those about the record.

@@ -63,34 +63,22 @@ impl Totals {
 
     /// The answer to the run as a whole.
     fn line(&self) -> String {
-        let Self {
-            allow,
-            deny,
-            unknown,
-            held,
-            failed,
-            unsettled,
-            ..
-        } = *self;
+        let (allow, deny, unknown) = (self.allow, self.deny, self.unknown);
         let requests = layout::count(self.requests, "request");
         let counts = format!("{requests}: {allow} allow, {deny} deny, {unknown} unknown");
-        let (word, look) = match (failed, unsettled, held) {
+        let (word, look) = match (self.failed, self.unsettled, self.held) {
             (0, 0, 0) => return counts + "\n",
             (0, 0, _) => ("PASS", Decision::Allow),
             (0, ..) => ("UNKNOWN", Decision::Unknown),
             _ => ("FAIL", Decision::Deny),
         };
-        let parts = [
-            (failed, "failed"),
-            (unsettled, "not settled"),
-            (held, "as expected"),
-        ];
-        let parts = parts.iter().filter(|(count, _)| *count > 0);
-        let parts: Vec<_> = parts
-            .map(|(count, what)| format!("{count} {what}"))
-            .collect();
+        let standings = layout::tally(&[
+            (self.failed, "failed"),
+            (self.unsettled, "not settled"),
+            (self.held, "as expected"),
+        ]);
         let style = layout::decision_style(look);
-        format!("{style}{word}{style:#}  {} ({counts})\n", parts.join(", "))
+        format!("{style}{word}{style:#}  {standings} ({counts})\n")
     }
 }
 
@@ -114,13 +102,9 @@ impl Shortlist {
         }
     }
 
-    pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        let all = self
-            .failed
-            .iter()
-            .chain(&self.unsettled)
-            .chain(&self.others);
-        all.take(MOST_ROWS)
+    pub fn cases(self) -> impl Iterator<Item = Case> {
+        let lists = [self.failed, self.unsettled, self.others];
+        lists.into_iter().flatten().take(MOST_ROWS)
     }
 }
 
@@ -128,13 +112,13 @@ impl Shortlist {
 pub(crate) fn text(
     sources: &Sources,
     totals: &Totals,
-    rows: &[(&Case, Outcome)],
+    rows: &[(Case, Outcome)],
     verbose: bool,
 ) -> String {
     let cells = rows.iter().map(|(case, outcome)| {
         let standing = Standing::of(case.expect, outcome.decision);
-        let result = match (standing, case.expect) {
-            (Standing::Failed, _) => format!("FAIL: {}", outcome.decision),
+        let result = match standing {
+            Standing::Failed => format!("FAIL: {}", outcome.decision),
             _ => outcome.decision.to_string(),
         };
         let why = match (outcome.rule, case.expect) {
@@ -148,15 +132,11 @@ pub(crate) fn text(
             (None, _) if outcome.decision == Decision::Deny => "no rule allows it".to_owned(),
             (None, _) => outcome.story.reason.clone(),
         };
-        vec![
-            match case.count {
-                Some(count @ 2..) => format!("{} ({count} times)", case.line),
-                _ => case.line.to_string(),
-            },
-            result,
-            command::request(&case.request),
-            why,
-        ]
+        let line = match case.count {
+            Some(count @ 2..) => format!("{} ({count} times)", case.line),
+            _ => case.line.to_string(),
+        };
+        vec![line, result, command::request(&case.request), why]
     });
     let mut text =
         totals.line() + "\n" + &layout::table(&["line", "result", "request", "why"], cells);

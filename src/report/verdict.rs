@@ -2,21 +2,19 @@
 
 use serde::Serialize;
 
-use super::{escape, layout};
+use super::escape;
+use super::layout::{self, Markup};
 use crate::model::{Decision, Outcome, Request, Step, System};
 use crate::source::{Place, Sources};
 
 /// "alice may not put to queue PAY.IN", for a request that has been normalized.
 pub(crate) fn claim(system: &dyn System, request: &Request, outcome: &Outcome) -> String {
     let (who, what) = (request.who(), system.describe(request));
-    let runs_as = outcome
-        .runs_as
-        .as_ref()
-        .map(|id| format!(", running as {id}"));
-    match outcome.decision {
-        Decision::Allow => format!("{who} may {what}{}", runs_as.unwrap_or_default()),
-        Decision::Deny => format!("{who} may not {what}"),
-        Decision::Unknown => format!("the files do not settle whether {who} may {what}"),
+    match (outcome.decision, &outcome.runs_as) {
+        (Decision::Allow, None) => format!("{who} may {what}"),
+        (Decision::Allow, Some(id)) => format!("{who} may {what}, running as {id}"),
+        (Decision::Deny, _) => format!("{who} may not {what}"),
+        (Decision::Unknown, _) => format!("the files do not settle whether {who} may {what}"),
     }
 }
 
@@ -25,6 +23,16 @@ pub(crate) fn line(decision: Decision, text: &str) -> String {
     let style = layout::decision_style(decision);
     let word = decision.to_string().to_uppercase();
     format!("{style}{word}{style:#}  {}\n", escape::terminal(text))
+}
+
+/// The decision with `claim`, and the reason as a sentence below them.
+pub(super) fn with_reason(markup: Markup, outcome: &Outcome, claim: &str) -> String {
+    let word = outcome.decision.to_string().to_uppercase();
+    let heading = match markup {
+        Markup::Text => line(outcome.decision, claim),
+        Markup::Markdown => format!("### {word}: {}\n", escape::markdown(claim)),
+    };
+    heading + &markup.paragraph(&layout::sentence(&outcome.story.reason))
 }
 
 /// The keys of `check --format json`, which `explain` and `simulate` share.

@@ -38,10 +38,8 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
             if found.unsettled.is_some() {
                 return found.unsettled;
             }
-            let held = found
-                .records
-                .iter()
-                .fold(Authorities::NONE, |all, own| all | own.held);
+            let each = found.records.iter().map(|record| record.held);
+            let held = each.fold(Authorities::NONE, |all, held| all | held);
             is_short = mind_groups(mq, &selection, held, output);
             held
         };
@@ -62,11 +60,12 @@ pub(super) fn mind_groups(
     held: Authorities,
     output: &Output,
 ) -> bool {
-    let entity = selection
-        .entity
-        .as_ref()
-        .filter(|_| mq.unknown_groups_may_add(selection, held));
-    entity.inspect(|entity| output.note(&format!(
+    let entity = match &selection.entity {
+        Some(entity) if mq.unknown_groups_may_add(selection, held) => entity,
+        _ => return false,
+    };
+    output.note(&format!(
         "nobody gave the groups of {entity}, so what they hold is left out; give `--members`, or say `--no-groups`"
-    ))).is_some()
+    ));
+    true
 }

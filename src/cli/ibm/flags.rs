@@ -66,7 +66,7 @@ impl Flags {
     }
 
     pub fn has(&self, switch: &str) -> bool {
-        self.switches.iter().any(|own| own == switch)
+        self.switches.iter().any(|given| given == switch)
     }
 
     /// Asks for all that one entity holds on one object, which the flags must then name.
@@ -79,12 +79,15 @@ impl Flags {
         if selection.name.is_none() && object_type != ObjectType::Qmgr {
             return Err(lacks(Fault::NameMissing, "object; add `-n NAME`"));
         }
-        let entity = selection
-            .entity
-            .clone()
-            .filter(|entity| !entity.name.trim().is_empty());
-        let entity = entity
-            .ok_or_else(|| lacks(Fault::EntityMissing, "entity; add `-p USER` or `-g GROUP`"))?;
+        let entity = match &selection.entity {
+            Some(entity) if !entity.name.trim().is_empty() => entity.clone(),
+            _ => {
+                return Err(lacks(
+                    Fault::EntityMissing,
+                    "entity; add `-p USER` or `-g GROUP`",
+                ));
+            }
+        };
         selection.scope = Scope::Cumulative;
         Ok((object_type, entity))
     }

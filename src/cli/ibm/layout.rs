@@ -1,6 +1,7 @@
 //! The layouts of IBM's `dspmqaut` and `dmpmqaut`, which scripts parse.
 
 use crate::report::escape;
+use crate::report::layout::joined;
 use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
 use crate::systems::mq::edit::Change;
 use crate::systems::mq::edit::spell::{Line, shell_word};
@@ -27,10 +28,9 @@ fn holder<'a>(record: &'a Stored<'_>) -> (EntityKind, &'a str) {
 pub(super) fn dump(records: &[Stored<'_>]) -> String {
     let block = |record: &Stored<'_>| {
         let (kind, name) = holder(record);
-        let kind = if kind == EntityKind::Group {
-            "group"
-        } else {
-            "principal"
+        let kind = match kind {
+            EntityKind::Group => "group",
+            _ => "principal",
         };
         format!(
             "profile:     {}\nobject type: {}\nentity:      {}\nentity type: {kind}\nauthority:   {}\n",
@@ -42,11 +42,7 @@ pub(super) fn dump(records: &[Stored<'_>]) -> String {
     };
     match records {
         [] => NO_RECORDS.to_owned(),
-        _ => records
-            .iter()
-            .map(block)
-            .collect::<Vec<_>>()
-            .join(SEPARATOR),
+        _ => joined(records.iter().map(block), SEPARATOR),
     }
 }
 
@@ -80,10 +76,8 @@ pub(super) fn commands(records: &[Stored<'_>], qmgr: Option<&str>) -> String {
                 remove: Authorities::NONE,
             },
         };
-        format!(
-            "{}\n",
-            escape::terminal(&line.setmqaut(qmgr.as_deref(), shell_word))
-        )
+        let command = line.setmqaut(qmgr.as_deref(), shell_word);
+        format!("{}\n", escape::terminal(&command))
     };
     records.iter().map(command).collect()
 }

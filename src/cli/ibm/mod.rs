@@ -27,7 +27,7 @@ const POLICY_FLAGS: &str = "The policy is named as for `authz check`: -f PATH or
 
 #[derive(Parser)]
 #[command(name = "authz", no_binary_name = true)]
-struct OwnFlags {
+struct PolicyFlags {
     #[command(flatten)]
     policy: PolicyArgs,
     /// Show all detail
@@ -49,7 +49,7 @@ struct Words {
 impl Words {
     /// The policy that the words name, and the words that are IBM's.
     fn split(&self, output: &mut Output) -> anyhow::Result<(Options, Vec<String>)> {
-        let mut command = OwnFlags::command();
+        let mut command = PolicyFlags::command();
         command.build();
         let takes_value = |word: &str| {
             let mut known = command.get_arguments();
@@ -58,23 +58,23 @@ impl Words {
             });
             word == "-f" || flag.is_some_and(|flag| flag.get_action().takes_values())
         };
-        let (mut own, mut ibm) = (Vec::new(), Vec::new());
+        let (mut policy, mut ibm) = (Vec::new(), Vec::new());
         let mut qmgr = None;
         let mut words = self.words.iter();
         while let Some(word) = words.next() {
-            if word.starts_with("--") || word == "-f" || word == "-v" {
-                own.push(word);
-                own.extend(takes_value(word).then(|| words.next()).flatten());
-            } else {
-                let value = VALUED
-                    .contains(&word.as_str())
-                    .then(|| words.next())
-                    .flatten();
-                qmgr = value.filter(|_| word == "-m").or(qmgr);
-                ibm.extend([word].into_iter().chain(value).cloned());
+            let (list, has_value) = match word.starts_with("--") || word == "-f" || word == "-v" {
+                true => (&mut policy, takes_value(word)),
+                false => (&mut ibm, VALUED.contains(&word.as_str())),
+            };
+            list.push(word.clone());
+            if has_value && let Some(value) = words.next() {
+                list.push(value.clone());
+                if word == "-m" {
+                    qmgr = Some(value);
+                }
             }
         }
-        let flags = OwnFlags::try_parse_from(own).unwrap_or_else(|error| error.exit());
+        let flags = PolicyFlags::try_parse_from(policy).unwrap_or_else(|error| error.exit());
         output.verbose |= flags.verbose;
         let mut options = flags.policy.options()?;
         options.qmgr = qmgr.cloned().or(options.qmgr);

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use anyhow::{Context, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -38,11 +36,10 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
         Ok(read) => read,
         Err(refused) => return Ok(refused.tell(output)),
     };
-    let path = options
-        .files
-        .last()
-        .filter(|path| *path != Path::new(files::STANDARD_INPUT));
-    let path = path.context("name the file to add the command to, with `-f PATH`")?;
+    let path = match options.files.last() {
+        Some(path) if !files::is_standard_input(path) => path,
+        _ => bail!("name the file to add the command to, with `-f PATH`"),
+    };
     let name = files::display_name(path);
     let cannot_write = || format!("cannot change `{name}`");
     let file = LockedFile::open(path).with_context(cannot_write)?;
@@ -59,8 +56,11 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     match extended {
         Ok(extended) => file.replace(&extended).with_context(cannot_write)?,
         Err(why) => {
-            let is_mqsc = |own: &PolicyFile| {
-                matches!(own.reading, Reading::As(Dialect::Mqsc | Dialect::Configmap))
+            let is_mqsc = |file: &PolicyFile| {
+                matches!(
+                    file.reading,
+                    Reading::As(Dialect::Mqsc | Dialect::Configmap)
+                )
             };
             let qmgr = mq.name.as_deref().map(shell_word);
             for line in &lines {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use toml::Spanned;
 
 use crate::lint::{self, Levels, Severity, paths};
 use crate::load::config::{Config, Level};
@@ -29,19 +30,15 @@ impl FailOn {
 }
 
 pub(super) fn fail_on(config: Option<&Config>) -> anyhow::Result<Option<FailOn>> {
-    let Some((config, word)) =
-        config.and_then(|config| Some((config, config.lint.fail_on.as_ref()?)))
-    else {
+    let Some(config) = config else {
         return Ok(None);
     };
-    let level = FailOn::from_str(word.get_ref(), true).map_err(|_| {
+    let level = |word: &Spanned<String>| {
         let known = ["note", "warning", "error", "never"];
-        config.fault(
-            word,
-            &RequestError::unknown_word("level", word.get_ref(), &known).0,
-        )
-    });
-    Ok(Some(level?))
+        let unknown = RequestError::unknown_word("level", word.get_ref(), &known);
+        FailOn::from_str(word.get_ref(), true).map_err(|_| config.fault(word, &unknown.0))
+    };
+    Ok(config.lint.fail_on.as_ref().map(level).transpose()?)
 }
 
 pub(super) fn levels(config: Option<&Config>) -> anyhow::Result<Levels> {

@@ -47,25 +47,15 @@ pub(super) fn lint_all(
     };
     let walks_here = names_nothing && named.is_empty();
     if named.is_empty() && !args.policy.files.is_empty() {
-        let flags = with_files(Options::default());
-        run.policy(
-            &flags.clone(),
-            Subject {
-                flags,
-                ..Subject::default()
-            },
-        );
+        run.unnamed(with_files(Options::default()));
     }
     for (name, options) in named {
-        let flags = with_files(Options::default());
-        run.policy(
-            &with_files(options),
-            Subject {
-                name: Some(name),
-                flags,
-                ..Subject::default()
-            },
-        );
+        let subject = Subject {
+            name: Some(name),
+            flags: with_files(Options::default()),
+            ..Subject::default()
+        };
+        run.policy(&with_files(options), subject);
     }
     let exclusions = settings::exclusions(config)?;
     let here = walks_here.then(|| PathBuf::from("."));
@@ -98,7 +88,7 @@ impl Run<'_> {
         let is_repeatable = !options
             .files
             .iter()
-            .any(|path| path == Path::new(files::STANDARD_INPUT));
+            .any(|path| files::is_standard_input(path));
         self.progress.inc(1);
         match load::read(options) {
             Ok(policy) => self.lint(policy, options, subject),
@@ -106,15 +96,10 @@ impl Run<'_> {
                 if options.qmgr.is_none() && is_repeatable =>
             {
                 for name in names {
-                    let mut subject = subject.clone();
-                    subject.flags.qmgr = Some(name.clone());
-                    self.policy(
-                        &Options {
-                            qmgr: Some(name),
-                            ..options.clone()
-                        },
-                        subject,
-                    );
+                    let (mut options, mut subject) = (options.clone(), subject.clone());
+                    options.qmgr = Some(name.clone());
+                    subject.flags.qmgr = Some(name);
+                    self.policy(&options, subject);
                 }
             }
             Err(error) => self.fault(&error, options, &subject),
@@ -130,17 +115,12 @@ impl Run<'_> {
                 strict,
                 ..Options::default()
             };
-            policy
-                .diagnostics
-                .list
-                .iter()
-                .any(|found| options.is_fatal(&policy, found))
+            let mut all = policy.diagnostics.list.iter();
+            all.any(|found| options.is_fatal(&policy, found))
         };
         subject.is_refused = is_refused(true);
         subject.flags.keep_going |= !subject.is_refused && is_refused(options.keep_going);
-        self.coverage
-            .skipped
-            .extend(std::mem::take(&mut policy.passed_over));
+        self.coverage.skipped.extend(policy.passed_over.drain(..));
         self.linter.lint(&policy, subject);
     }
 
@@ -155,19 +135,21 @@ impl Run<'_> {
         }
     }
 
+    /// The policy that the flags alone make.
+    fn unnamed(&mut self, flags: Options) {
+        let subject = Subject {
+            flags: flags.clone(),
+            ..Subject::default()
+        };
+        self.policy(&flags, subject);
+    }
+
     fn fragment(&mut self, path: &Path, flags: &Options) {
-        let flags = Options {
+        self.unnamed(Options {
             files: vec![path.to_owned()],
             fragment: true,
             ..flags.clone()
-        };
-        self.policy(
-            &flags.clone(),
-            Subject {
-                flags,
-                ..Subject::default()
-            },
-        );
+        });
     }
 
     fn folder(&mut self, folder: &Path, exclusions: &Gitignore, flags: &Options) {
@@ -193,10 +175,11 @@ impl Run<'_> {
             let path = match &entry {
                 Ok(entry) if entry.path().is_file() => entry.path(),
                 Ok(entry) => {
-                    let is_link = entry.path_is_symlink() && entry.depth() > 0;
-                    self.coverage
-                        .skipped
-                        .extend(is_link.then(|| files::display_name(entry.path())));
+                    if entry.path_is_symlink() && entry.depth() > 0 {
+                        self.coverage
+                            .skipped
+                            .insert(files::display_name(entry.path()));
+                    }
                     continue;
                 }
                 Err(error) => {

@@ -55,7 +55,8 @@ impl Field {
         match self {
             // Even an empty list says what the groups are.
             Self::Groups => request.groups = Some(cells::list(value).map(Name::from).collect()),
-            Self::Comment => {}
+            // Each form of file has its own way to write properties.
+            Self::Comment | Self::Props => {}
             _ if value.is_empty() => {}
             Self::User => request.user = value.into(),
             Self::Uid => request.uid = Some(value.into()),
@@ -65,14 +66,6 @@ impl Field {
             Self::Name => request.name = value.into(),
             Self::Host => request.host = Some(words::address(value).map_err(|error| error.0)?),
             Self::Date => request.date = Some(words::date(value).map_err(|error| error.0)?),
-            Self::Props if value.starts_with('{') => super::json::properties(value, request)?,
-            Self::Props => {
-                for word in super::text::split(value)? {
-                    let pair = word.split_once('=');
-                    let (key, value) = pair.ok_or(format!("write `{word}` as KEY=VALUE"))?;
-                    request.set_prop(key, value);
-                }
-            }
             Self::Expect => case.expect = Some(decision(value)?),
         }
         Ok(())
@@ -80,15 +73,12 @@ impl Field {
 }
 
 pub(crate) fn decision(word: &str) -> Result<Decision, String> {
-    let known = [
-        ("allow", Decision::Allow),
-        ("deny", Decision::Deny),
-        ("unknown", Decision::Unknown),
-    ];
-    let found = known
-        .iter()
-        .find(|(name, _)| word.eq_ignore_ascii_case(name));
-    found
-        .map(|(_, decision)| *decision)
-        .ok_or_else(|| format!("`expect` is `allow`, `deny` or `unknown`, not `{word}`"))
+    match Name::from(word).to_ascii_lowercase().as_str() {
+        "allow" => Ok(Decision::Allow),
+        "deny" => Ok(Decision::Deny),
+        "unknown" => Ok(Decision::Unknown),
+        _ => Err(format!(
+            "`expect` is `allow`, `deny` or `unknown`, not `{word}`"
+        )),
+    }
 }

@@ -1,10 +1,10 @@
 //! Requests as the rows of a CSV file.
 
-use super::Case;
 use super::field::{Field, KEYS};
+use super::{Case, json, text};
 use crate::load::cells::{self, Cells};
 use crate::load::lines::Lines;
-use crate::model::Name;
+use crate::model::{Name, Request};
 use crate::source::closest;
 
 enum Column {
@@ -23,12 +23,11 @@ impl Table {
     /// `None` if `line` is no header. `properties` are those of the policy's system.
     pub fn with_header(line: &str, properties: &[&str]) -> Result<Option<Self>, String> {
         let found = cells::header(line, |titles| {
-            let has = |field| {
-                titles
-                    .iter()
-                    .any(|title| Field::named(title) == Some(field))
-            };
-            has(Field::Action) && has(Field::Type)
+            let fields: Vec<_> = titles
+                .iter()
+                .filter_map(|title| Field::named(title))
+                .collect();
+            fields.contains(&Field::Action) && fields.contains(&Field::Type)
         });
         let Some((cells, titles)) = found else {
             return Ok(None);
@@ -89,6 +88,7 @@ impl Table {
         let mut case = Case::default();
         for (index, cell) in row.enumerate() {
             match self.columns.get(index).unwrap_or(&Column::Untitled) {
+                Column::Field(Field::Props) => set_properties(&mut case.request, cell)?,
                 Column::Field(field) => field.set(&mut case, cell)?,
                 _ if cell.is_empty() => {}
                 Column::Property(key) => case.request.set_prop(key, cell),
@@ -99,6 +99,19 @@ impl Table {
         }
         Ok(Some(case))
     }
+}
+
+/// A cell holds a JSON object, or `KEY=VALUE` words.
+fn set_properties(request: &mut Request, cell: &str) -> Result<(), String> {
+    if cell.starts_with('{') {
+        return json::properties(cell, request);
+    }
+    for word in text::split(cell)? {
+        let pair = word.split_once('=');
+        let (key, value) = pair.ok_or_else(|| format!("write `{word}` as KEY=VALUE"))?;
+        request.set_prop(key, value);
+    }
+    Ok(())
 }
 
 impl Column {

@@ -17,11 +17,8 @@ pub(super) fn parse(line: &str, properties: &[&str]) -> Result<Case, String> {
     let mut rest = Vec::new();
     let mut all = split(line)?.into_iter();
     while let Some(word) = all.next() {
-        let joined = word
-            .strip_prefix("--")
-            .unwrap_or(&word)
-            .strip_prefix("expect=");
-        match joined {
+        let bare = word.strip_prefix("--").unwrap_or(&word);
+        match bare.strip_prefix("expect=") {
             Some(value) => case.expect = Some(field::decision(value)?),
             None if word == "--expect" => {
                 case.expect = Some(field::decision(&all.next().unwrap_or_default())?);
@@ -46,10 +43,8 @@ pub(super) fn split(line: &str) -> Result<Vec<String>, String> {
     if !kept('#') && (last_word_is_hash || line.split_whitespace().any(is_wildcard)) {
         return Err("`#` starts a comment; put a name that starts with it in single quotes".into());
     }
-    if ['‘', '’', '“', '”']
-        .into_iter()
-        .any(|quote| words.iter().any(|word| word.starts_with(quote)))
-    {
+    let typographic = ['‘', '’', '“', '”'];
+    if words.iter().any(|word| word.starts_with(typographic)) {
         return Err("this holds typographic quotes; write `'` or `\"`".into());
     }
     Ok(words)

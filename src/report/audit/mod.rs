@@ -6,17 +6,35 @@ pub(crate) mod who_can;
 use serde::Serialize;
 
 use super::scope::{self, ExtentJson};
-use super::{command, escape, layout};
+use super::{command, escape, gaps, layout};
 use crate::analysis::{Gaps, Grant};
 use crate::source::{Place, Sources};
 
 /// Past these, the rest wait for `-v`.
 const MOST_ROWS: usize = 40;
 
-pub(crate) struct Row<'a> {
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+enum Kind {
+    User,
+    Group,
+    Everyone,
+    Pattern,
+}
+
+impl Kind {
+    fn word(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Group => "group",
+            Self::Everyone => "everyone",
+            Self::Pattern => "pattern",
+        }
+    }
+}
+
+struct Row<'a> {
     subject: String,
-    /// `user`, `group`, `everyone` or `pattern`.
-    kind: &'static str,
+    kind: Kind,
     through: Option<&'a str>,
     alias: Option<&'a str>,
     /// Whether `--only` permits it, if that was given.
@@ -34,7 +52,7 @@ pub(crate) struct Grants<'a> {
 pub(crate) struct GrantsJson<'a> {
     grants: Vec<GrantJson<'a>>,
     complete: bool,
-    gaps: &'a [String],
+    gaps: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +73,7 @@ impl Grants<'_> {
     pub fn json(&self) -> GrantsJson<'_> {
         let grants = self.rows.iter().map(|row| GrantJson {
             subject: &row.subject,
-            kind: row.kind,
+            kind: row.kind.word(),
             through: row.through,
             alias: row.alias,
             permitted: row.permitted,
@@ -66,35 +84,27 @@ impl Grants<'_> {
         GrantsJson {
             grants: grants.collect(),
             complete: self.gaps.is_empty(),
-            gaps: &self.gaps.reasons,
+            gaps: gaps::reasons(self.gaps),
         }
     }
 
     pub fn csv(&self, output: impl std::io::Write) -> csv::Result<()> {
         let mut writer = csv::Writer::from_writer(output);
-        writer.write_record([
-            "subject",
-            "kind",
-            "through",
-            "action",
-            "type",
-            "name",
-            "conditions",
-            "except",
-            "alias",
-            "rule",
-            "statement",
-            "witness",
-        ])?;
+        let header =
+            "subject,kind,through,action,type,name,conditions,except,alias,rule,statement,witness";
+        writer.write_record(header.split(','))?;
         for row in &self.rows {
-            let Grant {
-                extent,
-                rule,
-                reason,
-            } = row.grant;
+            let extent = &row.grant.extent;
+            let (place, statement) = match row.grant.rule {
+                Some(rule) => (
+                    self.sources.place(rule).to_string(),
+                    self.sources.quote(rule),
+                ),
+                None => (String::new(), row.grant.reason.clone().unwrap_or_default()),
+            };
             let cells: [&str; 12] = [
                 &row.subject,
-                row.kind,
+                row.kind.word(),
                 row.through.unwrap_or_default(),
                 &extent.witness.action,
                 &extent.witness.object_type,
@@ -102,13 +112,8 @@ impl Grants<'_> {
                 &scope::details(&extent.scope.within).join(" "),
                 &scope::exceptions(extent).join("; "),
                 row.alias.unwrap_or_default(),
-                &rule
-                    .map(|rule| self.sources.place(rule).to_string())
-                    .unwrap_or_default(),
-                &rule
-                    .map(|rule| self.sources.quote(rule))
-                    .or(reason.clone())
-                    .unwrap_or_default(),
+                &place,
+                &statement,
                 &format!("check {}", command::request(&extent.witness)),
             ];
             writer.write_record(cells.map(escape::spreadsheet))?;
@@ -130,17 +135,10 @@ fn table(header: &[&str], mut rows: Vec<Vec<String>>, verbose: bool) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let hidden = if verbose {
-        0
-    } else {
-        rows.len().saturating_sub(MOST_ROWS)
-    };
-    rows.truncate(rows.len() - hidden);
-    let more =
-        (hidden > 0).then(|| format!("  {hidden} more; `-v` and `--format csv` show them all\n"));
-    format!(
-        "\n{}{}",
-        layout::table(header, rows),
-        more.unwrap_or_default()
-    )
+    let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
+    let mut text = format!("\n{}", layout::table(header, rows));
+    if let Some(hidden) = hidden {
+        text += &format!("  {hidden} more; `-v` and `--format csv` show them all\n");
+    }
+    text
 }

@@ -1,7 +1,10 @@
-use super::{Grants, Row};
-use crate::analysis::{Access, Branch, Grant, Tree};
+use std::collections::BTreeSet;
+
+use super::{Grants, Kind, Row};
+use crate::analysis::{Access, Admission, Branch, Tree, grouped};
 use crate::model::Request;
-use crate::report::{layout, scope};
+use crate::report::layout::{self, Markup, joined};
+use crate::report::{gaps, scope};
 use crate::source::Sources;
 
 pub(crate) struct WhatCan<'a> {
@@ -14,9 +17,9 @@ impl<'a> WhatCan<'a> {
     pub fn grants(&self) -> Grants<'a> {
         let (subject, kind) = match self.asker.groups.as_deref() {
             Some(groups) if self.asker.user.is_empty() && !groups.is_empty() => {
-                (groups.join(" and "), "group")
+                (groups.join(" and "), Kind::Group)
             }
-            _ => (self.asker.who(), "user"),
+            _ => (self.asker.who(), Kind::User),
         };
         let row = |grant| Row {
             subject: subject.clone(),
@@ -33,42 +36,32 @@ impl<'a> WhatCan<'a> {
         }
     }
 
+    /// What became of the asker on the way in, if a channel was named.
+    pub fn admission(&self) -> Option<String> {
+        let (channel, who) = (self.asker.channel.as_ref()?, self.asker.who());
+        Some(match self.access.admission.as_ref()? {
+            Admission::Refused => format!("channel {channel} does not admit {who}"),
+            Admission::RunsAs(id) => format!("on channel {channel}, {who} runs as {id}"),
+        })
+    }
+
     pub fn text(&self, verbose: bool) -> String {
-        let Access {
-            grants,
-            trees,
-            gaps,
-            ..
-        } = self.access;
-        let is_drawn = |grant: &&Grant| {
-            let witness = &grant.extent.witness;
-            trees.iter().any(|tree| {
-                tree.object_type == witness.object_type
-                    && tree.actions.contains(&witness.action.as_str())
-            })
-        };
+        let (grants, gaps, trees) = (&self.access.grants, &self.access.gaps, &self.access.trees);
         let shown = scope::folded(grants, |grant| &grant.extent, |grant| grant.rule);
-        let by_type = scope::grouped(shown, |grant| &grant.extent.witness.object_type);
-        let listed = by_type
-            .into_iter()
-            .flatten()
-            .filter(|grant| !is_drawn(grant));
-        let alike = scope::grouped(listed, |grant| {
+        let by_type = grouped(shown, |grant| &grant.extent.witness.object_type);
+        let mut shown = Vec::from_iter(by_type.into_iter().flat_map(|(_, same)| same));
+        shown.retain(|grant| !trees.iter().any(|tree| tree.shows(&grant.extent.witness)));
+        let alike = grouped(shown, |grant| {
             (scope::objects(&grant.extent, true), grant.rule)
         });
-        let cells = |same: &Vec<&Grant>| {
-            let first = same.first()?;
-            let actions = scope::actions(same.iter().map(|grant| &grant.extent));
-            Some(vec![
+        let rows = alike.iter().map(|(first, same)| {
+            vec![
                 scope::objects(&first.extent, verbose),
-                actions,
+                scope::actions(same.iter().map(|grant| &grant.extent)),
                 super::source(self.sources, first, verbose),
-            ])
-        };
-        let rules = scope::grouped(grants, |grant| grant.rule)
-            .iter()
-            .filter(|same| same.iter().any(|own| own.rule.is_some()))
-            .count();
+            ]
+        });
+        let rules = BTreeSet::from_iter(grants.iter().filter_map(|grant| grant.rule)).len();
         let who = self.asker.who();
         let summary = match (grants.is_empty(), rules) {
             (true, _) if gaps.is_empty() => format!("{who} may do nothing"),
@@ -77,13 +70,9 @@ impl<'a> WhatCan<'a> {
             (false, _) => format!("{who} has access through {}", layout::count(rules, "rule")),
         };
         let mut text = layout::answer(if gaps.is_empty() { "" } else { "INCOMPLETE" }, &summary);
-        text += &super::table(
-            &["on", "may", "by"],
-            alike.iter().filter_map(cells).collect(),
-            verbose,
-        );
+        text += &super::table(&["on", "may", "by"], rows.collect(), verbose);
         text.extend(trees.iter().map(|tree| self.tree(tree, verbose)));
-        text + &layout::list("There may be more", &gaps.reasons)
+        text + &Markup::Text.list("There may be more", &gaps::reasons(gaps))
     }
 
     fn tree(&self, tree: &Tree, verbose: bool) -> String {
@@ -92,26 +81,20 @@ impl<'a> WhatCan<'a> {
                 None => "(root)".to_owned(),
                 Some(depth) => format!("{}+- {}", "   ".repeat(depth), branch.name),
             };
-            let by_rule = scope::grouped(&branch.granted, |(_, rule)| *rule);
-            let granted = by_rule.iter().filter_map(|same| {
-                let actions: Vec<&str> = same.iter().map(|(action, _)| *action).collect();
-                let place = same
-                    .first()?
-                    .1
-                    .map(|rule| format!(" ({})", layout::short_place(self.sources, rule)));
-                Some(actions.join(", ") + &place.unwrap_or_default())
+            let by_rule = grouped(&branch.granted, |(_, rule)| *rule);
+            let granted = by_rule.iter().map(|((_, rule), same)| {
+                let actions = joined(same.iter().map(|(action, _)| *action), ", ");
+                match *rule {
+                    Some(rule) => {
+                        format!("{actions} ({})", layout::short_place(self.sources, rule))
+                    }
+                    None => actions,
+                }
             });
-            vec![
-                name,
-                granted.collect::<Vec<_>>().join("; "),
-                branch.inherited.join(", "),
-            ]
+            vec![name, joined(granted, "; "), branch.inherited.join(", ")]
         };
         let title = format!("{} tree", tree.object_type);
-        super::table(
-            &[&title, "granted here", "inherited"],
-            tree.branches.iter().map(row).collect(),
-            verbose,
-        )
+        let rows = tree.branches.iter().map(row).collect();
+        super::table(&[&title, "granted here", "inherited"], rows, verbose)
     }
 }

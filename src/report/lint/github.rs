@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Extent;
+use super::Position;
 use crate::lint::{Report, Severity, paths};
 use crate::report::escape;
 
@@ -14,21 +14,15 @@ pub(crate) fn annotations(report: &Report) -> String {
             Severity::Warning => "warning",
             Severity::Error => "error",
         };
-        let Extent {
-            file,
-            line,
-            column,
-            end_line,
-            end_column,
-        } = Extent::of(&report.sources, found.finding.span);
+        let at = Position::of(&report.sources, found.finding.span);
         // GitHub takes columns only within one line.
-        let end = match end_line == line {
-            true => format!("col={column},endColumn={end_column}"),
-            false => format!("endLine={end_line}"),
+        let end = match at.end_line == at.line {
+            true => format!("col={},endColumn={}", at.column, at.end_column),
+            false => format!("endLine={}", at.end_line),
         };
-        let file = property(&paths::relative(Path::new("."), Path::new(file)));
-        let message = data(&super::plain_lines(report, found).join("\n"));
-        let rule = found.rule.name;
+        let file = property(&paths::relative(Path::new("."), Path::new(at.file)));
+        let message = data(&super::plain_text(report, found));
+        let (line, rule) = (at.line, found.rule.name);
         text += &format!("::{level} file={file},line={line},{end},title={rule}::{message}\n");
     }
     text

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Extent;
+use super::Position;
 use crate::lint::{Report, Reported, Severity};
 use crate::model::{Decision, Request};
 use crate::source::Place;
@@ -41,12 +41,9 @@ struct Related<'a> {
 }
 
 pub(crate) fn document(report: &Report) -> Document<'_> {
+    let findings = report.findings.iter().map(|found| finding(report, found));
     Document {
-        findings: report
-            .findings
-            .iter()
-            .map(|found| finding(report, found))
-            .collect(),
+        findings: findings.collect(),
         files_read: report.files_read,
         files_skipped: report.files_skipped,
         ignored: report.ignored,
@@ -55,9 +52,7 @@ pub(crate) fn document(report: &Report) -> Document<'_> {
 }
 
 fn finding<'a>(report: &'a Report, found: &'a Reported) -> Finding<'a> {
-    let Extent {
-        file, line, column, ..
-    } = Extent::of(&report.sources, found.finding.span);
+    let at = Position::of(&report.sources, found.finding.span);
     let witness = found.finding.witness.as_ref();
     let related = found.finding.labels.iter().map(|(span, message)| Related {
         place: report.sources.place(*span),
@@ -67,9 +62,9 @@ fn finding<'a>(report: &'a Report, found: &'a Reported) -> Finding<'a> {
         rule: found.rule.name,
         severity: found.severity,
         message: &found.finding.message,
-        file,
-        line,
-        column,
+        file: at.file,
+        line: at.line,
+        column: at.column,
         refused: found.finding.refused,
         witness: witness.map(|witness| witness.request()),
         witness_decision: witness.map(|witness| witness.outcome().decision),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-use super::Extent;
+use super::Position;
 use crate::lint::{Report, Severity};
 use crate::report::escape;
 
@@ -13,15 +13,11 @@ pub(crate) fn document(
     report: &Report,
     fail_on: Option<Severity>,
 ) -> Result<String, SerializeError> {
-    let files = report
-        .sources
-        .iter()
-        .map(|(_, file)| (file.name.as_str(), Vec::new()));
+    let files = report.sources.iter();
+    let files = files.map(|(_, file)| (file.name.as_str(), Vec::new()));
     let mut by_file: BTreeMap<&str, Vec<TestCase>> = files.collect();
     for found in &report.findings {
-        let Extent {
-            file, line, column, ..
-        } = Extent::of(&report.sources, found.finding.span);
+        let at = Position::of(&report.sources, found.finding.span);
         let mut status = match fail_on.is_some_and(|least| found.severity >= least) {
             true => TestCaseStatus::non_success(NonSuccessKind::Failure),
             false => TestCaseStatus::skipped(),
@@ -29,12 +25,10 @@ pub(crate) fn document(
         status
             .set_type(found.severity.to_string())
             .set_message(escape::terminal(&found.finding.message).into_owned())
-            .set_description(super::plain_lines(report, found).join("\n"));
-        let name = format!("{} at {line}:{column}", found.rule.name);
-        by_file
-            .entry(file)
-            .or_default()
-            .push(TestCase::new(name, status));
+            .set_description(super::plain_text(report, found));
+        let name = format!("{} at {}:{}", found.rule.name, at.line, at.column);
+        let cases = by_file.entry(at.file).or_default();
+        cases.push(TestCase::new(name, status));
     }
     let mut document = quick_junit::Report::new("authz lint");
     for (file, mut cases) in by_file {

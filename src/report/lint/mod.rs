@@ -7,12 +7,14 @@ pub(crate) mod reference;
 pub(crate) mod sarif;
 pub(crate) mod text;
 
+use std::sync::Arc;
+
 use super::{command, escape, layout};
-use crate::lint::{Report, Reported};
-use crate::source::{Sources, Span};
+use crate::lint::{Report, Reported, Subject};
+use crate::source::{Sources, Span, substring};
 
 /// Lines and columns count from 1, columns in characters. The end is just past the span.
-struct Extent<'a> {
+struct Position<'a> {
     file: &'a str,
     line: usize,
     column: usize,
@@ -20,10 +22,10 @@ struct Extent<'a> {
     end_column: usize,
 }
 
-impl<'a> Extent<'a> {
+impl<'a> Position<'a> {
     fn of(sources: &'a Sources, span: Span) -> Self {
         let file = sources.file(span.file);
-        let text = file.text.get(span.range()).unwrap_or_default();
+        let text = substring(&file.text, span.range());
         let start = span.range().start;
         let end = start + text.trim_end().len();
         Self {
@@ -42,33 +44,21 @@ pub(crate) fn witness_command(found: &Reported) -> Option<String> {
     let mut flags = subject.flags.clone();
     // No verdict rests on a password.
     let secrets = ["password", "passwd", "pwd", "secret"];
-    flags.variables.retain(|name, _| {
-        !secrets
-            .iter()
-            .any(|word| name.to_lowercase().contains(word))
-    });
-    let command = command::check(&flags, witness.request());
-    Some(match &subject.name {
-        Some(name) => command.replacen(
-            "check",
-            &format!("check --policy {}", escape::shell(name)),
-            1,
-        ),
-        None => command,
-    })
+    let is_secret = |name: String| secrets.iter().any(|word| name.contains(word));
+    flags
+        .variables
+        .retain(|name, _| !is_secret(name.to_lowercase()));
+    let name = subject.name.as_deref();
+    Some(command::check(name, &flags, witness.request()))
 }
 
 /// The names of the policies and queue managers that have a finding, where they have names.
 fn policies(found: &Reported) -> Vec<String> {
-    let names =
-        found
-            .subjects
-            .iter()
-            .filter_map(|subject| match (&subject.name, &subject.flags.qmgr) {
-                (Some(name), Some(qmgr)) => Some(format!("{name} ({qmgr})")),
-                (name, qmgr) => name.clone().or(qmgr.clone()),
-            });
-    names.collect()
+    let title = |subject: &Arc<Subject>| match (&subject.name, &subject.flags.qmgr) {
+        (Some(name), Some(qmgr)) => Some(format!("{name} ({qmgr})")),
+        (name, qmgr) => name.clone().or(qmgr.clone()),
+    };
+    found.subjects.iter().filter_map(title).collect()
 }
 
 /// The first few other places of a finding. Only JSON has them all.
@@ -84,32 +74,17 @@ fn footers(found: &Reported) -> Vec<(&'static str, String)> {
     let mut lines = Vec::new();
     let unshown = found.finding.labels.len() - labels(found).len();
     if unshown > 0 {
-        lines.push((
-            "note",
-            format!(
-                "`--format json` names {}",
-                layout::count(unshown, "more place")
-            ),
-        ));
+        let places = layout::count(unshown, "more place");
+        lines.push(("note", format!("`--format json` names {places}")));
     }
     if let Some((witness, command)) = found.finding.witness.as_ref().zip(witness_command(found)) {
         let outcome = witness.outcome();
-        let runs_as = outcome.runs_as.as_ref().map(|id| format!(", as {id}"));
-        let is_refused = found
-            .subjects
-            .first()
-            .is_some_and(|subject| subject.is_refused);
-        let proviso = if is_refused {
-            ", once the policy loads"
-        } else {
-            ""
-        };
-        let answer = format!(
-            "{}{}{proviso}",
-            outcome.decision,
-            runs_as.unwrap_or_default()
-        );
-        lines.push(("proof", format!("{command}  # {answer}")));
+        let mut proof = format!("{command}  # {}", outcome.decision);
+        proof.extend(outcome.runs_as.iter().map(|id| format!(", as {id}")));
+        if found.subjects.first().is_some_and(|first| first.is_refused) {
+            proof += ", once the policy loads";
+        }
+        lines.push(("proof", proof));
     }
     let mut names = policies(found);
     if names.len() > MOST_NAMED + 1 {
@@ -122,17 +97,13 @@ fn footers(found: &Reported) -> Vec<(&'static str, String)> {
 }
 
 /// A finding as plain, escaped lines, for a reader that shows no source.
-fn plain_lines(report: &Report, found: &Reported) -> Vec<String> {
-    let labels = labels(found).iter();
-    let labels = labels.map(|(span, text)| format!("{}: {text}", report.sources.place(*span)));
-    let footers = footers(found)
-        .into_iter()
-        .map(|(word, text)| format!("{word}: {text}"));
-    let lines = [found.finding.message.clone()]
-        .into_iter()
-        .chain(labels)
-        .chain(footers);
-    lines
-        .map(|line| escape::terminal(&line).into_owned())
-        .collect()
+fn plain_text(report: &Report, found: &Reported) -> String {
+    let mut lines = vec![found.finding.message.clone()];
+    for (span, text) in labels(found) {
+        lines.push(format!("{}: {text}", report.sources.place(*span)));
+    }
+    for (word, text) in footers(found) {
+        lines.push(format!("{word}: {text}"));
+    }
+    layout::joined(lines.iter().map(|line| escape::terminal(line)), "\n")
 }

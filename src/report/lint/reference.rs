@@ -9,10 +9,8 @@ use crate::report::layout::{self, BOLD};
 pub(crate) fn list() -> String {
     let width = lint::rules().map(|rule| rule.name.len()).max().unwrap_or(0);
     let line = |rule: &Rule| {
-        format!(
-            "{:width$}  {:7}  {}\n",
-            rule.name, rule.severity, rule.summary
-        )
+        let (name, severity, summary) = (rule.name, rule.severity, rule.summary);
+        format!("{name:width$}  {severity:7}  {summary}\n")
     };
     lint::rules().map(line).collect()
 }
@@ -40,10 +38,8 @@ pub(crate) fn explain(rule: &Rule) -> String {
 
 pub(crate) fn json(rule: &Rule) -> Value {
     let example = |example: &Example| {
-        let files = example
-            .files
-            .iter()
-            .map(|(name, text)| json!({ "name": name, "text": text }));
+        let files = example.files.iter();
+        let files = files.map(|(name, text)| json!({ "name": name, "text": text }));
         json!({ "files": files.collect::<Vec<_>>(), "arguments": example.arguments() })
     };
     json!({

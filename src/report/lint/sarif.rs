@@ -4,17 +4,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Extent, reference};
+use super::{Position, reference};
 use crate::lint::{self, Report, Reported, Rule, paths};
 use crate::report::escape;
 use crate::source::Span;
 
 pub(crate) fn document(report: &Report) -> Value {
-    let results: Vec<_> = report
-        .findings
-        .iter()
-        .map(|found| result(report, found))
-        .collect();
+    let results = Vec::from_iter(report.findings.iter().map(|found| result(report, found)));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -41,21 +37,19 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn result(report: &Report, found: &Reported) -> Value {
-    let related = super::labels(found)
-        .iter()
-        .zip(1..)
-        .map(|((span, label), id)| {
-            json!({
-                "id": id,
-                "physicalLocation": location(report, *span),
-                "message": message(&escape::terminal(label)),
-            })
-        });
+    let labels = super::labels(found).iter().zip(1..);
+    let related = labels.map(|((span, label), id)| {
+        json!({
+            "id": id,
+            "physicalLocation": location(report, *span),
+            "message": message(&escape::terminal(label)),
+        })
+    });
     json!({
         "ruleId": found.rule.name,
         "ruleIndex": lint::rules().position(|rule| rule.name == found.rule.name),
         "level": found.severity,
-        "message": message(&super::plain_lines(report, found).join("\n")),
+        "message": message(&super::plain_text(report, found)),
         "locations": [{ "physicalLocation": location(report, found.finding.span) }],
         "relatedLocations": related.collect::<Vec<_>>(),
         "properties": {
@@ -67,26 +61,24 @@ fn result(report: &Report, found: &Reported) -> Value {
 
 /// In a message, brackets make a link and braces a placeholder.
 fn message(text: &str) -> Value {
-    let text = text.replace('{', "{{").replace('}', "}}");
-    let text = match text.contains("](") {
-        true => text
-            .replace('\\', "\\\\")
-            .replace('[', "\\[")
-            .replace(']', "\\]"),
-        false => text,
-    };
+    let mut text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        for mark in ['\\', '[', ']'] {
+            text = text.replace(mark, &format!("\\{mark}"));
+        }
+    }
     json!({ "text": text })
 }
 
 fn location(report: &Report, span: Span) -> Value {
-    let extent = Extent::of(&report.sources, span);
+    let at = Position::of(&report.sources, span);
     json!({
-        "artifactLocation": { "uri": uri(extent.file) },
+        "artifactLocation": { "uri": uri(at.file) },
         "region": {
-            "startLine": extent.line,
-            "startColumn": extent.column,
-            "endLine": extent.end_line,
-            "endColumn": extent.end_column,
+            "startLine": at.line,
+            "startColumn": at.column,
+            "endLine": at.end_line,
+            "endColumn": at.end_column,
         },
     })
 }
@@ -97,8 +89,6 @@ fn uri(file: &str) -> String {
         c if c.is_ascii_alphanumeric() || "/-._~".contains(c) => c.to_string(),
         _ => format!("%{byte:02X}"),
     };
-    paths::relative(Path::new("."), Path::new(file))
-        .bytes()
-        .map(encoded)
-        .collect()
+    let path = paths::relative(Path::new("."), Path::new(file));
+    path.bytes().map(encoded).collect()
 }

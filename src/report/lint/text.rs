@@ -19,21 +19,17 @@ pub(crate) fn finding(report: &Report, found: &Reported) -> String {
         labels: super::labels(found),
         footers: super::footers(found),
     };
-    diagnostic::render(&report.sources, &annotated)
+    diagnostic::render(&report.sources, annotated)
 }
 
 pub(crate) fn summary(report: &Report) -> String {
-    let counts = [Severity::Error, Severity::Warning, Severity::Note]
-        .into_iter()
-        .filter_map(|severity| {
-            let count = report
-                .findings
-                .iter()
-                .filter(|found| found.severity == severity)
-                .count();
-            (count > 0).then(|| layout::count(count, &severity.to_string()))
-        });
-    let found = match counts.collect::<Vec<_>>().join(", ") {
+    let mut counts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let findings = report.findings.iter();
+        let count = findings.filter(|found| found.severity == severity).count();
+        counts.extend((count > 0).then(|| layout::count(count, &severity.to_string())));
+    }
+    let found = match counts.join(", ") {
         none if none.is_empty() => "no findings".to_owned(),
         counts => counts,
     };

@@ -74,9 +74,8 @@ impl Stream {
         let is_first = !std::mem::replace(&mut self.is_started, true);
         self.buffer.clear();
         if self.form == Form::Csv {
-            let mut writer = csv::WriterBuilder::new()
-                .has_headers(is_first)
-                .from_writer(&mut self.buffer);
+            let mut builder = csv::WriterBuilder::new();
+            let mut writer = builder.has_headers(is_first).from_writer(&mut self.buffer);
             writer.serialize(AnswerRow::new(sources, case, outcome))?;
             writer.flush()?;
         } else {

@@ -12,7 +12,7 @@ use crate::model::ConnectionModel;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Entry {
+pub(super) struct PolicyTable {
     pub each: Option<String>,
     files: Strings,
     dialect: Option<String>,
@@ -64,7 +64,7 @@ struct Match {
     name: String,
 }
 
-impl Entry {
+impl PolicyTable {
     /// Its policies with their names. Paths are relative to `folder`.
     pub fn expand(&self, name: &str, folder: &Path) -> Result<Vec<(String, Options)>, String> {
         let Some(each) = &self.each else {
@@ -75,12 +75,8 @@ impl Entry {
         if folders.is_empty() {
             return Err(format!("`each = \"{each}\"` matches no folder"));
         }
-        let last = |path: &PathBuf| {
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
+        // `.` has no last part.
+        let last = |path: &PathBuf| path.file_name().unwrap_or_default().display().to_string();
         let are_distinct = folders.iter().map(last).collect::<BTreeSet<_>>().len() == folders.len();
         let policy = |path: &PathBuf| {
             let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
@@ -88,12 +84,11 @@ impl Entry {
                 dir: path.to_string_lossy().into_owned(),
                 name: last(path),
             };
-            let own = if are_distinct {
-                found.name.clone()
-            } else {
-                parts.join("/")
+            let name = match are_distinct {
+                true => format!("{name}/{}", found.name),
+                false => format!("{name}/{}", parts.join("/")),
             };
-            Ok((format!("{name}/{own}"), self.options(folder, Some(&found))?))
+            Ok((name, self.options(folder, Some(&found))?))
         };
         folders.iter().map(policy).collect()
     }
@@ -119,6 +114,7 @@ impl Entry {
         if self.files.all().is_empty() {
             return Err("`files` must name at least one file or folder".into());
         }
+        let with = self.with.all().iter().map(|text| fill(text));
         Ok(Options {
             files: paths(&self.files)?,
             dialect: self.dialect.as_deref().map(dialect).transpose()?,
@@ -135,12 +131,7 @@ impl Entry {
             encoding: self.encoding.as_deref().map(encoding).transpose()?,
             strict: self.strict,
             keep_going: self.keep_going,
-            with: self
-                .with
-                .all()
-                .iter()
-                .map(|text| fill(text))
-                .collect::<Result<_, _>>()?,
+            with: with.collect::<Result<_, _>>()?,
             ..Options::default()
         })
     }

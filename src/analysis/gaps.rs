@@ -1,0 +1,129 @@
+//! Why an answer about all requests is not complete.
+
+use crate::model::{Field, Name, Pattern, Region, RequestError, Shape, Test};
+use crate::source::{Diagnostics, Kind, Place, Sources};
+
+const MOST_GAPS: usize = 3;
+/// Past these, nothing more is spent on finding another cause.
+const MOST_TRIES: usize = 100;
+
+/// A part of the requests that a search cannot speak for.
+#[derive(Clone, Debug)]
+pub(crate) enum Gap {
+    Budget,
+    /// The verdict on a witness is unknown.
+    Unsettled {
+        cause: Uncertainty,
+        /// The request, as its system describes it.
+        asked: String,
+        /// As the evaluator gives it.
+        reason: String,
+    },
+    /// The policy cannot be asked a witness.
+    Illegal(RequestError),
+    /// Rules are missing from the policy itself.
+    LeftOut {
+        place: Place,
+        message: String,
+    },
+    /// A rule with a keyword was tried only for some users.
+    Keyword(Option<Place>),
+    /// A rule's region is approximate.
+    Inexact(Option<Place>),
+    /// A rule has changed, and a verdict within it is unknown.
+    UnsettledChange {
+        place: Place,
+        statement: String,
+    },
+    /// An alias leads elsewhere than before.
+    Alias {
+        alias: Name,
+        change: Redirection,
+    },
+}
+
+/// An object that an alias leads to in only one of two policies.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) struct Redirection {
+    pub object_type: &'static str,
+    pub object: Name,
+    pub is_new: bool,
+}
+
+/// What an unknown verdict turns on, in a form that can be compared between two policies.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) struct Uncertainty {
+    /// The meaning of each doubt, and where it is raised.
+    pub(super) doubts: Vec<(u64, Option<Place>)>,
+    pub(super) allows_if_false: bool,
+}
+
+impl Gap {
+    /// Many requests and rules share one cause, and the first of them speaks for all.
+    fn has_cause_of(&self, other: &Self) -> bool {
+        use Gap::{Alias, LeftOut, Unsettled, UnsettledChange};
+        match (self, other) {
+            (Unsettled { cause: a, .. }, Unsettled { cause: b, .. }) => a == b,
+            (LeftOut { message: a, .. }, LeftOut { message: b, .. }) => a == b,
+            (UnsettledChange { statement: a, .. }, UnsettledChange { statement: b, .. }) => a == b,
+            (Alias { change: a, .. }, Alias { change: b, .. }) => a == b,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
+
+/// The first few gaps, each with another cause.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Gaps {
+    pub list: Vec<Gap>,
+    /// How many were met, whether or not they are listed.
+    pub(super) met: usize,
+}
+
+impl Gaps {
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub(super) fn add(&mut self, gap: impl FnOnce() -> Gap) {
+        self.met += 1;
+        if self.list.len() < MOST_GAPS && self.met <= MOST_TRIES {
+            let gap = gap();
+            if !self.list.iter().any(|known| known.has_cause_of(&gap)) {
+                self.list.push(gap);
+            }
+        }
+    }
+
+    pub(super) fn out_of_budget(&mut self) {
+        self.list.retain(|gap| !matches!(gap, Gap::Budget));
+        self.list.insert(0, Gap::Budget);
+    }
+
+    /// Takes in what is missing from the policy itself.
+    pub fn mind_left_out(&mut self, sources: &Sources, diagnostics: &Diagnostics) {
+        let left_out = (diagnostics.list.iter()).filter(|found| found.kind == Kind::LeftOut);
+        for found in left_out.take(MOST_GAPS) {
+            let (place, message) = (sources.place(found.span), found.message.clone());
+            self.add(|| Gap::LeftOut { place, message });
+        }
+    }
+
+    /// Notes that `region` was searched only for some users, if it holds a keyword.
+    pub(super) fn mind_keyword(
+        &mut self,
+        sources: &Sources,
+        region: &Region<'_>,
+        within: &[Test],
+        shape: &Shape,
+    ) {
+        let is_listed = |(field, pattern): &Test| match pattern {
+            Pattern::Exact(_) | Pattern::OneOf(_) => *field == Field::User,
+            Pattern::Member(_) => !shape.open_groups,
+            _ => false,
+        };
+        if region.has_keyword() && !region.tests.iter().chain(within).any(is_listed) {
+            self.add(|| Gap::Keyword(region.rule.map(|rule| sources.place(rule))));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! `explain --log`.
+
+use std::io::Write;
+
+use super::Format;
+use crate::broker::Policy;
+use crate::broker::log::{LoggedRequest, Trial};
+use crate::cli::{Exit, Output, input};
+use crate::load::logs::Log;
+use crate::model::Decision;
+use crate::report::escape;
+use crate::report::layout::{self, Markup};
+use crate::report::replay::{self, Replayed};
+
+/// Entries past which a report for people waits for `-v`.
+const MOST_EXPLAINED: usize = 20;
+
+pub(super) fn run(
+    policy: &Policy,
+    name: &str,
+    mut log: Log,
+    format: Format,
+    wanted: Decision,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    let is_granted = |entry: &mut LoggedRequest| entry.decision == Some(Decision::Allow);
+    for granted in log.entries.extract_if(.., is_granted) {
+        let about = "a request that was allowed";
+        *log.passed_over.entry(about).or_default() += granted.count;
+    }
+    if log.entries.is_empty() && format == Format::Json {
+        output.write_all(b"[]\n")?;
+    }
+    input::take_stock(name, &log, output)?;
+    let replay = |entry| {
+        let trial = Trial::of(entry, policy);
+        // Where only one request can have been refused, the record is about that one.
+        let outcome = match trial.subject() {
+            Some(request) => Trial::Certain(request.clone()).outcome(policy),
+            None => trial.outcome(policy),
+        };
+        Replayed {
+            entry,
+            overcome_by: trial.overcome_by(policy),
+            trial,
+            outcome,
+            explanation: None,
+        }
+    };
+    let mut replayed: Vec<_> = log.entries.iter().map(replay).collect();
+    let decisions: Vec<_> = replayed
+        .iter()
+        .map(|record| record.outcome.decision)
+        .collect();
+    if format == Format::Patch {
+        patch(policy, &replayed, wanted, output)?;
+        return Ok(Exit::of_all(decisions));
+    }
+    let shows_all = output.verbose || format == Format::Json;
+    let hidden = layout::cut(&mut replayed, MOST_EXPLAINED, shows_all);
+    for record in &mut replayed {
+        if let Some(request) = record.trial.subject() {
+            let mut explanation = super::explain(policy, request, wanted)?;
+            if record.overcome_by.is_some() {
+                explanation.fix = None;
+            }
+            record.explanation = Some(explanation);
+        }
+    }
+    if let Some(markup) = format.markup() {
+        let summary = replay::summary(name, &log, &decisions);
+        let mut report = match markup {
+            Markup::Text => layout::paragraph("", &summary),
+            Markup::Markdown => escape::markdown(&summary) + "\n",
+        };
+        for record in &replayed {
+            report += &record.render(policy, markup, output.verbose);
+        }
+        if let Some(hidden) = hidden {
+            report += &format!("\n{hidden} more are not shown; `-v` explains them all.\n");
+        }
+        output.report(markup, &report);
+    } else {
+        let all = replayed.iter().map(|record| record.json(policy));
+        output.json(&all.collect::<Result<Vec<_>, _>>()?);
+    }
+    Ok(Exit::of_all(decisions))
+}
+
+fn patch(
+    policy: &Policy,
+    replayed: &[Replayed<'_>],
+    wanted: Decision,
+    output: &mut Output,
+) -> anyhow::Result<()> {
+    let mut requests = Vec::new();
+    for record in replayed {
+        let why = match (record.trial.subject(), record.overcome_by) {
+            (Some(request), None) => {
+                requests.push(request.clone());
+                continue;
+            }
+            (Some(_), Some(what)) => format!("{what} allow it"),
+            (None, _) => {
+                replay::lacking(record.entry).unwrap_or(record.outcome.story.reason.clone())
+            }
+        };
+        let line = record.entry.line;
+        output.note(&format!(
+            "no change is offered for line {line}, since {why}"
+        ));
+    }
+    super::patch(policy, &requests, wanted, output).map(drop)
+}

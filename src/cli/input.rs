@@ -1,0 +1,70 @@
+//! The stream that a command reads beside its policy: requests, or a log.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{anyhow, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::Output;
+use crate::broker::Policy;
+use crate::load::Options;
+use crate::load::files::{self, is_standard_input};
+use crate::load::logs::{self, Log};
+use crate::model::Request;
+use crate::report::replay;
+
+pub(super) fn refuse_shared(requests: &Path, options: &Options) -> anyhow::Result<()> {
+    let mut inputs = options.files.iter().chain(&options.members);
+    if is_standard_input(requests) && inputs.any(|path| is_standard_input(path)) {
+        bail!("standard input cannot hold both the policy and the requests");
+    }
+    Ok(())
+}
+
+/// A reader that shows its progress, if standard error is a terminal that nothing else writes on.
+pub(super) fn open(path: &Path, streams_answers: bool) -> anyhow::Result<Box<dyn Read>> {
+    let (input, size): (Box<dyn Read>, _) = if is_standard_input(path) {
+        (Box::new(io::stdin()), None)
+    } else {
+        let file = File::open(path).map_err(|error| files::unreadable(path, &error))?;
+        let size = file.metadata().ok().filter(|about| about.is_file());
+        (Box::new(file), size.map(|about| about.len()))
+    };
+    let is_shared = streams_answers && io::stdout().is_terminal();
+    let (bar, template) = match size {
+        _ if is_shared || !io::stderr().is_terminal() => return Ok(input),
+        Some(size) if size < 1 << 20 => return Ok(input),
+        Some(size) => (
+            ProgressBar::new(size),
+            "{bar:40} {bytes} of {total_bytes}, {eta} left",
+        ),
+        None if io::stdin().is_terminal() && is_standard_input(path) => return Ok(input),
+        None => (ProgressBar::new_spinner(), "{spinner} {bytes} read"),
+    };
+    let bar = bar.with_style(ProgressStyle::with_template(template)?);
+    Ok(Box::new(
+        bar.with_finish(ProgressFinish::AndClear).wrap_read(input),
+    ))
+}
+
+pub(super) fn read_log(
+    path: &Path,
+    options: &Options,
+    policy: &Policy,
+    asker: &Request,
+) -> anyhow::Result<Log> {
+    let input = open(path, false)?;
+    logs::read(input, options.encoding, policy, asker)
+        .map_err(|(line, message)| anyhow!("{}:{line}: {message}", files::display_name(path)))
+}
+
+/// Says what was passed over, and refuses a log that leaves nothing to do.
+pub(super) fn take_stock(name: &str, log: &Log, output: &Output) -> anyhow::Result<()> {
+    replay::passed_over(log).for_each(|line| output.note(&line));
+    if log.entries.is_empty() {
+        bail!(replay::nothing_found(name, log));
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! Why an answer is not complete, in words.
+
+use crate::analysis::{Gap, Gaps};
+use crate::source::Place;
+
+pub(crate) fn reasons(gaps: &Gaps) -> Vec<String> {
+    gaps.list.iter().map(reason).collect()
+}
+
+fn reason(gap: &Gap) -> String {
+    let rule = |place: &Option<Place>| place.as_ref().map_or("a rule".to_owned(), Place::to_string);
+    match gap {
+        Gap::Budget => "the analysis ran past its budget of steps".to_owned(),
+        Gap::Unsettled { asked, reason, .. } => format!("{asked}: {reason}"),
+        Gap::Illegal(error) => error.to_string(),
+        Gap::LeftOut { place, message } => format!("{place}: {message}"),
+        Gap::Keyword(place) => {
+            rule(place) + ": a rule with a keyword was tried for some users, not for all"
+        }
+        Gap::Inexact(place) => rule(place) + ": what this rule matches is not known exactly",
+        Gap::UnsettledChange { place, statement } => {
+            format!("{place}: `{statement:.120}` has changed, to an effect that is not settled")
+        }
+        Gap::Alias { alias, change } => {
+            let when = if change.is_new { "now" } else { "no longer" };
+            let (object_type, object) = (change.object_type, &change.object);
+            format!("alias {alias}: whoever may open it {when} reaches {object_type} {object}")
+        }
+    }
+}
