@@ -81,7 +81,7 @@ def main() -> None:
             for rules in (10_000, 100_000)
         )
         for name, cost in large.items():
-            cells = [f"{own.seconds:.2f} s, {own.megabytes:.0f} MB" for own in (small[name], cost)]
+            cells = [f"{spent.seconds:.2f} s, {spent.megabytes:.0f} MB" for spent in (small[name], cost)]
             growth = [f"x{more / less:.1f}" for more, less in zip(cost, small[name])]
             print("|", " | ".join([shape, name, *cells, *growth]), "|", flush=True)
     print(f"\n`--version`: {measure(['--version'], 200).seconds * 1000:.1f} ms\n")

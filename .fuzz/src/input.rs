@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
-static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("AUTHZ_FUZZ").unwrap_or_default());
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| std::env::var("AUTHZ_FUZZ").expect("AUTHZ_FUZZ should name a target"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| broker_authz::fuzzing::run(&TARGET, bytes));

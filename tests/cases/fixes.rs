@@ -1,15 +1,14 @@
 //! Each denial must get a patch, or a reason why none is safe. A patch must apply and allow its
 //! request, and `diff` must find exactly the changes that it reports.
 
-use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::suite::{self, Case};
-use crate::support::{Folder, run};
-use crate::{TIME_LIMIT, authz, json};
+use crate::support::{Folder, extents};
+use crate::{authz, json};
 
 static PATCHES: AtomicUsize = AtomicUsize::new(0);
 static REASONS: AtomicUsize = AtomicUsize::new(0);
@@ -50,12 +49,7 @@ fn check_denial(case: &Case, folder: &Folder, question: &[String]) -> Result<()>
         REASONS.fetch_add(1, Ordering::Relaxed);
         return Ok(());
     };
-    let mut git = Command::new("git");
-    let applied = run(
-        git.arg("apply").current_dir(folder.path()),
-        patch,
-        TIME_LIMIT,
-    );
+    let applied = folder.git_apply(patch);
     ensure!(
         applied.code == 0,
         "the patch does not apply: {}{patch}",
@@ -93,23 +87,6 @@ fn write_version(case: &Case, folder: &Folder, version: &str) -> Vec<String> {
         paths.push(path);
     }
     paths
-}
-
-/// For each change, whose access it opens or closes, and to what.
-fn extents(report: &Value) -> Vec<[Value; 7]> {
-    let keys = [
-        "change",
-        "subject",
-        "action",
-        "type",
-        "name",
-        "conditions",
-        "except",
-    ];
-    let changes = report["changes"].as_array().unwrap().iter();
-    changes
-        .map(|change| keys.map(|key| change.get(key).expect(key).clone()))
-        .collect()
 }
 
 /// A request as `check` and `explain` take it.

@@ -7,7 +7,7 @@ use fancy_regex::{Regex, escape};
 use serde_json::Value;
 
 use crate::suite::{self, Case};
-use crate::support::Folder;
+use crate::support::{Folder, list};
 use crate::{authz, json, write_policy};
 
 pub fn check(case: &Case, folder: &Folder) -> Result<()> {
@@ -28,10 +28,7 @@ pub fn check(case: &Case, folder: &Folder) -> Result<()> {
         ran.code,
         ran.stderr
     );
-    let nearest = json(&ran)?
-        .as_array()
-        .unwrap()
-        .iter()
+    let nearest = list(&json(&ran)?)
         .map(|entry| differences(entry, request, log))
         .min_by_key(Vec::len)
         .context("the log gives no entry")?;

@@ -5,7 +5,7 @@ use fancy_regex::Regex;
 use serde_json::Value;
 
 use crate::suite::Case;
-use crate::support::Folder;
+use crate::support::{Folder, list};
 use crate::{authz, json, write_policy};
 
 /// Each expectation of a request, and the key of the answer that must equal it.
@@ -76,10 +76,7 @@ pub fn check_refusal(case: &Case, folder: &Folder) -> Result<()> {
         "",
     );
     ensure!(ran.code == 1, "`lint` exits {}: {}", ran.code, ran.stderr);
-    let first_refused = json(&ran)?["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
+    let first_refused = list(&json(&ran)?["findings"])
         .filter(|finding| finding["refused"] == true)
         .map(|finding| finding["line"].as_u64().unwrap())
         .min();

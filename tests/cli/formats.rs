@@ -12,12 +12,9 @@ fn version_1_of_the_configuration_names_its_policies() {
     in_v1("check --policy estate/QM2 -u alice put queue PAY.IN").exits(1);
     in_v1("check --policy estate/QM2 -u alice connect qmgr").exits(0);
     in_v1("check --policy events -u carol@QPID consume queue audit").exits(0);
-    assert!(
-        in_v1("check --policy estate -u alice connect qmgr")
-            .exits(2)
-            .stderr
-            .contains("estate/QM1, estate/QM2")
-    );
+    in_v1("check --policy estate -u alice connect qmgr")
+        .exits(2)
+        .tells("estate/QM1, estate/QM2");
 }
 
 #[test]

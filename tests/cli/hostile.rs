@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::{Folder, command};
+use crate::support::{Folder, command, list};
 
 const MIB: usize = 1 << 20;
 
@@ -22,13 +22,10 @@ fn a_file_past_the_limit_is_refused_unread() {
         .unwrap()
         .set_len(256 * MIB as u64 + 1)
         .unwrap();
-    assert!(
-        folder
-            .authz("check -f a.acl -u a consume queue q")
-            .exits(2)
-            .stderr
-            .contains("256 MiB")
-    );
+    folder
+        .authz("check -f a.acl -u a consume queue q")
+        .exits(2)
+        .tells("256 MiB");
 }
 
 #[test]
@@ -129,13 +126,10 @@ fn patterns_groups_and_chains_that_multiply_are_answered() {
 fn a_folder_that_links_to_itself_is_an_error() {
     let folder = Folder::with(&[("p/a.acl", "acl allow all all\n")]);
     std::os::unix::fs::symlink(".", folder.path().join("p/again")).unwrap();
-    assert!(
-        folder
-            .authz("check -f p -u a@Q consume queue q")
-            .exits(2)
-            .stderr
-            .contains("loop")
-    );
+    folder
+        .authz("check -f p -u a@Q consume queue q")
+        .exits(2)
+        .tells("loop");
     assert_eq!(folder.authz("lint p --format json").json()["files_read"], 1);
 }
 
@@ -231,12 +225,9 @@ fn each_reader_gets_its_own_quoting() {
             .all(|line| line.contains(" file=a.acl,"))
             && annotations.contains("%250A")
     );
-    assert!(
-        folder
-            .authz("what-can -f a.acl -u bob@Q --format csv")
-            .stdout
-            .contains(",'=1+")
-    );
+    folder
+        .authz("what-can -f a.acl -u bob@Q --format csv")
+        .prints(",'=1+");
     let markdown = folder.authz("diff b.acl a.acl --format markdown").stdout;
     let prose: String = markdown.split("```").step_by(2).collect();
     assert!(
@@ -250,11 +241,8 @@ fn each_reader_gets_its_own_quoting() {
 fn a_suggested_command_asks_the_same_request_in_a_shell() {
     let folder = with_live_text();
     let found = folder.authz("lint a.acl --format json").json();
-    let finding = found["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|own| own["rule"] == "unreachable-rule")
+    let finding = list(&found["findings"])
+        .find(|finding| finding["rule"] == "unreachable-rule")
         .unwrap();
     let line = finding["witness_command"]
         .as_str()

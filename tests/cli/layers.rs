@@ -5,7 +5,7 @@ mod modules;
 
 use self::circles::circles;
 use self::modules::read_crate;
-use crate::support::{files_below, repository};
+use crate::support::{files_below, repository, text_of};
 
 /// Each may import only those after it.
 const LAYERS: [&str; 11] = [
@@ -37,9 +37,7 @@ fn a_layer_imports_only_those_below_it() {
             if path.strip_prefix(repository()).unwrap().iter().any(is_test) {
                 continue;
             }
-            let text = std::fs::read_to_string(&path)
-                .unwrap()
-                .replace("\r\n", "\n");
+            let text = text_of(&path);
             for import in imports(&text) {
                 let is_below =
                     LAYERS[rank..].contains(&import) && (*layer, import) != ("syntax", "model");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, Ran, authz};
+use crate::support::{Folder, Ran, authz, list};
 
 const SHADOWED: &str = "acl allow all consume queue name=orders.*\n\
     acl deny bob@QPID consume queue name=orders.eu\nacl deny all all\n";
@@ -15,18 +15,13 @@ fn unreachable(text: &str) -> Vec<(u64, String, Vec<u64>)> {
     let ran = Folder::with(&[("a.acl", text)]).authz("lint -f a.acl --format json");
     let dead = findings(&ran)
         .into_iter()
-        .filter(|own| own["rule"] == "unreachable-rule");
+        .filter(|finding| finding["rule"] == "unreachable-rule");
     let line = |place: &Value| place["line"].as_u64().unwrap();
-    dead.map(|own| {
-        let cover = own["related"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(line)
-            .collect();
+    dead.map(|finding| {
+        let cover = list(&finding["related"]).map(line).collect();
         (
-            line(&own),
-            own["severity"].as_str().unwrap().to_owned(),
+            line(&finding),
+            finding["severity"].as_str().unwrap().to_owned(),
             cover,
         )
     })
@@ -46,16 +41,12 @@ fn each_rule_finds_its_bad_example_and_not_its_good_one_and_every_witness_replay
                     file["text"].as_str().unwrap(),
                 );
             }
-            let words = rule[kind]["arguments"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|word| word.as_str().unwrap());
+            let words = list(&rule[kind]["arguments"]).map(|word| word.as_str().unwrap());
             let found = findings(&folder.authz(&format!(
                 "lint --format json {}",
                 shlex::try_join(words).unwrap()
             )));
-            let fires = found.iter().any(|own| own["rule"] == rule["name"]);
+            let fires = found.iter().any(|finding| finding["rule"] == rule["name"]);
             assert_eq!(
                 fires,
                 kind == "bad",
@@ -63,10 +54,10 @@ fn each_rule_finds_its_bad_example_and_not_its_good_one_and_every_witness_replay
                 rule["name"]
             );
             assert!(
-                kind == "bad" || found.iter().all(|own| own["refused"] == false),
+                kind == "bad" || found.iter().all(|finding| finding["refused"] == false),
                 "{found:#?}"
             );
-            for finding in found.iter().filter(|own| !own["witness"].is_null()) {
+            for finding in found.iter().filter(|finding| !finding["witness"].is_null()) {
                 assert!(finding["witness"]["groups"].is_array());
                 let command = finding["witness_command"]
                     .as_str()
@@ -133,13 +124,7 @@ fn a_walk_honours_ignore_files_and_is_not_green_without_a_file() {
         ("old/a.acl", SHADOWED),
         (".gitignore", "old/\n"),
     ]);
-    assert!(
-        folder
-            .authz("lint")
-            .exits(2)
-            .stderr
-            .contains("read 0 files")
-    );
+    folder.authz("lint").exits(2).tells("read 0 files");
     folder.write("attic/b.acl", SHADOWED);
     assert_eq!(
         folder.authz("lint --format json").exits(1).json()["files_read"],
@@ -154,8 +139,8 @@ fn levels_and_comments_silence_a_finding_and_an_idle_comment_is_one() {
     let rules = |folder: &Folder| -> Vec<Value> {
         let all = findings(&folder.authz("lint -f a.acl --format json"));
         all.iter()
-            .filter(|own| own["severity"] != "note")
-            .map(|own| own["rule"].clone())
+            .filter(|finding| finding["severity"] != "note")
+            .map(|finding| finding["rule"].clone())
             .collect()
     };
     let folder = Folder::with(&[("a.acl", SHADOWED)]);
@@ -199,15 +184,15 @@ fn a_baseline_survives_moved_lines_and_lets_no_new_finding_by() {
 #[test]
 fn a_shared_file_gives_its_finding_once() {
     let config = "version = 1\n[policy.all]\neach = 'brokers/*'\nfiles = ['common.acl', '{dir}']";
-    let (common, own) = SHADOWED.split_at(SHADOWED.find("acl deny all").unwrap());
+    let (common, mode) = SHADOWED.split_at(SHADOWED.find("acl deny all").unwrap());
     let folder = Folder::with(&[
         ("authz.toml", config),
         ("common.acl", common),
-        ("brokers/a/a.acl", own),
-        ("brokers/b/b.acl", own),
+        ("brokers/a/a.acl", mode),
+        ("brokers/b/b.acl", mode),
     ]);
     let mut found = findings(&folder.authz("lint --format json").exits(1));
-    found.retain(|own| own["rule"] == "unreachable-rule");
+    found.retain(|finding| finding["rule"] == "unreachable-rule");
     assert_eq!(found.len(), 1);
     assert_eq!(found[0]["policies"], serde_json::json!(["all/a", "all/b"]));
 }
@@ -220,7 +205,7 @@ fn each_ci_format_places_the_finding() {
     let results = sarif["runs"][0]["results"].as_array().unwrap();
     let result = results
         .iter()
-        .find(|own| own["ruleId"] == "unreachable-rule")
+        .find(|result| result["ruleId"] == "unreachable-rule")
         .unwrap();
     let place = &result["locations"][0]["physicalLocation"];
     assert_eq!(
@@ -230,18 +215,10 @@ fn each_ci_format_places_the_finding() {
         ),
         (&"a.acl".into(), &2.into())
     );
-    assert!(
-        folder
-            .authz("lint a.acl --format github")
-            .stdout
-            .contains("::error file=a.acl,line=2")
-    );
-    assert!(
-        folder
-            .authz("lint a.acl --format junit")
-            .stdout
-            .contains("<failure")
-    );
+    folder
+        .authz("lint a.acl --format github")
+        .prints("::error file=a.acl,line=2");
+    folder.authz("lint a.acl --format junit").prints("<failure");
 }
 
 #[test]
@@ -254,7 +231,7 @@ fn a_name_gives_one_finding_and_a_fragment_none_about_what_it_lacks() {
     let rules = |line| {
         findings(&folder.authz(line))
             .iter()
-            .map(|own| own["rule"].clone())
+            .map(|finding| finding["rule"].clone())
             .collect::<Vec<_>>()
     };
     assert_eq!(rules("lint a.mqsc --format json"), ["unquoted-lower-case"]);

@@ -1,6 +1,6 @@
 //! The examples in the README, the docs and the grammars are real.
 
-use crate::support::{Folder, files_below, repository};
+use crate::support::{Folder, files_below, repository, text_of};
 
 #[test]
 fn every_console_example_prints_what_it_shows() {
@@ -25,9 +25,7 @@ fn every_grammar_has_its_ebnf_and_its_examples_load() {
     ];
     let mut loaded = Vec::new();
     for path in files_below(&repository().join("grammar"), "md") {
-        let text = std::fs::read_to_string(&path)
-            .unwrap()
-            .replace("\r\n", "\n");
+        let text = text_of(&path);
         assert!(
             text.contains("```ebnf\n"),
             "{} has no grammar",

@@ -1,4 +1,4 @@
-use crate::support::{Folder, authz};
+use crate::support::{Folder, authz, list};
 
 const BOB: &str = "-u bob@QPID --host 10.0.0.5 create connection";
 
@@ -21,12 +21,7 @@ fn two_phases_keep_that_user_out() {
     let line = format!("explain -f samples/qpid/phased.acl {BOB}");
     insta::assert_snapshot!(authz(&line).exits(1).stdout);
     let steps = authz(&format!("{line} --format json")).json()["steps"].take();
-    let stages: Vec<_> = steps
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|step| &step["stage"])
-        .collect();
+    let stages: Vec<_> = list(&steps).map(|step| &step["stage"]).collect();
     assert_eq!(stages, ["preconnection", "connection"]);
     authz(&format!("{line} --connection-model classic")).exits(2);
     authz("lint -f samples/qpid/phased.acl").exits(1);

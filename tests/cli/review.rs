@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, list};
 
 const QUEUES: &str = "setmqaut -m QM1 -t queue -n '**' -g apps +put +get
 setmqaut -m QM1 -t queue -n 'SYSTEM.**' -g apps +inq
@@ -15,16 +15,16 @@ fn diff(extension: &str, old: &str, new: &str, flags: &str) -> Ran {
     Folder::with(&[(&before, old), (&after, new)]).authz(&format!("diff {before} {after} {flags}"))
 }
 
-/// The values of some keys, for each item of a list.
-fn column(list: &Value, keys: &[&str]) -> Vec<String> {
+/// The values of some keys, for each object of a list.
+fn column(objects: &Value, keys: &[&str]) -> Vec<String> {
     let cell = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
-    let row = |item: &Value| {
+    let row = |object: &Value| {
         keys.iter()
-            .map(|key| cell(&item[key]))
+            .map(|key| cell(&object[key]))
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let mut rows: Vec<String> = list.as_array().unwrap().iter().map(row).collect();
+    let mut rows: Vec<String> = list(objects).map(row).collect();
     rows.sort();
     rows
 }
@@ -79,13 +79,10 @@ SET AUTHREC PROFILE('IDLE') OBJTYPE(QUEUE) GROUP('apps') AUTHADD(PUT,GET)
             .stdout
             .starts_with("SAME")
     );
-    assert!(
-        folder
-            .authz("diff a.sh c.acl")
-            .exits(2)
-            .stderr
-            .contains("only policies of one system")
-    );
+    folder
+        .authz("diff a.sh c.acl")
+        .exits(2)
+        .tells("only policies of one system");
 }
 
 #[test]
@@ -119,11 +116,11 @@ fn what_cannot_be_known_is_never_the_same() {
         false
     );
     // Only the user `news` loses anything, and no rule names that user.
-    let own = "acl allow all consume queue name=${user}\n";
+    let by_user_name = "acl allow all consume queue name=${user}\n";
     diff(
         "acl",
-        own,
-        &format!("acl deny all consume queue name=news\n{own}"),
+        by_user_name,
+        &format!("acl deny all consume queue name=news\n{by_user_name}"),
         "",
     )
     .exits(3);
@@ -152,12 +149,9 @@ fn who_can_lists_people_implicit_holders_and_aliases() {
     ask("browse queue PAY.OUT --only mqm --only ops").exits(0);
     ask("browse queue PAY.OUT --only mqm --only bob --only carol").exits(0);
     ask("browse queue PAY.OUT --only mqm --only user:ops").exits(1);
-    assert!(
-        ask("browse queue PAY.OUT --only mqm --only bob")
-            .exits(1)
-            .stdout
-            .contains("carol may also")
-    );
+    ask("browse queue PAY.OUT --only mqm --only bob")
+        .exits(1)
+        .prints("carol may also");
     ask("brows queue PAY.OUT").exits(2);
 }
 
@@ -188,10 +182,7 @@ fn what_can_gives_patterns_with_exceptions_and_a_topic_tree() {
         .authz("what-can -f a.sh -g apps --format json")
         .exits(0)
         .json();
-    let put = found["grants"]
-        .as_array()
-        .unwrap()
-        .iter()
+    let put = list(&found["grants"])
         .find(|grant| grant["action"] == "put")
         .unwrap();
     assert_eq!(
@@ -204,13 +195,10 @@ fn what_can_gives_patterns_with_exceptions_and_a_topic_tree() {
             .authz("what-can -f a.sh -u carol -g ops --format csv")
             .stdout
     );
-    assert!(
-        folder
-            .authz("what-can -f a.sh -u dave")
-            .exits(3)
-            .stdout
-            .contains("--members")
-    );
+    folder
+        .authz("what-can -f a.sh -u dave")
+        .exits(3)
+        .prints("--members");
 }
 
 #[test]
@@ -274,12 +262,9 @@ fn properties_and_the_default_exchange_are_patterns_too() {
 #[test]
 fn another_system_s_wildcard_gets_a_note_and_a_mask_permits_its_uids() {
     let folder = Folder::with(&[("a.acf2", "$KEY(MQP1) TYPE(MQQ)\n PAY.- UID(FINBAT) ALLOW\n")]);
-    assert!(
-        folder
-            .authz("who-can -f a.acf2 get queue 'PAY.**'")
-            .stderr
-            .contains("is `-`")
-    );
+    folder
+        .authz("who-can -f a.acf2 get queue 'PAY.**'")
+        .tells("is `-`");
     for (only, code) in [
         ("FINBAT", 0),
         ("'UID FINBAT-'", 0),

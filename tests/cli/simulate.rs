@@ -1,10 +1,10 @@
 //! `authz simulate` as a test runner.
 
-use crate::support::{Folder, repository, run_in};
+use crate::support::{Folder, Ran, repository, run_in};
 
 const POLICY: &str = "setmqaut -m QM1 -t queue -n PAY.IN -g apps +put\n";
 
-fn simulate(requests: &str, flags: &str) -> crate::support::Ran {
+fn simulate(requests: &str, flags: &str) -> Ran {
     run_in(
         Folder::with(&[("p.sh", POLICY)]).path(),
         &format!("simulate -f p.sh - {flags}"),
@@ -22,12 +22,9 @@ fn the_exit_code_tells_whether_expectations_held() {
     simulate("-u a -g apps get queue PAY.IN", "--expect allow").exits(1);
     simulate("-u a put queue PAY.IN", "").exits(3);
     simulate("-u a put queue PAY.IN expect=unknown", "").exits(0);
-    assert!(
-        simulate("-u a put queue A\n-u a putt queue A", "")
-            .exits(2)
-            .stderr
-            .contains(":2: unknown")
-    );
+    simulate("-u a put queue A\n-u a putt queue A", "")
+        .exits(2)
+        .tells(":2: unknown");
     simulate("# nothing\n", "").exits(2);
 }
 
@@ -60,9 +57,9 @@ fn the_examples_of_request_and_member_files_are_read() {
     };
     let (requests, members) = (blocks("requests.md"), blocks("members.md"));
     assert_eq!((requests.len(), members.len()), (3, 2));
-    requests
-        .iter()
-        .for_each(|text| drop(simulate(text, "").exits(0)));
+    for text in requests {
+        simulate(&text, "").exits(0);
+    }
     for text in members {
         Folder::with(&[("p.sh", POLICY), ("m", &text)])
             .authz("check -f p.sh --members m -u alice put queue PAY.IN")
@@ -79,11 +76,8 @@ fn a_misspelt_column_is_no_property() {
             "user,action,type,name,expct\nz,put,queue,X,allow\n",
         ),
     ]);
-    assert!(
-        folder
-            .authz("simulate -f a.mqsc a.csv")
-            .exits(2)
-            .stderr
-            .contains("did you mean `expect`?")
-    );
+    folder
+        .authz("simulate -f a.mqsc a.csv")
+        .exits(2)
+        .tells("did you mean `expect`?");
 }

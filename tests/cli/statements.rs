@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, repository, run_in};
+use crate::support::{Folder, list, repository, run_in};
 
 /// The texts under which a new baseline holds the findings of `rule`.
 fn accepted(name: &str, text: &str, rule: &str) -> Vec<String> {
@@ -14,7 +14,7 @@ fn accepted(name: &str, text: &str, rule: &str) -> Vec<String> {
         .exits(0);
     let saved = std::fs::read(folder.path().join("b.json")).unwrap();
     let saved: Value = serde_json::from_slice(&saved).unwrap();
-    let findings = saved["findings"].as_array().unwrap().iter();
+    let findings = list(&saved["findings"]);
     findings
         .filter(|finding| finding["rule"] == rule)
         .map(|finding| finding["statement"].as_str().unwrap().to_owned())
@@ -26,7 +26,7 @@ fn reported(name: &str, text: &str, rule: &str) -> Vec<u64> {
     let ran = Folder::with(&[(name, text)]).authz(&format!("lint -f {name} --format json"));
     assert!(!ran.stdout.contains("unused-ignore"), "{ran:?}");
     let report = ran.json();
-    let findings = report["findings"].as_array().unwrap().iter();
+    let findings = list(&report["findings"]);
     findings
         .filter(|finding| finding["rule"] == rule)
         .map(|finding| finding["line"].as_u64().unwrap())

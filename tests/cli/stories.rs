@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{Folder, authz, repository};
+use crate::support::{Folder, authz, repository, text_of};
 
 #[test]
 fn on_queues_the_most_specific_profile_wins() {
@@ -33,12 +33,9 @@ fn on_topics_any_grant_further_up_wins() {
             .stdout
     );
     for sample in ["mq/topics.mqsc", "acf2/epub.acf2"] {
-        assert!(
-            authz(&format!("lint samples/{sample}"))
-                .exits(1)
-                .stdout
-                .contains("error[overridden-topic-deny]")
-        );
+        authz(&format!("lint samples/{sample}"))
+            .exits(1)
+            .prints("error[overridden-topic-deny]");
     }
 }
 
@@ -118,13 +115,8 @@ fn a_mail_is_read_only_on_request() {
             "check -f mail.txt -u bob@QPID consume queue {rest}"
         ))
     };
-    assert!(check("jobs").exits(2).stderr.contains("--dialect paste"));
-    assert!(
-        check("jobs --dialect paste")
-            .exits(0)
-            .stderr
-            .contains("lines 5-7")
-    );
+    check("jobs").exits(2).tells("--dialect paste");
+    check("jobs --dialect paste").exits(0).tells("lines 5-7");
     check("other --dialect paste").exits(1);
 }
 
@@ -137,9 +129,7 @@ fn line_ends_make_no_difference() {
         "racf/mqp1/profiles.racf",
         "qpid/connections.acl",
     ] {
-        let text = std::fs::read_to_string(repository().join("samples").join(sample))
-            .unwrap()
-            .replace("\r\n", "\n");
+        let text = text_of(&repository().join("samples").join(sample));
         let folder = Folder::with(&[
             ("lf", &text),
             ("crlf", &text.replace('\n', "\r\n")),

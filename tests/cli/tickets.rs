@@ -1,10 +1,8 @@
 //! From a log to a patch.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::{Folder, authz, repository, run_in};
+use crate::support::{Folder, authz, extents, list, repository, run_in};
 
 /// Each sample policy, with its other flags and its log.
 const TICKETS: [(&str, &str, &str); 4] = [
@@ -19,7 +17,7 @@ fn copies(sample: &str, log: &str) -> Folder {
     let (samples, folder) = (repository().join("samples"), Folder::with(&[]));
     for entry in ignore::Walk::new(samples.join(sample))
         .map(Result::unwrap)
-        .filter(|own| own.path().is_file())
+        .filter(|entry| entry.path().is_file())
     {
         for side in ["old", "new"] {
             folder.write(
@@ -39,52 +37,18 @@ fn copies(sample: &str, log: &str) -> Folder {
     folder
 }
 
-fn apply(folder: &Folder, patch: &str) {
-    folder.write("fix.patch", patch);
-    let mut git = Command::new("git");
-    assert!(
-        git.args(["apply", "fix.patch"])
-            .current_dir(folder.path())
-            .status()
-            .unwrap()
-            .success(),
-        "{patch}"
-    );
-}
-
-/// The changes without their places, which name the files.
-fn extents(changes: &Value) -> Vec<[&Value; 7]> {
-    let keys = [
-        "change",
-        "subject",
-        "action",
-        "type",
-        "name",
-        "conditions",
-        "except",
-    ];
-    changes
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|own| keys.map(|key| &own[key]))
-        .collect()
-}
-
 #[test]
 fn one_patch_mends_every_refusal_in_a_log() {
     for (sample, flags, log) in TICKETS {
         let folder = copies(sample, log);
         let replay = |command| folder.authz(&format!("{command} -f new {flags} --log log"));
         replay("simulate").exits(0);
-        apply(&folder, &replay("explain --format patch").exits(1).stdout);
+        let patch = replay("explain --format patch").exits(1).stdout;
+        folder.git_apply(&patch).exits(0);
         replay("simulate --expect allow").exits(0);
-        assert!(
-            replay("explain")
-                .exits(0)
-                .stdout
-                .contains("The log says deny, but the files say allow")
-        );
+        replay("explain")
+            .exits(0)
+            .prints("The log says deny, but the files say allow");
     }
 }
 
@@ -130,22 +94,16 @@ fn a_patch_flips_its_request_and_changes_only_what_it_reports() {
                     "explain -f new {flags} {request} --expect {wanted} --format json"
                 ))
                 .json();
-            apply(
-                &folder,
-                answer["fix"]["patch"]
-                    .as_str()
-                    .unwrap_or_else(|| panic!("{request}: {}", answer["no_fix"])),
-            );
+            let patch = answer["fix"]["patch"]
+                .as_str()
+                .unwrap_or_else(|| panic!("{request}: {}", answer["no_fix"]));
+            folder.git_apply(patch).exits(0);
             assert_eq!(check(), 1 - before, "{request}");
             let diff = folder
                 .authz(&format!("diff old new {flags} --format json"))
                 .exits(1)
                 .json();
-            assert_eq!(
-                extents(&diff["changes"]),
-                extents(&answer["fix"]["changes"]),
-                "{request}"
-            );
+            assert_eq!(extents(&diff), extents(&answer["fix"]), "{request}");
         }
     }
 }
@@ -165,11 +123,8 @@ fn equal_refusals_count_once_and_the_most_frequent_comes_first() {
     )
     .exits(1)
     .json();
-    let counts: Vec<_> = entries
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|own| format!("{} {}", own["request"]["name"], own["count"]))
+    let counts: Vec<_> = list(&entries)
+        .map(|entry| format!("{} {}", entry["request"]["name"], entry["count"]))
         .collect();
     assert_eq!(counts, ["\"SYSTEM.B\" 2", "\"SYSTEM.A\" 1"]);
 }
@@ -192,11 +147,13 @@ fn the_next_failures_are_named_and_leave_the_exit_code_alone() {
         .authz("explain -f a.sh -g apps put queue A --format json")
         .exits(0)
         .json();
-    let next: Vec<_> = answer["related"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|own| format!("{} {}", own["request"]["action"], own["request"]["type"]))
+    let next: Vec<_> = list(&answer["related"])
+        .map(|related| {
+            format!(
+                "{} {}",
+                related["request"]["action"], related["request"]["type"]
+            )
+        })
         .collect();
     assert!(
         next.contains(&"\"connect\" \"qmgr\"".to_owned())
@@ -291,7 +248,7 @@ fn interleaved_pairs_count_once_and_an_apostrophe_is_part_of_a_name() {
     let log = refused("bob") + &refused("al") + &failed("bob") + &failed("al");
     let counts: Vec<_> = replayed(&files, &log, "")
         .iter()
-        .map(|own| own["count"].clone())
+        .map(|entry| entry["count"].clone())
         .collect();
     assert_eq!(counts, [1, 1]);
     let log = "AMQ8009W: Entity 'bob' has insufficient authority to access topic string 'Price/Men's wear'.\n";

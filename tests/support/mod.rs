@@ -6,8 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use serde_json::Value;
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
+
+/// So long that only a program that hangs meets it.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -28,13 +32,62 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn json(&self) -> serde_json::Value {
+    pub fn prints(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text),
+            "no `{text}` in:\n{}",
+            self.stdout
+        );
+        self
+    }
+
+    /// As [`Self::prints`], for standard error.
+    #[track_caller]
+    pub fn tells(self, text: &str) -> Self {
+        assert!(
+            self.stderr.contains(text),
+            "no `{text}` in:\n{}",
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 }
 
+/// The members of a JSON array.
+#[track_caller]
+pub fn list(array: &Value) -> std::slice::Iter<'_, Value> {
+    array.as_array().unwrap().iter()
+}
+
+/// Whose access each change of a fix or a diff opens or closes, and to what. Places are left out,
+/// since they name the files.
+pub fn extents(report: &Value) -> Vec<[Value; 7]> {
+    let keys = [
+        "change",
+        "subject",
+        "action",
+        "type",
+        "name",
+        "conditions",
+        "except",
+    ];
+    list(&report["changes"])
+        .map(|change| keys.map(|key| change.get(key).expect(key).clone()))
+        .collect()
+}
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The text of a file, with LF line ends however it was checked out.
+pub fn text_of(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
 /// `authz` without arguments, not yet started.
@@ -79,7 +132,7 @@ pub fn run(command: &mut Command, input: &str, limit: Duration) -> Ran {
 }
 
 pub fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
-    run(&mut command(folder, line), input, Duration::from_secs(300))
+    run(&mut command(folder, line), input, PATIENCE)
 }
 
 /// Runs in the repository, where `samples/` is.
@@ -116,6 +169,11 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn git_apply(&self, patch: &str) -> Ran {
+        let mut git = Command::new("git");
+        run(git.arg("apply").current_dir(self.path()), patch, PATIENCE)
     }
 
     pub fn authz(&self, line: &str) -> Ran {

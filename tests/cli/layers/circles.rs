@@ -82,9 +82,9 @@ impl Lookup<'_> {
         self.modules[scope]
             .imports
             .iter()
-            // `use anyhow::anyhow` does not lead on to itself.
+            // Neither `use anyhow::anyhow` nor `use shlex` leads on to itself.
             .filter(|(name, source)| name == first && (rest.is_empty() || source[0] != *name))
-            .filter(|(_, source)| source != &path)
+            .filter(|(_, source)| source != path)
             .find_map(|(_, source)| self.sibling(scope, &[source, rest].concat()))
     }
 }
