@@ -1,11 +1,11 @@
 //! What the fuzzer in `.fuzz` runs. It exists only in the fuzzer's own build.
 
-use crate::broker::fix::{Goal, fix};
 use crate::broker::{Policy, Reading};
 use crate::lint::{Linter, Subject};
 use crate::load::{self, Options};
 use crate::model::{Decision, Detail};
 use crate::report::explain::Explanation;
+use crate::report::layout::Markup;
 use crate::source::SourceFile;
 use crate::{analysis, report};
 
@@ -68,41 +68,16 @@ fn policy(dialect: Reading, text: &str) {
 }
 
 fn explain(policy: &Policy, request: &crate::Request) {
-    let Ok(request) = policy
-        .system()
-        .normalize(request)
-        .map(std::borrow::Cow::into_owned)
-    else {
+    let Ok(plain) = policy.decide(request, Detail::Verdict) else {
         return;
     };
-    let outcome = policy
-        .decide(&request, Detail::Trace)
-        .expect("a normalized request stays legal");
-    let plain = policy
-        .decide(&request, Detail::Verdict)
-        .expect("a normalized request stays legal");
-    assert_eq!(
-        plain.decision, outcome.decision,
-        "tracing changed the verdict"
-    );
-    let wanted = if outcome.decision == Decision::Allow {
-        Decision::Deny
-    } else {
-        Decision::Allow
+    let wanted = match plain.decision {
+        Decision::Allow => Decision::Deny,
+        Decision::Deny | Decision::Unknown => Decision::Allow,
     };
-    let fix = fix(&Goal {
-        policy,
-        request: &request,
-        outcome: &outcome,
-        wanted,
-    });
-    let near_misses = analysis::near_misses(policy.evaluator(), &request);
-    Explanation {
-        request,
-        outcome,
-        related: Vec::new(),
-        near_misses,
-        fix,
-    }
-    .render(policy, report::layout::Markup::Markdown, false);
+    let explanation = Explanation::new(policy, request, wanted);
+    let explanation = explanation.expect("a normalized request stays legal");
+    let traced = explanation.outcome.decision;
+    assert_eq!(plain.decision, traced, "tracing changed the verdict");
+    explanation.render(policy, Markup::Markdown, false);
 }

@@ -100,19 +100,16 @@ pub(crate) fn each_sample(
     let shapes = system.shapes();
     let mut regions = Vec::new();
     for shape in &shapes {
-        regions.extend(
-            system
-                .regions(shape)
-                .into_iter()
-                .map(|region| (shape, region)),
-        );
+        let with_rules = system
+            .regions(shape)
+            .into_iter()
+            .filter(|region| region.rule.is_some());
+        regions.extend(with_rules.map(|region| (shape, region.tests)));
     }
-    regions.retain(|(_, region)| region.rule.is_some());
     let picked = regions.iter().cycle().skip(seed % regions.len().max(1));
-    for (shape, region) in picked.take(count) {
+    for (shape, tests) in picked.take(count) {
         let budget = budget::Budget::small();
-        let search =
-            cells::Search::new(shape, &region.tests, std::slice::from_ref(region), &budget);
+        let search = cells::Search::new(shape, tests, &[] as &[Vec<crate::model::Test>], &budget);
         let _ = search.each_cell(&mut |cell| {
             visit(&cells::witness(shape, cell.point));
             Err(budget::Stop::Found)

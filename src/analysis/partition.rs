@@ -69,15 +69,15 @@ impl<'a> Partition<'a> {
                 may_be_empty,
                 example,
                 ..
-            } => self.texts(
-                &Texts {
+            } => {
+                let texts = Texts {
                     is_legal,
                     longest,
                     may_be_empty,
                     example,
-                },
-                &mut offer,
-            ),
+                };
+                self.texts(&texts, &mut offer)
+            }
             Domain::Choice(words) => {
                 self.each_of(words.iter().map(|word| Value::Text(word)), &mut offer)
             }

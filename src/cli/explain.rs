@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use super::output::rank;
 use super::who_args::WhoArgs;
 use super::{Exit, Output, PolicyArgs, input, policy_args};
-use crate::analysis::near_misses;
 use crate::broker::Policy;
 use crate::broker::fix::{Goal, NoFix, fix};
 use crate::load::files;
-use crate::model::{Decision, Detail, Request, RequestError};
+use crate::model::{Decision, Detail, Request};
 use crate::report::explain::Explanation;
 use crate::report::layout::{Markup, joined};
 use crate::report::{self, verdict};
@@ -89,7 +88,9 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     if args.format == Format::Patch {
         return patch(&policy, &requests, wanted, output);
     }
-    let explanations = requests.iter().map(|asked| explain(&policy, asked, wanted));
+    let explanations = requests
+        .iter()
+        .map(|asked| Explanation::new(&policy, asked, wanted));
     let mut explanations = super::progress::during("explaining", &policy, || {
         explanations.collect::<Result<Vec<_>, _>>()
     })?;
@@ -147,34 +148,4 @@ fn patch(
         Err(NoFix(reason)) => output.note(&format!("{reason}; `--format text` shows the change")),
     }
     Ok(Exit::of_all(decisions))
-}
-
-/// All that there is to say about one request.
-fn explain(
-    policy: &Policy,
-    request: &Request,
-    wanted: Decision,
-) -> Result<Explanation, RequestError> {
-    let request = policy.system().normalize(request)?.into_owned();
-    let outcome = policy.decide(&request, Detail::Trace)?;
-    let related = policy.system().related(&request).into_iter();
-    let related = related.filter_map(|related| {
-        let outcome = policy.decide(&related.request, Detail::Reason).ok()?;
-        (outcome.decision != Decision::Allow).then_some((related, outcome))
-    });
-    Ok(Explanation {
-        near_misses: match outcome.decision {
-            Decision::Deny => near_misses(policy.evaluator(), &request),
-            Decision::Allow | Decision::Unknown => Vec::new(),
-        },
-        fix: fix(&Goal {
-            policy,
-            request: &request,
-            outcome: &outcome,
-            wanted,
-        }),
-        related: related.collect(),
-        request,
-        outcome,
-    })
 }

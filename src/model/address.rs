@@ -40,11 +40,8 @@ impl Addresses {
     pub fn contains(&self, address: IpAddr) -> bool {
         let parts = address_parts(address);
         self.blocks.iter().any(|block| {
-            block.len() == parts.len()
-                && block
-                    .iter()
-                    .zip(&parts)
-                    .all(|(range, part)| range.contains(part))
+            let mut pairs = block.iter().zip(&parts);
+            block.len() == parts.len() && pairs.all(|(range, part)| range.contains(part))
         })
     }
 }

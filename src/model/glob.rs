@@ -187,18 +187,14 @@ impl Glob {
     ///
     /// This turns a rule about `MQP1.PAY.-` into one about the queue name.
     pub fn after(&self, prefix: &str) -> Vec<Glob> {
-        let glob = |atoms: &mut dyn Iterator<Item = Atom>| Glob {
+        let glob = |atoms: Vec<Atom>| Glob {
             ignores_case: self.ignores_case,
             ..Glob::new(atoms)
         };
         if let [Atom::Text(text), tail @ ..] = &*self.atoms
             && let Some(rest) = text.strip_prefix(prefix)
         {
-            return vec![glob(
-                &mut [Atom::Text(rest.into())]
-                    .into_iter()
-                    .chain(tail.iter().cloned()),
-            )];
+            return vec![glob([&[Atom::Text(rest.into())], tail].concat())];
         }
         let mut rests = vec![self.atoms.to_vec()];
         for c in prefix.chars() {
@@ -210,10 +206,7 @@ impl Glob {
             }
             rests = next;
         }
-        rests
-            .into_iter()
-            .map(|atoms| glob(&mut atoms.into_iter()))
-            .collect()
+        rests.into_iter().map(glob).collect()
     }
 
     fn after_char(&self, mut atoms: &[Atom], c: char) -> Vec<Vec<Atom>> {
@@ -239,10 +232,8 @@ impl Glob {
                     go_on(std::slice::from_ref(atom))
                 }
                 Atom::WordsBefore(separator) => {
-                    go_on(&[
-                        Atom::Run(Chars::Any),
-                        Atom::Text(Name::from_iter([*separator])),
-                    ]);
+                    let end = Atom::Text(Name::from_iter([*separator]));
+                    go_on(&[Atom::Run(Chars::Any), end]);
                 }
                 _ => {}
             }

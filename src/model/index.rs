@@ -32,6 +32,20 @@ enum Cut {
     Network(usize),
 }
 
+impl Cut {
+    /// `None` if the text is too short, or this cut does not give one piece of a text.
+    fn piece_of(self, text: &str) -> Option<&[u8]> {
+        let (start, length) = match self {
+            Self::Whole => (0, text.len()),
+            Self::Prefix(length) => (0, length),
+            Self::Suffix(length) => (text.len().checked_sub(length)?, length),
+            Self::Slice(skipped, length) => (text.char_indices().nth(skipped)?.0, length),
+            Self::Qualifier | Self::Group | Self::Network(_) => return None,
+        };
+        text.as_bytes().get(start..start + length)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Anchor {
     field: Field,
@@ -110,10 +124,8 @@ impl Index {
     fn list_members(&mut self, group: &Group) {
         let hash = hash(Field::User, Cut::Group, group.name.as_bytes());
         for member in &group.members {
-            self.groups_by_member
-                .entry(member.clone())
-                .or_default()
-                .push(hash);
+            let groups = self.groups_by_member.entry(member.clone()).or_default();
+            groups.push(hash);
         }
     }
 
@@ -133,32 +145,17 @@ impl Index {
                     (Value::Unchecked | Value::Unknown, _) => {
                         return Candidates::All(0..self.row_count);
                     }
-                    (Value::Text(text), Cut::Whole) => piece(text.as_bytes()),
-                    (Value::Text(text), Cut::Prefix(length)) => {
-                        text.as_bytes().get(..length).map(piece);
-                    }
-                    (Value::Text(text), Cut::Suffix(length)) => {
-                        let start = text.len().checked_sub(length);
-                        start
-                            .and_then(|start| text.as_bytes().get(start..))
-                            .map(piece);
-                    }
-                    (Value::Text(text), Cut::Slice(skipped, length)) => {
-                        let start = text.char_indices().nth(skipped).map(|(start, _)| start);
-                        start
-                            .and_then(|start| text.as_bytes().get(start..start + length))
-                            .map(piece);
-                    }
                     (Value::Text(text), Cut::Qualifier) => {
                         text.as_bytes().split(|&byte| byte == b'.').for_each(piece);
                     }
                     (Value::Text(user), Cut::Group) => {
-                        key.groups()
-                            .iter()
-                            .for_each(|group| piece(group.as_bytes()));
+                        for group in key.groups() {
+                            piece(group.as_bytes());
+                        }
                         let listed = self.groups_by_member.get(user).into_iter().flatten();
                         listed.copied().for_each(&mut probe);
                     }
+                    (Value::Text(text), _) => cut.piece_of(text).into_iter().for_each(piece),
                     (Value::Address(address), Cut::Network(length)) => {
                         piece(&network(address_parts(address).into_iter().take(length)));
                     }

@@ -6,10 +6,10 @@ use super::fix::{self, FixJson};
 use super::layout::{self, Markup};
 use super::verdict::{self, StepJson, VerdictJson};
 use super::{escape, scope};
-use crate::analysis::NearMiss;
+use crate::analysis::{NearMiss, near_misses};
 use crate::broker::Policy;
-use crate::broker::fix::{Fix, NoFix};
-use crate::model::{Miss, Outcome, Related, Request, Step};
+use crate::broker::fix::{Fix, Goal, NoFix};
+use crate::model::{Decision, Detail, Miss, Outcome, Related, Request, RequestError, Step};
 use crate::source::{Place, Sources, Span};
 
 /// Rows of one table past which the rest wait for `-v`.
@@ -27,6 +27,32 @@ pub(crate) struct Explanation {
 }
 
 impl Explanation {
+    /// All that there is to say about one request.
+    pub fn new(policy: &Policy, request: &Request, wanted: Decision) -> Result<Self, RequestError> {
+        let request = policy.system().normalize(request)?.into_owned();
+        let outcome = policy.decide(&request, Detail::Trace)?;
+        let related = policy.system().related(&request).into_iter();
+        let related = related.filter_map(|related| {
+            let outcome = policy.decide(&related.request, Detail::Reason).ok()?;
+            (outcome.decision != Decision::Allow).then_some((related, outcome))
+        });
+        Ok(Self {
+            near_misses: match outcome.decision {
+                Decision::Deny => near_misses(policy.evaluator(), &request),
+                Decision::Allow | Decision::Unknown => Vec::new(),
+            },
+            fix: crate::broker::fix::fix(&Goal {
+                policy,
+                request: &request,
+                outcome: &outcome,
+                wanted,
+            }),
+            related: related.collect(),
+            request,
+            outcome,
+        })
+    }
+
     fn related_lines(&self, policy: &Policy) -> Vec<String> {
         let line = |(related, outcome): &(Related, Outcome)| {
             let what = policy.system().describe(&related.request);

@@ -9,6 +9,7 @@ use crate::cli::{Exit, Output, input};
 use crate::load::logs::Log;
 use crate::model::Decision;
 use crate::report::escape;
+use crate::report::explain::Explanation;
 use crate::report::layout::{self, Markup};
 use crate::report::replay::{self, Replayed};
 
@@ -60,7 +61,7 @@ pub(super) fn run(
     let hidden = layout::cut(&mut replayed, MOST_EXPLAINED, shows_all);
     for record in &mut replayed {
         if let Some(request) = record.trial.subject() {
-            let mut explanation = super::explain(policy, request, wanted)?;
+            let mut explanation = Explanation::new(policy, request, wanted)?;
             if record.overcome_by.is_some() {
                 explanation.fix = None;
             }

@@ -100,14 +100,8 @@ fn read(words: &[String]) -> Result<(Vec<Line>, Vec<Diagnostic>), Refused> {
     let arguments = setmqaut::read(&words.iter().map(word).collect::<Vec<_>>(), false);
     let refused = |refusal: Refusal| Refused(refusal.fault, told(&refusal.diagnostic));
     let checked = check(&arguments, Default::default()).map_err(refused)?;
-    if let Some(Refusal { fault, diagnostic }) = checked.shorthand {
-        // Files may take liberties, and the message goes on to say how they are read.
-        let amiss = diagnostic
-            .message
-            .split(", and is read")
-            .next()
-            .unwrap_or_default();
-        return Err(Refused(fault, amiss.to_owned()));
+    if let Some(shorthand) = checked.shorthand {
+        return Err(Refused(shorthand.fault, shorthand.amiss));
     }
     let edit = checked.edit;
     let line = |(kind, name): &(_, crate::syntax::mq::Value)| Line {

@@ -83,7 +83,15 @@ impl Stream {
                 self.buffer
                     .write_all(if is_first { b"{\"results\": [\n" } else { b"," })?;
             }
-            serde_json::to_writer(&mut self.buffer, &AnswerJson::new(sources, case, outcome))?;
+            let answer = AnswerJson {
+                verdict: VerdictJson::new(sources, outcome),
+                line: case.line,
+                count: case.count,
+                request: &case.request,
+                expect: case.expect,
+                status: Standing::of(case.expect, outcome.decision),
+            };
+            serde_json::to_writer(&mut self.buffer, &answer)?;
             self.buffer.push(b'\n');
         }
         Ok(&self.buffer)
@@ -95,19 +103,6 @@ impl Stream {
             Form::Json => format!("], \"totals\": {}}}\n", serde_json::to_string(totals)?),
             Form::JsonLines | Form::Csv => String::new(),
         })
-    }
-}
-
-impl<'a> AnswerJson<'a> {
-    fn new(sources: &Sources, case: &'a Case, outcome: &'a Outcome) -> Self {
-        Self {
-            verdict: VerdictJson::new(sources, outcome),
-            line: case.line,
-            count: case.count,
-            request: &case.request,
-            expect: case.expect,
-            status: Standing::of(case.expect, outcome.decision),
-        }
     }
 }
 

@@ -65,10 +65,18 @@ pub(crate) struct Refusal {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) struct Shorthand {
+    pub fault: Fault,
+    /// The first liberty, without how a file's command is read.
+    pub amiss: String,
+    pub diagnostic: Diagnostic,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Checked {
     pub edit: Edit,
     /// Set if IBM's program would refuse the command, although what it means is plain.
-    pub shorthand: Option<Refusal>,
+    pub shorthand: Option<Shorthand>,
     pub remarks: Vec<Diagnostic>,
 }
 
@@ -83,7 +91,7 @@ struct Sorted<'a> {
     /// An unknown value that may be any arguments.
     gap: Option<&'a Value>,
     /// Each liberty that was taken: what is amiss, and how it is read.
-    liberties: Vec<(Fault, Span, String)>,
+    liberties: Vec<(Fault, Span, String, String)>,
     remarks: Vec<Diagnostic>,
 }
 
@@ -137,8 +145,9 @@ fn sort(arguments: &Arguments) -> Result<Sorted<'_>, Diagnostic> {
                     false => stray(&letter.to_string(), span),
                 })?;
                 if !has_dash {
-                    let liberty = format!("`{letter}` lacks its dash, and is read as `-{letter}`");
-                    sorted.liberties.push((Fault::Arguments, span, liberty));
+                    let (amiss, read) =
+                        (format!("`{letter}` lacks its dash"), format!("`-{letter}`"));
+                    sorted.liberties.push((Fault::Arguments, span, amiss, read));
                 }
                 let slot = match letter {
                     'm' => &mut qmgr,
@@ -224,8 +233,9 @@ impl<'a> Sorted<'a> {
             let error = Diagnostic::wrong(command, "this command names no object type");
             Fault::TypeMissing.because(error.help("add one, as in `-t queue`"))
         })?;
-        let liberty = format!("`-t` is missing, and is read as `-t {meant}`");
-        self.liberties.push((Fault::TypeMissing, command, liberty));
+        let (amiss, read) = ("`-t` is missing".into(), format!("`-t {meant}`"));
+        self.liberties
+            .push((Fault::TypeMissing, command, amiss, read));
         Ok(Some(meant))
     }
 
@@ -242,9 +252,9 @@ impl<'a> Sorted<'a> {
             _ if !entities.is_empty() => {}
             Some(gap) => entities = super::any_entity(gap),
             None => {
-                let liberty = "`-g` or `-p` is missing, and is read as everyone".to_owned();
+                let (amiss, read) = ("`-g` or `-p` is missing".into(), "everyone".into());
                 self.liberties
-                    .push((Fault::EntityMissing, command, liberty));
+                    .push((Fault::EntityMissing, command, amiss, read));
                 entities.push((EntityKind::Everyone, Value::verbatim("", command)));
             }
         }
@@ -303,11 +313,16 @@ impl<'a> Sorted<'a> {
     }
 
     /// All liberties in one diagnostic, with the fault that IBM's program would meet first.
-    fn shorthand(&self) -> Option<Refusal> {
-        let all = &self.liberties;
-        let &(fault, span, _) = all.first()?;
-        let messages: Vec<&str> = all.iter().map(|(_, _, text)| text.as_str()).collect();
+    fn shorthand(&self) -> Option<Shorthand> {
+        let (fault, span, amiss, _) = self.liberties.first()?.clone();
+        let told = |(_, _, amiss, read): &(_, _, _, _)| format!("{amiss}, and is read as {read}");
+        let messages: Vec<String> = self.liberties.iter().map(told).collect();
         let help = "write it in full: `setmqaut -t TYPE -n 'PROFILE' -g GROUP ...`";
-        Some(fault.because(Diagnostic::new(Kind::Shorthand, span, messages.join("; ")).help(help)))
+        let diagnostic = Diagnostic::new(Kind::Shorthand, span, messages.join("; ")).help(help);
+        Some(Shorthand {
+            fault,
+            amiss,
+            diagnostic,
+        })
     }
 }

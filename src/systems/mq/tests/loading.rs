@@ -40,12 +40,11 @@ fn setmqaut_fails_with_ibm_s_return_codes() {
         };
         let words: Vec<_> = line.split(' ').map(word).collect();
         let checked = check(&setmqaut::read(&words, false), Default::default());
-        let refusal = checked.map_or_else(Some, |checked| checked.shorthand);
-        assert_eq!(
-            refusal.map_or(0, |own| own.fault.return_code()),
-            code,
-            "{line}"
-        );
+        let fault = match checked {
+            Ok(checked) => checked.shorthand.map(|shorthand| shorthand.fault),
+            Err(refusal) => Some(refusal.fault),
+        };
+        assert_eq!(fault.map_or(0, |fault| fault.return_code()), code, "{line}");
     }
 }
 
