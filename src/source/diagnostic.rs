@@ -1,4 +1,4 @@
-use super::Span;
+use super::{Span, limits};
 
 /// What a statement is to the real system, which settles what each command does about it.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -47,6 +47,22 @@ impl Diagnostic {
         Self::new(Kind::Wrong, span, message)
     }
 
+    pub fn unsupported(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Kind::Unsupported, span, message)
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Kind::Warning, span, message)
+    }
+
+    pub fn notice(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Kind::Notice, span, message)
+    }
+
+    pub fn too_long(statement: Span) -> Self {
+        Self::unsupported(statement, limits::STATEMENT_TOO_LONG)
+    }
+
     /// "unknown `what` `word`", with the nearest of the right words, or else all of them.
     pub fn unknown_word(span: Span, what: &str, word: &str, known: &[&str]) -> Self {
         let help = match closest(word, known.iter().copied()) {
@@ -56,16 +72,13 @@ impl Diagnostic {
         Self::wrong(span, format!("unknown {what} `{word}`")).help(help)
     }
 
-    /// The error for a name that holds a byte which could not be decoded, if it does.
-    pub fn undecodable(span: Span, name: &str) -> Option<Self> {
-        name.contains(char::REPLACEMENT_CHARACTER).then(|| {
-            Self::new(
-                Kind::Unsupported,
-                span,
-                "this holds a byte that is not valid text",
-            )
-            .help("name the file's encoding, as in `--encoding windows-1252`")
-        })
+    /// Refuses a name that holds a byte which could not be decoded.
+    pub fn check_decoded(span: Span, name: &str) -> Result<(), Self> {
+        if !name.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(());
+        }
+        let error = Self::unsupported(span, "this holds a byte that is not valid text");
+        Err(error.help("name the file's encoding, as in `--encoding windows-1252`"))
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

@@ -126,24 +126,23 @@ impl Sources {
     /// The span's text on one line, without passwords or continuation marks.
     pub fn quote(&self, span: Span) -> String {
         let text = self.file(span.file).shown().get(span.range());
+        // A span of another policy's file has no text here.
         let mut lines = text.unwrap_or_default().trim().lines().peekable();
-        let mut parts = Vec::new();
-        while let Some(line) = lines.next() {
-            let line = line.trim();
-            let marks = [" +", " \\", " -", " ^"];
-            let unmarked = marks.iter().find_map(|mark| line.strip_suffix(mark));
-            let continued = lines.peek().is_some();
-            let is_comment = !parts.is_empty() && line.starts_with("* ");
-            if !is_comment {
-                parts.extend(
-                    unmarked
-                        .filter(|_| continued)
-                        .unwrap_or(line)
-                        .split_whitespace(),
-                );
+        let mut words = Vec::new();
+        while let Some(mut line) = lines.next().map(str::trim) {
+            if !words.is_empty() && line.starts_with("* ") {
+                continue;
             }
+            if lines.peek().is_some() {
+                let marks = [" +", " \\", " -", " ^"];
+                line = marks
+                    .iter()
+                    .find_map(|mark| line.strip_suffix(mark))
+                    .unwrap_or(line);
+            }
+            words.extend(line.split_whitespace());
         }
-        parts.join(" ")
+        words.join(" ")
     }
 }
 

@@ -40,6 +40,29 @@ impl Mapped {
         mapped
     }
 
+    /// Text that stands for `origin` but is not spelt like it.
+    pub fn standing_for(text: &str, origin: Span) -> Self {
+        let mut mapped = Self::default();
+        mapped.push(text, origin);
+        mapped
+    }
+
+    /// An expression whose value is not known.
+    pub fn hole(expression: &str, variable: Option<&str>, origin: Span) -> Self {
+        let mut mapped = Self::default();
+        mapped.push_hole(expression, variable, origin);
+        mapped
+    }
+
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// The text, if all of it is known.
+    pub fn known(&self) -> Option<&str> {
+        self.holes.is_empty().then_some(&self.text)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -64,8 +87,9 @@ impl Mapped {
     }
 
     /// Appends an expression whose value is not known.
-    pub fn push_hole(&mut self, expression: &str, variable: Option<String>, origin: Span) {
+    pub fn push_hole(&mut self, expression: &str, variable: Option<&str>, origin: Span) {
         let range = self.text.len()..self.text.len() + expression.len();
+        let variable = variable.map(str::to_owned);
         self.holes.push(Hole { range, variable });
         self.push(expression, origin);
     }
@@ -112,7 +136,7 @@ impl Mapped {
 
     /// Says that `--var name` settles each hole that no named variable does.
     pub fn name_holes(&mut self, name: &str) {
-        let is_named = |own: &String| !own.starts_with(|c: char| c.is_ascii_digit());
+        let is_named = |variable: &String| !variable.starts_with(|c: char| c.is_ascii_digit());
         for hole in &mut self.holes {
             if !hole.variable.as_ref().is_some_and(is_named) {
                 hole.variable = Some(name.to_owned());
@@ -125,21 +149,31 @@ impl Mapped {
         if self.holes.is_empty() {
             return Cow::Borrowed(&self.text);
         }
-        let is_hidden = |at: usize| !self.holes_in(at..at + 1).is_empty();
-        let shown = self
-            .text
-            .char_indices()
-            .flat_map(|(at, c)| match is_hidden(at) {
-                true => std::iter::repeat_n(filler, c.len_utf8()),
-                false => std::iter::repeat_n(c, 1),
-            });
-        Cow::Owned(shown.collect())
+        let mut masked = String::with_capacity(self.len());
+        for hole in &self.holes {
+            masked.push_str(self.substring(masked.len()..hole.range.start));
+            masked.extend(std::iter::repeat_n(filler, hole.range.len()));
+        }
+        masked.push_str(self.substring(masked.len()..self.len()));
+        Cow::Owned(masked)
     }
 
     pub fn slice(&self, range: Range<usize>) -> Mapped {
         let mut part = Mapped::default();
         part.push_from(self, range);
         part
+    }
+
+    /// As [`Self::slice`], for a `part` that is borrowed from this text.
+    pub fn slice_of(&self, part: &str) -> Mapped {
+        self.slice(self.range_of(part))
+    }
+
+    /// Where a `part` that is borrowed from this text lies in it.
+    pub fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        debug_assert!(start <= self.len(), "this is a part of another text");
+        start..start.saturating_add(part.len())
     }
 
     /// The parts between these rising offsets.
@@ -165,11 +199,16 @@ impl Mapped {
         part(range.start, range.clone()).to(part(last, last..range.end))
     }
 
+    /// As [`Self::span`], for a `part` that is borrowed from this text.
+    pub fn span_of(&self, part: &str) -> Span {
+        self.span(self.range_of(part))
+    }
+
     pub fn whole_span(&self) -> Span {
         self.span(0..self.text.len())
     }
 
-    /// The holes that overlap `range`.
+    /// The holes that overlap `range`. One that ends before it starts has none.
     pub fn holes_in(&self, range: Range<usize>) -> &[Hole] {
         let first = self
             .holes
@@ -242,7 +281,7 @@ mod tests {
         let file = Mapped::of_file(FileId(0), "ab+\n  cd $G e");
         let mut joined = file.slice(0..2);
         joined.push_from(&file, 6..9);
-        joined.push_hole("$G", Some("G".into()), file.span(9..11));
+        joined.push_hole("$G", Some("G"), file.span(9..11));
         joined.push_from(&file, 11..13);
         let inner = joined.slice(1..9);
         assert_eq!(inner.as_str(), "bcd $G e");

@@ -1,6 +1,6 @@
 //! What mail programs and word processors do to a command.
 
-use super::{Diagnostic, Kind, Mapped};
+use super::{Diagnostic, Kind, Mapped, substring};
 
 /// The text with the damage undone and a diagnostic that names the first instance, if it has any.
 ///
@@ -43,15 +43,17 @@ pub(crate) fn line_prefix(line: &str) -> (usize, &'static str) {
         }
         rest = inner.strip_prefix(' ').unwrap_or(inner);
     }
-    let name = if rest.len() < line.len() {
-        "mail quoting (`>`)"
-    } else {
-        "a `$` prompt"
+    let name = match rest.len() < line.len() {
+        true => "mail quoting (`>`)",
+        false => "a `$` prompt",
     };
-    (
-        line.len() - rest.strip_prefix("$ ").unwrap_or(rest).len(),
-        name,
-    )
+    let command = rest.strip_prefix("$ ").unwrap_or(rest);
+    (line.len() - command.len(), name)
+}
+
+/// The line without any mail quoting and prompt.
+pub(crate) fn without_prefix(line: &str) -> &str {
+    substring(line, line_prefix(line).0..)
 }
 
 fn plain_form(c: char) -> Option<(&'static str, &'static str)> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::Mapped;
+use super::{Mapped, substring};
 
 /// The values of `--var`.
 pub(crate) type Variables = BTreeMap<String, String>;
@@ -40,20 +40,15 @@ fn fill_from<'a>(
     let mut copied = 0;
     let bytes = whole.bytes().enumerate();
     for (at, _) in bytes.filter(|(_, byte)| openers.contains(byte)) {
-        let found = whole
-            .get(at..)
-            .filter(|_| at >= copied)
-            .and_then(placeholder);
-        let Some((expression, name)) = found else {
+        if at < copied {
+            continue;
+        }
+        let Some((expression, name)) = placeholder(substring(whole, at..)) else {
             continue;
         };
         let range = at..at + expression.len();
         let value = variables.get(name);
-        let is_inside_word = || {
-            whole
-                .get(..at)
-                .is_some_and(|before| before.ends_with(char::is_alphanumeric))
-        };
+        let is_inside_word = || substring(whole, ..at).ends_with(char::is_alphanumeric);
         let stays_text = value.is_none()
             && !expression.ends_with('}')
             && (expression.starts_with('$') || is_inside_word());
@@ -64,7 +59,7 @@ fn fill_from<'a>(
         copied = range.end;
         match value {
             Some(value) => filled.push(value, text.span(range)),
-            None => filled.push_hole(expression, Some(name.to_owned()), text.span(range)),
+            None => filled.push_hole(expression, Some(name), text.span(range)),
         }
     }
     if copied == 0 {
@@ -79,7 +74,7 @@ fn placeholder(text: &str) -> Option<(&str, &str)> {
     fn name(text: &str, dots: bool) -> Option<(&str, &str)> {
         let ends = |c: char| !(c.is_ascii_alphanumeric() || c == '_' || (dots && c == '.'));
         let length = text.find(ends).unwrap_or(text.len());
-        text.split_at_checked(length).filter(|_| length > 0)
+        (length > 0).then(|| text.split_at(length))
     }
     let (name, rest) = if let Some(inside) = text.strip_prefix("{{") {
         let inside = inside.trim_start_matches(' ');
@@ -90,11 +85,11 @@ fn placeholder(text: &str) -> Option<(&str, &str)> {
         (name, rest.strip_prefix('}')?)
     } else if let Some(mark) = ["%", "__"].into_iter().find(|mark| text.starts_with(mark)) {
         let inside = text.strip_prefix(mark)?;
-        let near = inside.get(..inside.floor_char_boundary(64))?;
-        let (own, rest) = inside.split_at_checked(near.find(mark)?)?;
+        let near = substring(inside, ..inside.floor_char_boundary(64));
+        let (word, rest) = inside.split_at(near.find(mark)?);
         let is_name =
-            own.starts_with(|c: char| c.is_ascii_uppercase()) && name(own, false)?.1.is_empty();
-        is_name.then_some((own, rest.strip_prefix(mark)?))?
+            word.starts_with(|c: char| c.is_ascii_uppercase()) && name(word, false)?.1.is_empty();
+        is_name.then_some((word, rest.strip_prefix(mark)?))?
     } else {
         name(text.strip_prefix('$')?, false)?
     };

@@ -12,35 +12,35 @@ const PARAMETERS: [&str; 7] = [
 /// Parts of the names of variables that hold a secret.
 const VARIABLES: [&str; 5] = ["password", "passwd", "pw", "pass", "secret"];
 
+/// Finds the secret in what follows a word.
+type ValueOf = fn(&str) -> Option<Range<usize>>;
+
+const SIGNS: [(&[&str], ValueOf); 5] = [
+    (&PARAMETERS, parenthesised),
+    (&VARIABLES, assigned),
+    (&["sshpass -p", "--password "], next_word),
+    (&[" -u ", " --user "], after_user),
+    (&["echo ", "printf "], piped),
+];
+
 /// `text` with each byte of each secret replaced by `*`, or `None` if it holds no secret.
 pub(crate) fn mask(text: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
     let mut secrets = Vec::new();
-    let mut collect = |word: &str, value_of: fn(&str) -> Option<Range<usize>>| {
-        let mut done = 0;
-        for (at, _) in lower.match_indices(word) {
-            let after = at + word.len();
-            if at >= done
-                && let Some(value) = lower.get(after..).and_then(value_of)
-            {
-                done = after + value.end;
-                secrets.push(after + value.start..done);
+    for (words, value_of) in SIGNS {
+        for word in words {
+            let mut done = 0;
+            for (at, _) in lower.match_indices(word) {
+                let after = at + word.len();
+                if at >= done
+                    && let Some(value) = lower.get(after..).and_then(value_of)
+                {
+                    done = after + value.end;
+                    secrets.push(after + value.start..done);
+                }
             }
         }
-    };
-    PARAMETERS
-        .iter()
-        .for_each(|word| collect(word, parenthesised));
-    VARIABLES.iter().for_each(|word| collect(word, assigned));
-    ["sshpass -p", "--password "]
-        .iter()
-        .for_each(|word| collect(word, next_word));
-    [" -u ", " --user "]
-        .iter()
-        .for_each(|word| collect(word, after_user));
-    ["echo ", "printf "]
-        .iter()
-        .for_each(|word| collect(word, piped));
+    }
     if secrets.is_empty() {
         return None;
     }
@@ -98,9 +98,11 @@ fn after_user(rest: &str) -> Option<Range<usize>> {
 fn piped(rest: &str) -> Option<Range<usize>> {
     let line = rest.get(..rest.floor_char_boundary(1024))?.lines().next()?;
     let (printed, reader) = line.split_once('|')?;
-    let first_line = printed.find("\\n").filter(|_| !printed.contains('%'));
     if reader.contains("runmqsc") && reader.contains(" -u") {
-        return Some(0..first_line.unwrap_or(printed.len()));
+        return Some(match printed.find("\\n") {
+            Some(line_end) if !printed.contains('%') => 0..line_end,
+            _ => 0..printed.len(),
+        });
     }
     (reader.contains("sudo -s") || reader.contains("passwd")).then_some(0..printed.len())
 }

@@ -38,6 +38,14 @@ impl Span {
         }
     }
 
+    /// The empty span right after this one.
+    pub fn end(self) -> Span {
+        Span {
+            start: self.end,
+            ..self
+        }
+    }
+
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }

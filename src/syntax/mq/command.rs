@@ -86,7 +86,9 @@ impl Command {
     }
 
     pub fn parameter(&self, keyword: &str) -> Option<&Parameter> {
-        self.parameters.iter().find(|own| own.keyword == keyword)
+        self.parameters
+            .iter()
+            .find(|given| given.keyword == keyword)
     }
 
     /// The one value of this parameter, if the command has it.
@@ -97,15 +99,15 @@ impl Command {
     /// Refuses any parameter but these.
     pub fn expect_only(&self, known: &[&str]) -> Result<(), Diagnostic> {
         let mut parameters = self.parameters.iter();
-        match parameters.find(|own| !known.contains(&own.keyword.as_str())) {
-            Some(odd) => Err(Diagnostic::unknown_word(
-                odd.span,
-                "parameter",
-                &odd.keyword,
-                known,
-            )),
-            None => Ok(()),
-        }
+        let Some(odd) = parameters.find(|given| !known.contains(&given.keyword.as_str())) else {
+            return Ok(());
+        };
+        Err(Diagnostic::unknown_word(
+            odd.span,
+            "parameter",
+            &odd.keyword,
+            known,
+        ))
     }
 }
 
@@ -113,16 +115,12 @@ impl Parameter {
     pub fn single(&self) -> Result<&Value, Diagnostic> {
         let keyword = &self.keyword;
         self.values.iter().try_for_each(Value::check_spelling)?;
+        let wrong = |fault| Diagnostic::wrong(self.span, format!("`{keyword}` {fault}"));
         match self.values.as_slice() {
             [value] => Ok(value),
-            [] => Err(Diagnostic::wrong(
-                self.span,
-                format!("`{keyword}` needs a value in parentheses"),
-            )),
-            _ => Err(
-                Diagnostic::wrong(self.span, format!("`{keyword}` takes one value"))
-                    .help("put a value that holds blanks or commas in single quotes"),
-            ),
+            [] => Err(wrong("needs a value in parentheses")),
+            _ => Err(wrong("takes one value")
+                .help("put a value that holds blanks or commas in single quotes")),
         }
     }
 }
@@ -145,6 +143,7 @@ impl Value {
         range: Range<usize>,
         spell: impl Fn(&str) -> CompactString,
     ) -> Self {
+        // A hole may reach past the range, which leaves nothing on that side of it.
         let part = |range: Range<usize>| source.as_str().get(range).unwrap_or_default();
         let holes = source.holes_in(range.clone());
         let mut text = CompactString::default();
@@ -181,15 +180,10 @@ impl Value {
             return Ok(None);
         }
         let mut all = choices.iter().copied();
-        match all.find(|choice| choice.eq_ignore_ascii_case(&self.text)) {
-            Some(choice) => Ok(Some(choice)),
-            None => Err(Diagnostic::unknown_word(
-                self.span,
-                &format!("{keyword} value"),
-                &self.text,
-                choices,
-            )),
-        }
+        let choice = all.find(|choice| choice.eq_ignore_ascii_case(&self.text));
+        choice.map(Some).ok_or_else(|| {
+            Diagnostic::unknown_word(self.span, &format!("{keyword} value"), &self.text, choices)
+        })
     }
 
     /// The note to give if this value is kept but not known.
@@ -212,11 +206,9 @@ impl Value {
     /// Refuses what no name can hold.
     pub fn check_spelling(&self) -> Result<(), Diagnostic> {
         if !self.quoted && self.hole.is_none() && self.text.contains('"') {
-            return Err(
-                Diagnostic::wrong(self.span, "double quotes quote nothing in MQSC")
-                    .help("use single quotes"),
-            );
+            let error = Diagnostic::wrong(self.span, "double quotes quote nothing in MQSC");
+            return Err(error.help("use single quotes"));
         }
-        Diagnostic::undecodable(self.span, &self.text).map_or(Ok(()), Err)
+        Diagnostic::check_decoded(self.span, &self.text)
     }
 }

@@ -7,8 +7,8 @@ use nom::combinator::{eof, rest, value};
 use nom::{IResult, Parser};
 
 use super::Value;
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, limits, paste_damage};
-use crate::syntax::{Located, range_of};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, limits, paste_damage};
+use crate::syntax::Located;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
@@ -27,6 +27,7 @@ const LABELS: [&str; 5] = [
     "entity type",
     "authority",
 ];
+const PROFILE: usize = 0;
 const AUTHORITY: usize = 4;
 
 #[derive(Clone)]
@@ -40,7 +41,7 @@ enum Line<'a> {
 fn line(input: Located<'_>) -> IResult<Located<'_>, Line<'_>> {
     let typed = |word| (tag_no_case(word), space1, tag_no_case("type"));
     let label = alt((
-        value(0, tag_no_case("profile")),
+        value(PROFILE, tag_no_case("profile")),
         value(1, typed("object")),
         value(3, typed("entity")),
         value(3, tag_no_case("type")),
@@ -69,30 +70,19 @@ impl Open {
         field.map_or(self.authorities.is_some(), Option::is_some)
     }
 
-    fn close(self) -> Option<Result<Record, Diagnostic>> {
-        let span = self.span?;
-        let missing = LABELS.iter().enumerate().find(|(at, _)| !self.has(*at));
-        Some(match (self.fields, self.authorities) {
-            (
-                [
-                    Some(profile),
-                    Some(object_type),
-                    Some(entity),
-                    Some(entity_type),
-                ],
-                Some(words),
-            ) => Ok(Record {
-                profile,
-                object_type,
-                entity,
-                entity_type,
-                authorities: words,
-                span,
-            }),
-            _ => {
-                let message = format!("this record has no `{}:` line", missing?.1);
-                Err(Diagnostic::wrong(span, message).help("take the dump again; it may be cut off"))
-            }
+    fn close(self, span: Span) -> Result<Record, Diagnostic> {
+        let missing = |label| {
+            let error = Diagnostic::wrong(span, format!("this record has no `{label}:` line"));
+            error.help("take the dump again; it may be cut off")
+        };
+        let [profile, object_type, entity, entity_type] = self.fields;
+        Ok(Record {
+            profile: profile.ok_or_else(|| missing("profile"))?,
+            object_type: object_type.ok_or_else(|| missing("object type"))?,
+            entity: entity.ok_or_else(|| missing("entity"))?,
+            entity_type: entity_type.ok_or_else(|| missing("entity type"))?,
+            authorities: self.authorities.ok_or_else(|| missing("authority"))?,
+            span,
         })
     }
 }
@@ -101,20 +91,16 @@ impl Open {
 pub(crate) fn sections(text: &Mapped) -> Vec<(Option<Value>, Mapped)> {
     let calls = text.lines().filter_map(|(start, line)| {
         let (_, flags) = line.split_once("dmpmqaut ")?;
-        let name = flags
-            .split_whitespace()
-            .skip_while(|word| *word != "-m")
-            .nth(1)?;
-        let span = text.span(start..start + line.trim_end().len());
+        let mut flags = flags.split_whitespace().skip_while(|word| *word != "-m");
+        let (name, span) = (flags.nth(1)?, text.span_of(line.trim_end()));
         let is_plain = !name.contains(['$', '%', '<', '"', '\'']) && !line.starts_with('*');
         Some((start, is_plain.then(|| Value::verbatim(name, span))))
     });
-    let (starts, mut names): (Vec<_>, Vec<_>) = calls.unzip();
-    names.resize(names.len().max(1), None);
-    names
-        .into_iter()
-        .zip(text.cut_at(starts.get(1..).unwrap_or_default()))
-        .collect()
+    let (starts, names): (Vec<_>, Vec<_>) = calls.unzip();
+    match starts.split_first() {
+        Some((_, later)) => names.into_iter().zip(text.cut_at(later)).collect(),
+        None => vec![(None, text.clone())],
+    }
 }
 
 /// Hands each whole record to `each`, and reports all else.
@@ -123,36 +109,36 @@ pub(crate) fn read(
     diagnostics: &mut Diagnostics,
     mut each: impl FnMut(Record, &mut Diagnostics),
 ) {
-    let repaired = paste_damage::repair(text).filter(|_| text.lines().any(is_damaged));
-    let (repaired, damage) = repaired.unzip();
-    diagnostics.list.extend(damage);
+    let repaired = match paste_damage::repair(text) {
+        Some((repaired, damage)) if text.lines().any(is_damaged) => {
+            diagnostics.push(damage);
+            Some(repaired)
+        }
+        _ => None,
+    };
     let text = repaired.as_ref().unwrap_or(text);
     let mut close = |open: Open, diagnostics: &mut Diagnostics| {
-        let lines = open.span.into_iter().chain(open.wrapped);
-        diagnostics.statements.extend(lines.reduce(Span::to));
-        match open.close() {
-            Some(Ok(record)) => each(record, diagnostics),
-            Some(Err(error)) => diagnostics.push(error),
-            None => {}
+        let Some(span) = open.span else { return };
+        diagnostics
+            .statements
+            .push(span.to(open.wrapped.unwrap_or(span)));
+        match open.close(span) {
+            Ok(record) => each(record, diagnostics),
+            Err(error) => diagnostics.push(error),
         }
     };
     let mut open = Open::default();
-    for (start, whole) in text.lines() {
+    for (_, whole) in text.lines() {
         let whole = whole.trim_end();
-        let span = text.span(start + whole.len() - whole.trim_start().len()..start + whole.len());
+        let span = text.span_of(whole.trim_start());
         if whole.len() > limits::STATEMENT_BYTES {
-            diagnostics.push(Diagnostic::new(
-                Kind::Unsupported,
-                span,
-                limits::STATEMENT_TOO_LONG,
-            ));
-            return;
+            return diagnostics.push(Diagnostic::too_long(span));
         }
         match line(Located::new(whole)).map(|(_, line)| line) {
             Ok(Line::Separator) => {}
-            Ok(Line::Field(0, rest)) if rest.contains("type:") => {
+            Ok(Line::Field(PROFILE, rest)) if rest.contains("type:") => {
                 let message = "this is the list of `dmpmqaut -l`, which names no entity";
-                let error = Diagnostic::new(Kind::Unsupported, span, message);
+                let error = Diagnostic::unsupported(span, message);
                 return diagnostics.push(error.help("take the dump without `-l`"));
             }
             Ok(Line::Field(label, rest)) => {
@@ -160,12 +146,9 @@ pub(crate) fn read(
                     close(std::mem::take(&mut open), diagnostics);
                 }
                 open.span = Some(open.span.map_or(span, |first| first.to(span)));
-                let at = start + range_of(rest).start;
                 match open.fields.get_mut(label) {
-                    Some(field) => {
-                        *field = Some(Value::verbatim(&rest, text.span(at..at + rest.len())));
-                    }
-                    None => open.authorities = Some(words(text, at, &rest)),
+                    Some(field) => *field = Some(Value::verbatim(&rest, text.span_of(&rest))),
+                    None => open.authorities = Some(words(text, &rest)),
                 }
             }
             Err(_) if whole.trim_start().starts_with(['#', '*']) => {}
@@ -173,23 +156,20 @@ pub(crate) fn read(
                 diagnostics.statements.push(span);
                 diagnostics.skipped += 1;
             }
-            Err(_) => match &mut open.authorities {
-                // A long list wraps in a terminal or a mail.
-                Some(list)
-                    if whole
-                        .chars()
-                        .all(|c| c.is_ascii_lowercase() || " ,\t".contains(c)) =>
-                {
-                    list.extend(words(text, start, whole));
-                    open.wrapped = Some(span);
-                }
-                _ => {
-                    diagnostics.statements.push(span);
-                    let help = format!("a line starts with one of: {}", LABELS.join(", "));
-                    let message = "this is not a line of a `dmpmqaut` dump";
-                    diagnostics.push(Diagnostic::wrong(span, message).help(help));
-                }
-            },
+            // A long list wraps in a terminal or a mail.
+            Err(_)
+                if is_list(whole)
+                    && let Some(list) = &mut open.authorities =>
+            {
+                list.extend(words(text, whole));
+                open.wrapped = Some(span);
+            }
+            Err(_) => {
+                diagnostics.statements.push(span);
+                let help = format!("a line starts with one of: {}", LABELS.join(", "));
+                let message = "this is not a line of a `dmpmqaut` dump";
+                diagnostics.push(Diagnostic::wrong(span, message).help(help));
+            }
         }
     }
     close(open, diagnostics);
@@ -200,12 +180,16 @@ fn is_damaged((_, text): (usize, &str)) -> bool {
     text.contains('\u{a0}') || (!is_echo && line(Located::new(text.trim_end())).is_err())
 }
 
-fn words(text: &Mapped, start: usize, list: &str) -> Vec<Value> {
-    let mut next = start;
-    let words = list.split([' ', '\t', ',']).filter_map(|word| {
-        let range = next..next + word.len();
-        next = range.end + 1;
-        (!word.is_empty()).then(|| Value::verbatim(word, text.span(range)))
-    });
-    words.collect()
+const SEPARATORS: [char; 3] = [' ', '\t', ','];
+
+fn is_list(line: &str) -> bool {
+    line.chars()
+        .all(|c| c.is_ascii_lowercase() || SEPARATORS.contains(&c))
+}
+
+fn words(text: &Mapped, list: &str) -> Vec<Value> {
+    let words = list.split(SEPARATORS).filter(|word| !word.is_empty());
+    words
+        .map(|word| Value::verbatim(word, text.span_of(word)))
+        .collect()
 }

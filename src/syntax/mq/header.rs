@@ -20,7 +20,7 @@ pub(crate) struct Header {
 /// The header of `text`, in `*` or `#` comments, if it is a dump.
 pub(crate) fn read(text: &Mapped) -> Option<Header> {
     let mut header = Header::default();
-    for (start, line) in text.lines() {
+    for (_, line) in text.lines() {
         let Some(comment) = line.strip_prefix(['*', '#']) else {
             if header.qmgr.is_empty() && !line.trim().is_empty() {
                 return None;
@@ -34,15 +34,11 @@ pub(crate) fn read(text: &Mapped) -> Option<Header> {
             continue;
         };
         let value = value.trim();
-        let span = || text.span(start..start + line.trim_end().len());
-        let mut count = |noun| {
-            header
-                .counts
-                .extend(value.parse().map(|n| (noun, n, span())))
-        };
+        let span = || text.span_of(line.trim_end());
+        let count = |noun| value.parse().map(|stated| (noun, stated, span()));
         match label.trim_end() {
-            "ChlAuthRec count" => count("SET CHLAUTH"),
-            "AuthRec count" => count("SET AUTHREC"),
+            "ChlAuthRec count" => header.counts.extend(count("SET CHLAUTH")),
+            "AuthRec count" => header.counts.extend(count("SET AUTHREC")),
             "Queue manager name" if header.qmgr.is_empty() && !value.contains(' ') => {
                 header.qmgr = value.to_owned();
                 header.span = span();
@@ -59,14 +55,14 @@ pub(crate) fn read(text: &Mapped) -> Option<Header> {
 pub(crate) fn several_dumps(text: &Mapped) -> Option<Vec<Mapped>> {
     let (mut starts, mut generated) = (Vec::new(), None);
     for (start, line) in text.lines() {
-        let comment = line.strip_prefix('*').map(str::trim);
-        let name = comment.and_then(|own| own.strip_prefix("Queue manager name:"));
-        match comment {
-            Some(own) if own.starts_with("Script generated on") => generated = Some(start),
-            _ if name.is_some_and(|name| !name.trim().contains(' ')) => {
-                starts.push(generated.take().unwrap_or(start))
-            }
-            _ => {}
+        let Some(comment) = line.strip_prefix('*').map(str::trim) else {
+            continue;
+        };
+        let name = comment.strip_prefix("Queue manager name:");
+        if comment.starts_with("Script generated on") {
+            generated = Some(start);
+        } else if name.is_some_and(|name| !name.trim().contains(' ')) {
+            starts.push(generated.take().unwrap_or(start));
         }
     }
     let later = starts.get(1..).filter(|later| !later.is_empty())?;
@@ -75,16 +71,15 @@ pub(crate) fn several_dumps(text: &Mapped) -> Option<Vec<Mapped>> {
 
 fn covers_chlauth(command: &str) -> bool {
     let words: Vec<String> = command.split_whitespace().map(str::to_lowercase).collect();
-    words.windows(2).all(|pair| match pair {
-        [flag, value] => match flag.as_str() {
+    words
+        .array_windows()
+        .all(|[flag, value]| match flag.as_str() {
             "-x" => value == "all" || value == "chlauth",
             "-t" => value == "all",
             "-n" => value.trim_matches(['"', '\'']) == "*",
             "-o" => value != "setmqaut" && value != "grtmqmaut",
             _ => true,
-        },
-        _ => true,
-    })
+        })
 }
 
 impl Header {

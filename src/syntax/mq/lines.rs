@@ -1,8 +1,7 @@
 //! MQSC lines to the text of single commands.
 
-use std::borrow::Cow;
-
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, limits, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, limits, paste_damage};
+use crate::syntax::text::{before_any, is_any};
 
 const BLANKS: [char; 3] = [' ', '\t', '\r'];
 const INVISIBLE: [char; 3] = ['\u{a0}', '\u{202f}', '\u{feff}'];
@@ -13,33 +12,13 @@ pub(super) struct Joined {
     pub first_line: Span,
 }
 
-/// The text with each hole turned into letters, so that nothing in a hole is taken for syntax.
-pub(super) fn without_holes(text: &Mapped) -> Cow<'_, str> {
-    let whole = text.as_str();
-    if text.holes().is_empty() {
-        return Cow::Borrowed(whole);
-    }
-    let mut masked = String::with_capacity(whole.len());
-    for hole in text.holes() {
-        masked.push_str(
-            whole
-                .get(masked.len()..hole.range.start)
-                .unwrap_or_default(),
-        );
-        let length = hole.range.end.saturating_sub(masked.len());
-        masked.extend(std::iter::repeat_n('X', length));
-    }
-    masked.push_str(whole.get(masked.len()..).unwrap_or_default());
-    Cow::Owned(masked)
-}
-
 /// Hands each command to `each`, until the text ends or says `END`.
 pub(super) fn join(
     text: &Mapped,
     diagnostics: &mut Diagnostics,
     mut each: impl FnMut(Joined, &mut Diagnostics),
 ) {
-    let masked = without_holes(text);
+    let masked = text.with_holes_as('X');
     let mut open: Option<(Joined, char)> = None;
     let mut pasted = false;
     let mut ended = None;
@@ -68,20 +47,20 @@ pub(super) fn join(
         let place = text.span(end - content.len()..end);
         if let Some(end) = ended {
             let message = "`runmqsc` never reads this, or anything after it";
-            let warning = Diagnostic::new(Kind::Warning, place, message);
+            let warning = Diagnostic::warning(place, message);
             diagnostics.push(warning.label(end, "its input ends here"));
             return;
         }
-        if is_template_logic(text.as_str().get(end - content.len()..end)) {
+        if is_template_logic(text.substring(end - content.len()..end)) {
             let message = "this is template logic, not MQSC";
             diagnostics.statements.push(place);
-            let error = Diagnostic::new(Kind::Unsupported, place, message);
+            let error = Diagnostic::unsupported(place, message);
             diagnostics.push(error.help("render the template and give the result"));
             continue;
         }
         if open.is_none() && content.starts_with('*') {
             let message = "a comment must have its `*` in column 1; this line is read as one";
-            diagnostics.push(Diagnostic::new(Kind::Warning, place, message));
+            diagnostics.push(Diagnostic::warning(place, message));
             continue;
         }
         if open.is_none() && is_end(content) {
@@ -108,7 +87,7 @@ pub(super) fn join(
     }
     if let Some((joined, mark)) = open {
         let message = format!("the input ends after a `{mark}`, so this command may be cut off");
-        diagnostics.push(Diagnostic::new(Kind::Warning, joined.first_line, message));
+        diagnostics.push(Diagnostic::warning(joined.first_line, message));
         finish(joined, diagnostics, &mut each);
     }
 }
@@ -119,10 +98,8 @@ fn finish(
     each: &mut impl FnMut(Joined, &mut Diagnostics),
 ) {
     diagnostics.statements.push(joined.text.whole_span());
-    if joined.text.as_str().len() > limits::STATEMENT_BYTES {
-        let start = joined.text.span(0..1);
-        let error = Diagnostic::new(Kind::Unsupported, start, limits::STATEMENT_TOO_LONG);
-        diagnostics.push(error);
+    if joined.text.len() > limits::STATEMENT_BYTES {
+        diagnostics.push(Diagnostic::too_long(joined.text.span(0..1)));
     } else if !matches!(joined.text.as_str().trim(), "" | ";") {
         each(joined, diagnostics);
     }
@@ -130,10 +107,7 @@ fn finish(
 
 /// How many bytes of mail quoting or prompt were dropped, and what is left.
 fn without_paste_damage(line: &str) -> (usize, &str) {
-    let rest = line.trim_start_matches('\u{feff}');
-    let rest = rest
-        .get(paste_damage::line_prefix(rest).0..)
-        .unwrap_or(rest);
+    let rest = paste_damage::without_prefix(line.trim_start_matches('\u{feff}'));
     (line.len() - rest.len(), without_invisible_end(rest))
 }
 
@@ -152,17 +126,14 @@ fn without_sequence_number(line: &str) -> &str {
 }
 
 fn is_end(line: &str) -> bool {
-    let word = line.trim_end_matches([';', ' ']);
-    let mut ends = ["END", "EXIT", "QUIT"].into_iter();
-    ends.any(|end| end.eq_ignore_ascii_case(word))
+    is_any(line.trim_end_matches([';', ' ']), &["END", "EXIT", "QUIT"])
 }
 
-fn is_template_logic(line: Option<&str>) -> bool {
+fn is_template_logic(line: &str) -> bool {
     const WORDS: [&str; 7] = ["if", "else", "end", "range", "with", "define", "include"];
-    let line = line.unwrap_or_default();
-    let first_word = line.strip_prefix("{{").and_then(|inside| {
-        let inside = inside.trim_start_matches(['-', ' ']);
-        inside.split([' ', '}']).next()
-    });
+    let action = line
+        .strip_prefix("{{")
+        .map(|inside| inside.trim_start_matches(['-', ' ']));
+    let first_word = action.map(|action| before_any(action, &[' ', '}']));
     line.starts_with("{%") || first_word.is_some_and(|word| WORDS.contains(&word))
 }

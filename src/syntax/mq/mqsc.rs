@@ -15,7 +15,9 @@ use nom::{IResult, Parser};
 
 use super::lines::{self, Joined};
 use super::{Command, Parameter, Value, Verb};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, closest, paste_damage};
+use crate::source::{
+    Diagnostic, Diagnostics, Kind, Mapped, Span, closest, paste_damage, substring,
+};
 use crate::syntax::{Located, range_of};
 
 #[rustfmt::skip]
@@ -83,14 +85,14 @@ fn with_template_holes(text: &Mapped) -> Cow<'_, Mapped> {
     if !text.as_str().contains("{{") {
         return Cow::Borrowed(text);
     }
-    let masked = lines::without_holes(text);
+    let masked = text.with_holes_as('X');
     let mut result = Mapped::default();
     let mut copied = 0;
     let mut at = 0;
     for piece in masked.split_inclusive("}}") {
         let end = at + piece.len();
         let start = piece.rfind("{{").map_or(end, |offset| at + offset);
-        let expression = masked.get(start..end).unwrap_or_default();
+        let expression = substring(&masked, start..end);
         if expression.ends_with("}}") && !expression.contains('\n') {
             result.push_from(text, copied..start);
             result.push_hole(expression, None, text.span(start..end));
@@ -116,7 +118,7 @@ fn parse_or_repair(
 }
 
 /// A keyword and what is in its parentheses.
-struct Item<'a> {
+struct Operand<'a> {
     whole: Range<usize>,
     keyword: Located<'a>,
     values: Option<Vec<Located<'a>>>,
@@ -143,14 +145,14 @@ fn quoted(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
     recognize((char('\''), inside, char('\''))).parse(input)
 }
 
-fn item(input: Located<'_>) -> IResult<Located<'_>, Item<'_>> {
+fn operand(input: Located<'_>) -> IResult<Located<'_>, Operand<'_>> {
     let values = many0(terminated(alt((quoted, bare)), separators));
     let list = preceded(
         (separators, char('('), separators),
         terminated(values, cut(char(')'))),
     );
     consumed((bare, opt(list)))
-        .map(|(whole, (keyword, values))| Item {
+        .map(|(whole, (keyword, values))| Operand {
             whole: range_of(whole),
             keyword,
             values,
@@ -158,20 +160,18 @@ fn item(input: Located<'_>) -> IResult<Located<'_>, Item<'_>> {
         .parse(input)
 }
 
-fn items(input: Located<'_>) -> IResult<Located<'_>, Vec<Item<'_>>> {
-    let list = preceded(separators, many0(terminated(item, separators)));
+fn operands(input: Located<'_>) -> IResult<Located<'_>, Vec<Operand<'_>>> {
+    let list = preceded(separators, many0(terminated(operand, separators)));
     terminated(list, (opt(char(';')), separators, eof)).parse(input)
 }
 
 fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
-    let masked = lines::without_holes(text);
+    let masked = text.with_holes_as('X');
     if masked.starts_with('#') || masked.starts_with("//") {
-        return Err(
-            Diagnostic::wrong(text.span(0..1), "MQSC has no comment of this kind")
-                .help("start a comment with `*` in column 1"),
-        );
+        let error = Diagnostic::wrong(text.span(0..1), "MQSC has no comment of this kind");
+        return Err(error.help("start a comment with `*` in column 1"));
     }
-    let (_, items) = items(Located::new(&masked)).map_err(|error| match error {
+    let (_, operands) = operands(Located::new(&masked)).map_err(|error| match error {
         nom::Err::Error(at) | nom::Err::Failure(at) => unexpected(text, at.input),
         nom::Err::Incomplete(_) => Diagnostic::wrong(text.whole_span(), "this is cut off"),
     })?;
@@ -179,28 +179,30 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
         verb: Verb::NotKnowable,
         noun: CompactString::default(),
         name: None,
-        parameters: Vec::with_capacity(items.len().saturating_sub(2)),
+        parameters: Vec::with_capacity(operands.len().saturating_sub(2)),
         gaps: Vec::new(),
         span: text.whole_span(),
         displayed: false,
     };
-    let gap = |item: &Item<'_>| {
-        let is_gap = !text.holes_in(range_of(item.keyword)).is_empty();
-        is_gap.then(|| value(text, item.keyword))
+    let gap = |operand: &Operand<'_>| {
+        let is_gap = !text.holes_in(range_of(operand.keyword)).is_empty();
+        is_gap.then(|| value(text, operand.keyword))
     };
-    let mut items = items.iter();
+    let mut operands = operands.iter();
     let no_verb = || Diagnostic::wrong(text.whole_span(), "expected a command");
-    let first = items.next().ok_or_else(no_verb)?;
+    let first = operands.next().ok_or_else(no_verb)?;
     if let Some(gap) = gap(first) {
         command.gaps.push(gap);
         return Ok(command);
     }
     let verb = verb(text, first, previous)?;
-    let Some(noun) = items.next() else {
+    let Some(noun) = operands.next() else {
         let message = format!("`{}` needs the kind of object after it", first.keyword);
         return Err(Diagnostic::wrong(command.span, message));
     };
-    if let Some(gap) = gap(noun).filter(|_| verb != Verb::Other) {
+    if verb != Verb::Other
+        && let Some(gap) = gap(noun)
+    {
         command.gaps.push(gap);
         return Ok(command);
     }
@@ -211,12 +213,12 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
         command.name = Some(named.single()?.clone());
     }
     command.noun = named.keyword;
-    for item in items {
-        match gap(item) {
+    for operand in operands {
+        match gap(operand) {
             Some(gap) => command.gaps.push(gap),
             None => command
                 .parameters
-                .push(parameter(text, item, &PARAMETER_SYNONYMS)?),
+                .push(parameter(text, operand, &PARAMETER_SYNONYMS)?),
         }
     }
     check_parameters(&command)?;
@@ -230,7 +232,7 @@ fn unexpected(text: &Mapped, rest: Located<'_>) -> Diagnostic {
             .help("add the `)`, or a `+` if the command goes on in the next line");
     };
     let span = text.span(at..at + c.len_utf8());
-    let before = text.as_str().get(..at).unwrap_or_default();
+    let before = text.substring(0..at);
     match c {
         _ if before.trim_end().ends_with(';') => {
             Diagnostic::wrong(span, "nothing may follow `;` on its line")
@@ -256,10 +258,10 @@ fn upper(text: &str) -> CompactString {
     text
 }
 
-fn verb(text: &Mapped, item: &Item<'_>, previous: Option<Span>) -> Result<Verb, Diagnostic> {
-    let word = spelt_out(&item.keyword, &SYNONYMS);
+fn verb(text: &Mapped, operand: &Operand<'_>, previous: Option<Span>) -> Result<Verb, Diagnostic> {
+    let word = spelt_out(&operand.keyword, &SYNONYMS);
     match word.as_str() {
-        _ if item.values.is_some() => {}
+        _ if operand.values.is_some() => {}
         "DEFINE" => return Ok(Verb::Define),
         "ALTER" => return Ok(Verb::Alter),
         "DELETE" => return Ok(Verb::Delete),
@@ -268,9 +270,12 @@ fn verb(text: &Mapped, item: &Item<'_>, previous: Option<Span>) -> Result<Verb, 
         word if VERBS.contains(&word) => return Ok(Verb::Other),
         _ => {}
     }
-    let span = text.span(range_of(item.keyword));
-    let error = Diagnostic::wrong(span, format!("`{}` is not an MQSC command", item.keyword));
-    let is_parameter = item.values.is_some() || word.ends_with("REPLACE");
+    let span = text.span(range_of(operand.keyword));
+    let error = Diagnostic::wrong(
+        span,
+        format!("`{}` is not an MQSC command", operand.keyword),
+    );
+    let is_parameter = operand.values.is_some() || word.ends_with("REPLACE");
     Err(match (previous, closest(&word, VERBS)) {
         (Some(previous), _) if is_parameter => error
             .label(previous, "this runs without it")
@@ -300,26 +305,26 @@ fn check_noun(verb: Verb, noun: &Parameter) -> Result<(), Diagnostic> {
 
 fn parameter(
     text: &Mapped,
-    item: &Item<'_>,
+    operand: &Operand<'_>,
     synonyms: &[(&str, &'static str)],
 ) -> Result<Parameter, Diagnostic> {
-    let span = text.span(item.whole.clone());
-    let keyword = spelt_out(&item.keyword, synonyms);
+    let span = text.span(operand.whole.clone());
+    let keyword = spelt_out(&operand.keyword, synonyms);
     if !keyword.bytes().all(|b| b.is_ascii_alphanumeric()) {
         let help = match keyword.chars().next() {
             Some('+' | '-') => "a continuation mark must be the last character of its line",
             Some('*' | '#' | '/') => "a comment must be a whole line, with `*` in column 1",
             _ => "a value must stand in parentheses after its keyword",
         };
-        let span = text.span(range_of(item.keyword));
-        let message = format!("`{}` is not a keyword", item.keyword);
+        let span = text.span(range_of(operand.keyword));
+        let message = format!("`{}` is not a keyword", operand.keyword);
         return Err(Diagnostic::wrong(span, message).help(help));
     }
-    if item.values.as_ref().is_some_and(Vec::is_empty) {
+    if operand.values.as_ref().is_some_and(Vec::is_empty) {
         let message = format!("`{keyword}` has nothing in its parentheses");
         return Err(Diagnostic::wrong(span, message).help("write a blank value as `' '`"));
     }
-    let values = item.values.iter().flatten();
+    let values = operand.values.iter().flatten();
     Ok(Parameter {
         keyword,
         values: values.map(|&piece| value(text, piece)).collect(),
@@ -352,33 +357,26 @@ fn check_parameters(command: &Command) -> Result<(), Diagnostic> {
         "DEFINE", "ALTER", "DELETE", "SET", "REFRESH", "START", "DISPLAY",
     ];
     let mut seen = HashSet::default();
-    for Parameter {
-        keyword,
-        values,
-        span,
-    } in &command.parameters
-    {
-        if values.is_empty() && STARTS.contains(&spelt_out(keyword, &SYNONYMS).as_str()) {
+    for parameter in &command.parameters {
+        let keyword = &parameter.keyword;
+        let wrong = |message| Diagnostic::wrong(parameter.span, message);
+        if parameter.values.is_empty() && STARTS.contains(&spelt_out(keyword, &SYNONYMS).as_str()) {
             let message =
                 format!("`{keyword}` starts a new command inside this one; both are lost");
-            return Err(Diagnostic::wrong(*span, message)
-                .help("remove the `+` from the last line of the first command"));
+            return Err(
+                wrong(message).help("remove the `+` from the last line of the first command")
+            );
         }
         let plain = match keyword.as_str() {
             "NOREPLACE" => "REPLACE",
             other => other,
         };
         if plain.starts_with("REPLACE") && plain != "REPLACE" {
-            return Err(
-                Diagnostic::wrong(*span, format!("unknown parameter `{keyword}`"))
-                    .help("put a blank before a `+`, which adds none when it joins lines"),
-            );
+            let help = "put a blank before a `+`, which adds none when it joins lines";
+            return Err(wrong(format!("unknown parameter `{keyword}`")).help(help));
         }
         if !seen.insert(plain) && command.verb != Verb::Other {
-            return Err(Diagnostic::wrong(
-                *span,
-                format!("`{plain}` is given twice"),
-            ));
+            return Err(wrong(format!("`{plain}` is given twice")));
         }
     }
     Ok(())

@@ -4,12 +4,12 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::one_of;
-use nom::combinator::{eof, opt, rest, value, verify};
+use nom::character::complete::{anychar, one_of};
+use nom::combinator::{eof, opt, value};
 use nom::{IResult, Parser};
 
 use super::Value;
-use crate::source::{Mapped, Span};
+use crate::source::{Mapped, Span, substring};
 use crate::syntax::Located;
 use crate::syntax::script::Word;
 
@@ -62,11 +62,7 @@ fn token(input: Located<'_>) -> IResult<Located<'_>, Token> {
     let flag = (opt(tag("-")), one_of("mntspgu"), eof)
         .map(|(dash, letter, _)| Token::Flag(letter, dash.is_some()));
     let remove = value(Token::Remove, (tag("-remove"), eof));
-    let authority = (
-        one_of("+-"),
-        verify(rest, |word: &Located<'_>| !word.is_empty()),
-    )
-        .map(|(sign, _)| Token::Authority(sign == '+'));
+    let authority = (one_of("+-"), anychar).map(|(sign, _)| Token::Authority(sign == '+'));
     alt((flag, remove, authority)).parse(input)
 }
 
@@ -102,7 +98,7 @@ pub(crate) fn read(words: &[Word], windows: bool) -> Arguments {
             }
             Some(Token::Remove) => Argument::Remove(word.span),
             Some(Token::Authority(grants)) if grants || word.hole.is_none() => {
-                let text = word.text.get(1..).unwrap_or_default().into();
+                let text = substring(&word.text, 1..).into();
                 let word = Value { text, ..word };
                 Argument::Authority { grants, word }
             }

@@ -12,7 +12,8 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Command, Value, mqsc};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, paste_damage, substring};
+use crate::syntax::text::{before_any, contains_any, first_word, is_any};
 use crate::syntax::{Located, recognise};
 
 /// Refusals that carry no `E`: syntax errors, and any before MQ 9.1.
@@ -24,10 +25,7 @@ const SYNTAX_HELP: [&str; 3] = ["8405", "8426", "8427"];
 const BANNER: &str = "Starting MQSC for queue manager ";
 
 pub(crate) fn is_transcript(text: &Mapped) -> bool {
-    let may_be = ["AMQ", " : ", BANNER]
-        .iter()
-        .any(|mark| text.as_str().contains(mark));
-    may_be
+    contains_any(text.as_str(), &["AMQ", " : ", BANNER])
         && lines(text).any(|line| match line.role {
             Role::Reply(_) | Role::Echo { numbered: true, .. } => true,
             _ => line.text.starts_with(BANNER),
@@ -46,13 +44,10 @@ pub(crate) fn sessions(text: &Mapped) -> Vec<(Option<Value>, Mapped)> {
             sessions.push((qmgr, text.slice(from..line.whole.start)));
             from = line.whole.start;
         }
-        let span = text.span(line.start..line.start + line.text.len());
-        qmgr = Some(Value::verbatim(
-            name.strip_suffix('.').unwrap_or(name),
-            span,
-        ));
+        let name = name.strip_suffix('.').unwrap_or(name);
+        qmgr = Some(Value::verbatim(name, text.span_of(line.text)));
     }
-    sessions.push((qmgr, text.slice(from..text.as_str().len())));
+    sessions.push((qmgr, text.slice(from..text.len())));
     sessions
 }
 
@@ -81,28 +76,27 @@ pub(crate) fn read(
             }) => {
                 diagnostics.statements.push(text.whole_span());
                 let message = format!("MQ answered this with {id}, so it is left out");
-                let (_, first) = text.lines().next().unwrap_or_default();
-                let span = text.span(0..first.trim_end().len());
-                diagnostics.push(Diagnostic::new(Kind::Notice, span, message));
+                let span = text.span_of(before_any(text.as_str(), &['\n']).trim_end());
+                diagnostics.push(Diagnostic::notice(span, message));
             }
             Part::Command(command) => mqsc::read(&command.text, diagnostics, &mut each),
-            Part::Reply(number, lines) => {
-                let spans = lines.iter().map(|line| text.span(line.clone()));
-                diagnostics.statements.extend(spans.reduce(Span::to));
-                match display::read(number, text, lines) {
-                    Ok(Some(block)) => {
-                        first_partial = first_partial.or(block.partial);
-                        each(block.command, diagnostics);
-                    }
-                    Ok(None) => {}
-                    Err(problem) => diagnostics.push(problem),
+            Part::Reply(number, lines) => match display::read(number, text, lines) {
+                Ok(Some(block)) => {
+                    diagnostics.statements.push(block.command.span);
+                    first_partial = first_partial.or(block.partial);
+                    each(block.command, diagnostics);
                 }
-            }
+                unused => {
+                    let spans = lines.iter().map(|line| text.span_of(line));
+                    diagnostics.statements.extend(spans.reduce(Span::to));
+                    diagnostics.list.extend(unused.err());
+                }
+            },
         }
     }
     if let Some(span) = first_partial {
         let message = "this DISPLAY shows only some attributes, so the picture may be partial";
-        let notice = Diagnostic::new(Kind::Notice, span, message);
+        let notice = Diagnostic::notice(span, message);
         diagnostics.push(notice.help("add `ALL` to the command, or use `dmpmqcfg -a`"));
     }
 }
@@ -110,7 +104,7 @@ pub(crate) fn read(
 enum Part<'t> {
     Command(Entered<'t>),
     /// A message's number, and the lines below it.
-    Reply(&'t str, Vec<Range<usize>>),
+    Reply(&'t str, Vec<&'t str>),
 }
 
 #[derive(Default)]
@@ -137,7 +131,7 @@ fn parts(text: &Mapped) -> Vec<Part<'_>> {
         match line.role {
             Role::Frame => reply_indent = None,
             Role::Reply(id) => {
-                let number = id.get(3..7).unwrap_or_default();
+                let number = substring(id, 3..7);
                 if let Some(Part::Command(command)) = parts.last_mut()
                     && (id.ends_with(['E', 'S']) || REFUSALS.contains(&number))
                 {
@@ -148,7 +142,9 @@ fn parts(text: &Mapped) -> Vec<Part<'_>> {
             }
             Role::Echo { from, numbered } => {
                 reply_indent = None;
-                echo = echo.filter(|_| !numbered);
+                if numbered {
+                    echo = None;
+                }
                 enter(&mut parts, &mut echo, text, from..line.whole.end, true);
             }
             Role::Other => match (parts.last_mut(), reply_indent) {
@@ -157,17 +153,12 @@ fn parts(text: &Mapped) -> Vec<Part<'_>> {
                         || (SYNTAX_HELP.contains(number) && line.indent() > indent)
                         || (*number == "8405" && below.is_empty()) =>
                 {
-                    below.push(line.start..line.start + line.text.len());
+                    below.push(line.text);
                 }
                 _ => {
                     reply_indent = None;
-                    enter(
-                        &mut parts,
-                        &mut typed,
-                        text,
-                        line.start..line.whole.end,
-                        false,
-                    );
+                    let range = line.start..line.whole.end;
+                    enter(&mut parts, &mut typed, text, range, false);
                 }
             },
         }
@@ -183,7 +174,7 @@ fn enter(
     line: Range<usize>,
     echoed: bool,
 ) {
-    let content = text.as_str().get(line.clone()).unwrap_or_default().trim();
+    let content = text.substring(line.clone()).trim();
     if content.is_empty() || content.starts_with('*') {
         return;
     }
@@ -202,11 +193,8 @@ fn enter(
 
 /// Anything that could hold a rule ends a reply, so that it is read or refused but never lost.
 fn starts_command(line: &str) -> bool {
-    let first = line.split_whitespace().next().unwrap_or_default();
-    let mut verbs = ["DEFINE", "DEF", "ALTER", "ALT", "DELETE", "SET"].into_iter();
-    verbs.any(|verb| verb.eq_ignore_ascii_case(first))
-        || recognise::mqsc(line)
-        || line.contains("setmqaut")
+    let verbs = ["DEFINE", "DEF", "ALTER", "ALT", "DELETE", "SET"];
+    is_any(first_word(line), &verbs) || recognise::mqsc(line) || line.contains("setmqaut")
 }
 
 struct Line<'t> {
@@ -241,7 +229,7 @@ impl Line<'_> {
 
 fn lines(text: &Mapped) -> impl Iterator<Item = Line<'_>> {
     text.lines().map(|(at, raw)| {
-        let unquoted = raw.get(paste_damage::line_prefix(raw).0..).unwrap_or(raw);
+        let unquoted = paste_damage::without_prefix(raw);
         let start = at + raw.len() - unquoted.trim_start().len();
         let content = unquoted.trim();
         let role = if let Ok((_, id)) = message_id(content.into()) {
@@ -257,7 +245,7 @@ fn lines(text: &Mapped) -> impl Iterator<Item = Line<'_>> {
             Role::Other
         };
         Line {
-            whole: at..text.as_str().len().min(at + raw.len() + 1),
+            whole: at..text.len().min(at + raw.len() + 1),
             start,
             text: content,
             role,
@@ -293,15 +281,12 @@ fn is_frame(line: &str) -> bool {
         "runmqsc",
     ];
     let is_prompt = line.ends_with(['$', '#', '>']) && !line.contains('(');
-    let is_end = ["end", "exit", "quit"]
-        .iter()
-        .any(|end| end.eq_ignore_ascii_case(line));
-    let is_attribute = line.ends_with(')') && !line.contains("runmqsc");
-    let has_mark = MARKS.iter().any(|mark| line.contains(mark));
+    let is_attribute =
+        (line.ends_with(')') && !line.contains("runmqsc")) || display::starts_attribute(line);
     is_prompt
         || line.starts_with(BANNER)
-        || is_end
-        || (has_mark && !is_attribute && !starts_command(line) && !display::starts_attribute(line))
+        || is_any(line, &["end", "exit", "quit"])
+        || (contains_any(line, &MARKS) && !is_attribute && !starts_command(line))
 }
 
 #[cfg(test)]

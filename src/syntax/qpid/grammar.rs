@@ -10,9 +10,11 @@ use smallvec::SmallVec;
 
 use super::statement::{OBJECTS, PROPERTIES};
 use super::{ACTIONS, Permission, Property, Quota, Rule, Statement, Word, broker_j};
-use crate::source::{Diagnostic, Kind, Mapped, Span};
+use crate::source::{Diagnostic, Mapped, Span};
 use crate::syntax::Located;
+use crate::syntax::text::before_any;
 
+const STATEMENTS: &[&str] = &["acl", "group", "quota"];
 const LARGEST_QUOTA: u16 = 65530;
 const COMMENT_HELP: &str = "a comment needs a line of its own, with `#` in the first column";
 
@@ -43,13 +45,12 @@ fn templated_host(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
 /// On a bare `&str`, since a `Located` counts lines at every step, which large files feel.
 fn word(input: &str) -> IResult<&str, &str> {
     let (start, _) = take_while(is_blank)(input)?;
-    let host = start
-        .starts_with("host=")
-        .then(|| templated_host(Located::new(start)).ok());
-    match host.flatten() {
-        Some((rest, host)) => Ok((rest.into_fragment(), host.into_fragment())),
-        None => take_till1(is_blank)(start),
+    if start.starts_with("host=")
+        && let Ok((rest, host)) = templated_host(Located::new(start))
+    {
+        return Ok((rest.into_fragment(), host.into_fragment()));
     }
+    take_till1(is_blank)(start)
 }
 
 /// Each word with its place in the line.
@@ -63,7 +64,7 @@ pub(super) fn line(
     range: Range<usize>,
     continuing: Option<Span>,
 ) -> Option<Line<'_>> {
-    let content = text.as_str().get(range.clone())?.split('\0').next()?;
+    let content = before_any(text.substring(range.clone()), &['\0']);
     if content.is_empty() || content.starts_with('#') {
         return None;
     }
@@ -76,11 +77,9 @@ pub(super) fn line(
             span: span(part),
         })
         .collect();
+    let ends = words.first().zip(words.last());
     let mut line = Line {
-        span: words
-            .first()
-            .zip(words.last())
-            .map(|(first, last)| first.span.to(last.span)),
+        span: ends.map(|(first, last)| first.span.to(last.span)),
         continued: cut.map(|_| span(kept.len()..kept.len() + 1)),
         ..Line::default()
     };
@@ -88,7 +87,7 @@ pub(super) fn line(
         line.faults.push(fault);
     }
     if !kept.is_ascii() {
-        let undecodable = |word: &Word<'_>| Diagnostic::undecodable(word.span, word.text);
+        let undecodable = |word: &Word<'_>| Diagnostic::check_decoded(word.span, word.text).err();
         line.faults.extend(words.iter().find_map(undecodable));
     }
     if !line.faults.is_empty() {
@@ -99,7 +98,7 @@ pub(super) fn line(
     } else if !dropped.chars().all(is_blank) {
         let dropped = span(kept.len()..content.trim_end().len());
         let message = "the broker drops all that follows the `\\`";
-        let warning = Diagnostic::new(Kind::Warning, dropped, message);
+        let warning = Diagnostic::warning(dropped, message);
         line.warning = Some(warning.help("there is no escaping: a `\\` always ends the line"));
     }
     Some(line)
@@ -131,20 +130,15 @@ fn statement<'a>(
             return Err(Diagnostic::wrong(span, "an indented comment").help(COMMENT_HELP));
         }
         (None, other) => {
-            let known = ["acl", "group", "quota"];
-            return Err(Diagnostic::unknown_word(
-                first.span,
-                "statement",
-                other,
-                &known,
-            ));
+            let unknown = Diagnostic::unknown_word(first.span, "statement", other, STATEMENTS);
+            return Err(unknown);
         }
     });
     Ok(())
 }
 
 fn one_of(word: Word<'_>, what: &str, known: &[&'static str]) -> Result<&'static str, Diagnostic> {
-    let found = known.iter().find(|own| **own == word.text);
+    let found = known.iter().find(|choice| **choice == word.text);
     found.copied().ok_or_else(|| {
         comment_fault(&word)
             .unwrap_or_else(|| Diagnostic::unknown_word(word.span, what, word.text, known))
@@ -234,10 +228,9 @@ fn quota<'a>(words: &[Word<'a>], span: Span) -> Result<Quota<'a>, Diagnostic> {
     // The broker's conversion takes a sign, and lets a negative number wrap round.
     let number = amount.text.parse::<i32>().ok().and_then(|number| {
         let size = u16::try_from(number.unsigned_abs()).ok()?;
-        Some(if number < 0 {
-            size.wrapping_neg()
-        } else {
-            size
+        Some(match number {
+            ..0 => size.wrapping_neg(),
+            _ => size,
         })
     });
     let Some(number) = number.filter(|number| *number <= LARGEST_QUOTA) else {
@@ -327,9 +320,9 @@ pub(super) fn later_rule_starts(line: &str) -> Vec<usize> {
     if words.first().is_none_or(|(first, _)| *first != "acl") {
         return Vec::new();
     }
-    let pairs = words.iter().zip(words.iter().skip(1)).skip(1);
+    let pairs = words.array_windows().skip(1);
     pairs
-        .filter(|((word, _), (next, _))| word.ends_with("acl") && Permission::WORDS.contains(next))
-        .map(|((_, place), _)| place.end - "acl".len())
+        .filter(|[(word, _), (next, _)]| word.ends_with("acl") && Permission::WORDS.contains(next))
+        .map(|[(_, place), _]| place.end - "acl".len())
         .collect()
 }

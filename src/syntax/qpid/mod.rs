@@ -23,7 +23,9 @@ pub(crate) fn parse(
     diagnostics: &mut Diagnostics,
     mut take: impl FnMut(&Statement<'_>, &mut Diagnostics),
 ) {
-    let mut census = broker_j::Census::starting_at(diagnostics);
+    let said_before = diagnostics.list.len();
+    // These tell a Broker-J file from a file with a stray line in that style.
+    let (mut foreign, mut native) = (0, 0);
     let mut continuing = None;
     let mut statement_start = 0;
     for (start, content) in text.lines() {
@@ -31,12 +33,7 @@ pub(crate) fn parse(
         if continuing.is_none() {
             statement_start = start;
         } else if range.end - statement_start > limits::STATEMENT_BYTES {
-            let span = text.span(range);
-            return diagnostics.push(Diagnostic::new(
-                Kind::Unsupported,
-                span,
-                limits::STATEMENT_TOO_LONG,
-            ));
+            return diagnostics.push(Diagnostic::too_long(text.span(range)));
         }
         if let Some(fault) = too_long(text, content, range.clone()) {
             diagnostics.push(fault);
@@ -47,7 +44,8 @@ pub(crate) fn parse(
         let Some(line) = grammar::line(text, range.clone(), continuing) else {
             continue;
         };
-        census.count(&line);
+        foreign += usize::from(line.looks_like_broker_j);
+        native += usize::from(line.statement.is_some());
         let is_continuation = continuing.is_some();
         let mut apply = |line: Line<'_>, diagnostics: &mut Diagnostics| {
             match (diagnostics.statements.last_mut(), line.span) {
@@ -61,8 +59,11 @@ pub(crate) fn parse(
             }
             line.continued
         };
-        let meant = (!line.faults.is_empty()).then(|| as_meant(text, range, continuing));
-        let Some((parts, damage)) = meant.flatten() else {
+        let meant = match line.faults.is_empty() {
+            true => None,
+            false => as_meant(text, range, continuing),
+        };
+        let Some((parts, damage)) = meant else {
             continuing = apply(line, diagnostics);
             continue;
         };
@@ -73,11 +74,14 @@ pub(crate) fn parse(
             }
         }
     }
-    census.conclude(diagnostics);
+    if foreign > native {
+        let said = diagnostics.list.split_off(said_before);
+        diagnostics.list.extend(broker_j::refuse_file(&said));
+    }
 }
 
 fn whole_line(text: &Mapped, continuing: Option<Span>) -> Option<Line<'_>> {
-    grammar::line(text, 0..text.as_str().len(), continuing)
+    grammar::line(text, 0..text.len(), continuing)
 }
 
 fn too_long(text: &Mapped, content: &str, range: Range<usize>) -> Option<Diagnostic> {
@@ -101,18 +105,19 @@ fn as_meant(
     range: Range<usize>,
     continuing: Option<Span>,
 ) -> Option<(Vec<Mapped>, Diagnostic)> {
-    let is_sound = |part: &Mapped| whole_line(part, continuing).is_none_or(|l| l.faults.is_empty());
+    let is_sound =
+        |part: &Mapped| whole_line(part, continuing).is_none_or(|line| line.faults.is_empty());
     let written = text.slice(range);
     let (line, damage) = match paste_damage::repair(&written) {
         Some((line, damage)) if is_sound(&line) => return Some((vec![line], damage)),
         Some((line, damage)) => (line, Some(damage)),
         None => (written, None),
     };
+    if continuing.is_some() {
+        return None;
+    }
     let starts = grammar::later_rule_starts(line.as_str());
-    let second = *starts.first().filter(|_| continuing.is_none())?;
-    let ends = starts.iter().copied().chain([line.as_str().len()]);
-    let starts = std::iter::once(0).chain(starts.iter().copied());
-    let parts: Vec<Mapped> = starts.zip(ends).map(|(a, b)| line.slice(a..b)).collect();
+    let (second, parts) = (*starts.first()?, line.cut_at(&starts));
     let damage = damage.unwrap_or_else(|| {
         let span = line.span(second..second + "acl".len());
         Diagnostic::new(Kind::Shorthand, span, "two rules run together on one line")

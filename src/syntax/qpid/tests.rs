@@ -28,7 +28,7 @@ fn read(text: &str) -> (Vec<String>, Vec<(Kind, String)>) {
     (
         statements,
         found
-            .map(|own| (own.kind, text.get(own.span.range()).unwrap().to_owned()))
+            .map(|said| (said.kind, text.get(said.span.range()).unwrap().to_owned()))
             .collect(),
     )
 }

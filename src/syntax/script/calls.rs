@@ -1,33 +1,30 @@
 //! What a call of an MQ program means, whichever language makes it.
 
-use super::streams::rule_in;
-use super::walker::Walker;
-use super::{Invocation, Word};
-use crate::source::{Diagnostic, Kind, Span};
+use super::streams::{Content, rule_in};
+use super::walker::{Walked, Walker};
+use super::{Command, Invocation, Word};
+use crate::source::{Diagnostic, Kind, Mapped, Span, substring};
 use crate::syntax::recognise;
+use crate::syntax::text::{before_any, contains_any};
 
 /// The program's name without its folder or `.exe`. Empty if the name itself is not known.
 pub(super) fn program(word: &Word) -> &str {
     let known_from = word.text.holes().last().map_or(0, |hole| hole.range.end);
-    let (unknown, known) = word
-        .as_str()
-        .split_at_checked(known_from)
-        .unwrap_or_default();
+    let known = substring(word.as_str(), known_from..);
     if !known.is_empty() {
         return base_name(known);
     }
     // `$SETMQAUT` and `$(which runmqsc)` can hardly be another program.
-    let unknown = unknown.to_ascii_lowercase();
-    let named = ["setmqaut", "runmqsc"]
-        .into_iter()
-        .find(|own| unknown.contains(own));
-    named
-        .filter(|_| !unknown.contains(['<', '|']) && !unknown.contains(" -m"))
-        .unwrap_or_default()
+    let unknown = word.as_str().to_ascii_lowercase();
+    let mut programs = ["setmqaut", "runmqsc"].into_iter();
+    match programs.find(|program| unknown.contains(program)) {
+        Some(program) if !contains_any(&unknown, &["<", "|", " -m"]) => program,
+        _ => "",
+    }
 }
 
 pub(super) fn base_name(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let name = path.rsplit_once(['/', '\\']).map_or(path, |(_, name)| name);
     match name.rsplit_once('.') {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("exe") => stem,
         _ => name,
@@ -36,16 +33,16 @@ pub(super) fn base_name(path: &str) -> &str {
 
 /// The arguments of `runmqsc`.
 #[derive(Default)]
-pub(super) struct Runmqsc {
-    pub qmgr: Option<Word>,
-    pub file: Option<Word>,
-    pub only_verifies: bool,
+struct Runmqsc {
+    qmgr: Option<Word>,
+    file: Option<Word>,
+    only_verifies: bool,
     /// With `-u`, the first line of the input is the password.
-    pub reads_password: bool,
+    reads_password: bool,
 }
 
 impl Runmqsc {
-    pub fn new(arguments: &[Word]) -> Self {
+    fn new(arguments: &[Word]) -> Self {
         let mut call = Self::default();
         let mut words = arguments.iter();
         while let Some(word) = words.next() {
@@ -71,6 +68,39 @@ const HARMLESS: [&str; 19] = [
 ];
 
 impl<L> Walker<'_, L> {
+    pub fn runmqsc(&mut self, arguments: &[Word], span: Span) -> Walked<()> {
+        let call = Runmqsc::new(arguments);
+        let mut has_password = call.reads_password && call.file.is_none();
+        let input = match call.file {
+            Some(path) => self.open(path)?,
+            None => self.streams.take_input(),
+        };
+        if call.only_verifies {
+            self.diagnostics.skipped += 1;
+            let files = input.into_iter().filter_map(|chunk| match chunk.content {
+                Content::File(path) => Some(path),
+                Content::Text(_) => None,
+            });
+            self.script.verified.extend(files);
+            return Ok(());
+        }
+        for chunk in input {
+            let qmgr = call.qmgr.clone();
+            let command = match chunk.content {
+                Content::File(path) => Command::MqscFile { qmgr, path },
+                Content::Text(mut text) => {
+                    if has_password {
+                        text = without_password(text);
+                    }
+                    Command::Mqsc { qmgr, text }
+                }
+            };
+            has_password = false;
+            self.issue(command, span, &chunk.conditions);
+        }
+        Ok(())
+    }
+
     /// A program that is not followed.
     pub fn other(&mut self, name: &str, words: &[Word], span: Span) {
         self.diagnostics.skipped += 1;
@@ -79,23 +109,20 @@ impl<L> Walker<'_, L> {
             name.is_empty() && words.iter().any(|word| word.as_str().starts_with('+'));
         let may_hold_rule = || {
             is_hidden_call
-                || words
-                    .iter()
-                    .any(|word| recognise::mentions_mq(word.as_str()))
+                || words.iter().map(Word::as_str).any(recognise::mentions_mq)
                 || (input.len() == 1 && rule_in(input).is_some())
         };
         if is_error_message(name) {
             self.refused_with(name, span);
         } else if name == "dltmqm" && !self.script.invocations.is_empty() {
-            self.warn(
-                span,
-                "this deletes a queue manager, but the commands before it still count here",
-            );
+            let message =
+                "this deletes a queue manager, but the commands before it still count here";
+            self.warn(span, message);
         } else if !HARMLESS.contains(&name) && may_hold_rule() {
-            let shown = words
-                .first()
-                .filter(|_| name.is_empty())
-                .map_or(name, Word::as_str);
+            let shown = match words.first() {
+                Some(first) if name.is_empty() => first.as_str(),
+                _ => name,
+            };
             self.diagnostics.push(not_followed(shown, span));
             self.streams.input = None;
         }
@@ -103,17 +130,15 @@ impl<L> Walker<'_, L> {
 
     /// In a pasted session, MQ's error stands right below the command that it refused.
     fn refused_with(&mut self, id: &str, span: Span) {
-        let is_above = |own: &mut Invocation| {
-            let gap = span.range().start.checked_sub(own.span.range().end);
-            own.span.file == span.file && gap.is_some_and(|gap| gap <= "\r\n\r\n> ".len())
+        let is_above = |last: &mut Invocation| {
+            let gap = span.range().start.checked_sub(last.span.range().end);
+            last.span.file == span.file && gap.is_some_and(|gap| gap <= "\r\n\r\n> ".len())
         };
         if let Some(refused) = self.script.invocations.pop_if(is_above) {
-            let message = format!(
-                "MQ answered this with {}, so it is left out",
-                id.trim_end_matches(':')
-            );
+            let id = id.trim_end_matches(':');
+            let message = format!("MQ answered this with {id}, so it is left out");
             self.diagnostics
-                .push(Diagnostic::new(Kind::Notice, refused.span, message));
+                .push(Diagnostic::notice(refused.span, message));
         }
     }
 }
@@ -122,7 +147,7 @@ fn is_error_message(word: &str) -> bool {
     let number = word
         .strip_prefix("AMQ")
         .and_then(|rest| rest.strip_suffix(':'));
-    number.is_some_and(|own| own.trim_end_matches(['E', 'S']).parse::<u16>().is_ok())
+    number.is_some_and(|number| number.trim_end_matches(['E', 'S']).parse::<u16>().is_ok())
 }
 
 /// The warning for a command that is not followed, although it mentions a rule.
@@ -133,8 +158,11 @@ fn not_followed(program: &str, span: Span) -> Diagnostic {
         .help("it is left out; give the commands that it issues as another file")
 }
 
-pub(super) fn only_printed(span: Span) -> Diagnostic {
-    let message = "this rule is only printed or written to a file, so it has no effect";
-    Diagnostic::new(Kind::Notice, span, message)
-        .help("if the text is run later, give that file too")
+fn without_password(text: Mapped) -> Mapped {
+    let first = before_any(text.as_str(), &['\n']);
+    // Without a password there, the author has meant to type one.
+    if recognise::mqsc(first.trim()) {
+        return text;
+    }
+    text.slice(text.len().min(first.len() + 1)..text.len())
 }

@@ -1,21 +1,21 @@
 //! Scripts that look like a shell's, and are in a language that is not read.
 
-use crate::source::{Diagnostic, Kind, Mapped};
+use crate::source::{Diagnostic, Mapped};
+use crate::syntax::text::is_any;
 
 /// The refusal of the file, if it is PowerShell or IBM i's control language.
 pub(crate) fn foreign(name: &str, text: &Mapped) -> Option<Diagnostic> {
     let is_ps1 = name.to_ascii_lowercase().ends_with(".ps1");
     let has_shebang = text.as_str().starts_with("#!");
-    text.lines().find_map(|(start, line)| {
+    text.lines().find_map(|(_, line)| {
         let mut words = line.split_whitespace();
         let first = words.next()?;
-        let is_any = |names: [&str; 2]| names.iter().any(|own| own.eq_ignore_ascii_case(first));
         let assigns = first.starts_with('$') && words.next() == Some("=") && !has_shebang;
-        let language = if is_any(["grtmqmaut", "rvkmqmaut"]) {
+        let language = if is_any(first, &["grtmqmaut", "rvkmqmaut"]) {
             "a command of IBM i"
         } else if is_ps1
             || assigns
-            || is_any(["<#", "write-host"])
+            || is_any(first, &["<#", "write-host"])
             || line.trim_end().ends_with("| Out-Null")
         {
             "PowerShell"
@@ -23,11 +23,7 @@ pub(crate) fn foreign(name: &str, text: &Mapped) -> Option<Diagnostic> {
             return None;
         };
         let message = format!("this is {language}, which authz does not read");
-        let refusal = Diagnostic::new(
-            Kind::Unsupported,
-            text.span(start..start + line.trim_end().len()),
-            message,
-        );
+        let refusal = Diagnostic::unsupported(text.span_of(line.trim_end()), message);
         Some(refusal.help("dump the records with `dmpmqcfg -o mqsc` instead"))
     })
 }

@@ -6,6 +6,7 @@ mod batch;
 mod calls;
 mod configmap;
 mod foreign;
+mod plumbing;
 mod prepare;
 mod shell;
 mod streams;
@@ -19,7 +20,7 @@ pub(crate) use configmap::read_configmap;
 pub(crate) use foreign::foreign;
 pub(crate) use shell::read_shell;
 
-use crate::source::{Mapped, Span};
+use crate::source::{FileId, Mapped, Span};
 
 /// An MQ command that a file would issue.
 #[derive(Clone, Debug)]
@@ -65,9 +66,12 @@ impl Word {
         self.text.as_str()
     }
 
-    /// The text, if all of it is known.
     fn known(&self) -> Option<&str> {
-        self.text.holes().is_empty().then(|| self.as_str())
+        self.text.known()
+    }
+
+    fn span(&self) -> Span {
+        self.text.whole_span()
     }
 }
 
@@ -96,7 +100,7 @@ pub(crate) type GivenFiles<'a> = &'a dyn Fn(&str) -> Option<&'a Mapped>;
 pub(crate) struct Script {
     pub invocations: Vec<Invocation>,
     /// The given files that it starts or `source`s. They are part of it, and must not be applied again.
-    pub sourced: Vec<crate::source::FileId>,
+    pub sourced: Vec<FileId>,
     /// The files that it only has `runmqsc -v` verify.
     pub verified: Vec<Word>,
 }

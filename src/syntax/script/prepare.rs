@@ -2,6 +2,7 @@
 
 use super::calls::base_name;
 use crate::source::{Diagnostics, Mapped, Variables, fill_templates, paste_damage};
+use crate::syntax::text::before_any;
 
 pub(super) fn prepare(
     text: &Mapped,
@@ -19,18 +20,17 @@ pub(super) fn prepare(
     let mut previous = "";
     for (start, whole) in text.lines() {
         let line = whole.trim_end_matches('\r');
-        let prefix = if is_quoted {
-            paste_damage::line_prefix(line).0
-        } else {
-            0
-        };
-        let code = line
-            .split(" #")
-            .next()
-            .filter(|_| !line.is_ascii())
-            .unwrap_or_default();
         in_setmqaut &= previous.ends_with(['\\', '^']);
+        // Only a line that is not all ASCII can have damage beyond its margin.
+        let code = match line.is_ascii() {
+            true => "",
+            false => line.split_once(" #").map_or(line, |(code, _)| code),
+        };
         in_setmqaut |= (!code.is_ascii() || line.ends_with(['\\', '^'])) && calls_setmqaut(line);
+        let prefix = match is_quoted {
+            true => paste_damage::line_prefix(line).0,
+            false => 0,
+        };
         let damaged = start..start + prefix.max(if in_setmqaut { code.len() } else { 0 });
         if !damaged.is_empty()
             && let Some((repaired, diagnostic)) = paste_damage::repair(&text.slice(damaged.clone()))
@@ -56,7 +56,7 @@ pub(super) fn prepare(
 
 /// The programs that a line names before its first quote or comment.
 fn programs(line: &str) -> impl Iterator<Item = &str> {
-    let code = line.split(['#', '"', '\'']).next().unwrap_or_default();
+    let code = before_any(line, &['#', '"', '\'']);
     let words = code.split(|c: char| c.is_whitespace() || "\u{feff}\u{201c}".contains(c));
     words
         .map(base_name)
@@ -68,8 +68,6 @@ fn calls_setmqaut(line: &str) -> bool {
 }
 
 fn calls_mq(line: &str) -> bool {
-    calls_setmqaut(line)
-        || line
-            .split_whitespace()
-            .any(|word| base_name(word) == "runmqsc")
+    let mut names = line.split_whitespace().map(base_name);
+    calls_setmqaut(line) || names.any(|name| name == "runmqsc")
 }

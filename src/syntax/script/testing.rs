@@ -47,7 +47,7 @@ pub(super) fn read(text: &str, reader: impl FnOnce(&Mapped, &mut Diagnostics) ->
         let marks: String = invocation
             .conditions
             .iter()
-            .map(|one| if one.holds { '?' } else { '!' })
+            .map(|test| if test.holds { '?' } else { '!' })
             .collect();
         format!("{}{marks}: {text}", sources.place(span).line)
     });
@@ -74,7 +74,7 @@ impl Read {
     #[track_caller]
     pub fn says(&self, kind: Kind, start: &str) -> &Self {
         assert!(
-            matches!(&*self.said, [(own, text)] if *own == kind && text.starts_with(start)),
+            matches!(&*self.said, [(said, text)] if *said == kind && text.starts_with(start)),
             "{:?}",
             self.said
         );

@@ -13,7 +13,7 @@ pub(super) type Walked<T> = Result<T, Box<Diagnostic>>;
 
 pub(super) struct Walker<'a, L> {
     /// What only this language has.
-    pub own: L,
+    pub state: L,
     pub supplied: &'a Variables,
     pub diagnostics: &'a mut Diagnostics,
     /// The text that the ranges of the current statement refer to.
@@ -35,14 +35,39 @@ pub(super) struct Spent {
     bytes: usize,
 }
 
+/// What stops a parser.
+#[derive(Debug)]
+pub(super) struct Fault {
+    kind: Kind,
+    pub range: Range<usize>,
+    message: String,
+}
+
+impl Fault {
+    pub fn syntax(range: Range<usize>, message: impl Into<String>) -> Self {
+        Self {
+            kind: Kind::Wrong,
+            range,
+            message: message.into(),
+        }
+    }
+
+    pub fn limit(range: Range<usize>, message: &str) -> Self {
+        Self {
+            kind: Kind::Unsupported,
+            ..Self::syntax(range, message)
+        }
+    }
+}
+
 pub(super) fn past_limit<T>(span: Span, message: &str) -> Walked<T> {
-    Err(Diagnostic::new(Kind::Unsupported, span, message).into())
+    Err(Diagnostic::unsupported(span, message).into())
 }
 
 impl<'a, L> Walker<'a, L> {
-    pub fn new(own: L, supplied: &'a Variables, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(state: L, supplied: &'a Variables, diagnostics: &'a mut Diagnostics) -> Self {
         Self {
-            own,
+            state,
             supplied,
             diagnostics,
             source: Rc::default(),
@@ -120,7 +145,7 @@ impl<'a, L> Walker<'a, L> {
     }
 
     pub fn written(&self, range: &Range<usize>) -> &str {
-        self.source.as_str().get(range.clone()).unwrap_or_default()
+        self.source.substring(range.clone())
     }
 
     pub fn record_statement(&mut self, range: &Range<usize>) {
@@ -133,7 +158,11 @@ impl<'a, L> Walker<'a, L> {
 
     pub fn issue(&mut self, command: Command, span: Span, further: &[Condition]) {
         let mut conditions = self.conditions.clone();
-        conditions.extend(further.iter().filter(|one| !self.conditions.contains(one)));
+        conditions.extend(
+            further
+                .iter()
+                .filter(|added| !self.conditions.contains(added)),
+        );
         self.script.invocations.push(Invocation {
             command,
             span,
@@ -142,8 +171,21 @@ impl<'a, L> Walker<'a, L> {
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
-        self.diagnostics
-            .push(Diagnostic::new(Kind::Warning, span, message));
+        self.diagnostics.push(Diagnostic::warning(span, message));
+    }
+
+    /// Reports a rule in the command after `||`, which is not walked.
+    pub fn pass_over_fallback(&mut self, range: &Range<usize>) {
+        if self.holds_rule(range) {
+            let message = "this is left out: the command before `||` is taken to succeed";
+            self.warn(self.span(range), message);
+        }
+    }
+
+    /// The error for what stopped a parser.
+    pub fn stop_at<T>(&self, fault: &Fault) -> Walked<T> {
+        let span = self.span(&fault.range);
+        Err(Diagnostic::new(fault.kind, span, &fault.message).into())
     }
 
     pub fn condition(&mut self, test: Span) -> Condition {

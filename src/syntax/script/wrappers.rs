@@ -6,51 +6,33 @@ use crate::source::Mapped;
 
 const SHELLS: [&str; 7] = ["sh", "bash", "ksh", "ksh93", "dash", "zsh", "ash"];
 
+const SUDO_OPTIONS: &str = "-u -g -h -p -C -D -iu -Hu -Eu -nu -su --user --group";
+
 /// Each wrapper, its options that take a value, and how many operands come before the command.
-const WRAPPERS: [(&str, &[&str], usize); 10] = [
-    (
-        "sudo",
-        &[
-            "-u", "-g", "-h", "-p", "-C", "-D", "-iu", "-Hu", "-Eu", "-nu", "-su", "--user",
-            "--group",
-        ],
-        0,
-    ),
-    ("doas", &["-u"], 0),
-    ("env", &["-u", "-C"], 0),
-    ("command", &[], 0),
-    ("exec", &[], 0),
-    ("nohup", &[], 0),
-    ("time", &[], 0),
-    ("nice", &["-n"], 0),
-    ("timeout", &["-s", "-k"], 1),
-    ("gosu", &[], 1),
+const WRAPPERS: [(&str, &str, usize); 10] = [
+    ("sudo", SUDO_OPTIONS, 0),
+    ("doas", "-u", 0),
+    ("env", "-u -C", 0),
+    ("command", "", 0),
+    ("exec", "", 0),
+    ("nohup", "", 0),
+    ("time", "", 0),
+    ("nice", "-n", 0),
+    ("timeout", "-s -k", 1),
+    ("gosu", "", 1),
 ];
 
-const CONTAINER_OPTIONS: [&str; 14] = [
-    "-u",
-    "--user",
-    "-e",
-    "--env",
-    "--env-file",
-    "-w",
-    "--workdir",
-    "--index",
-    "-c",
-    "--container",
-    "-n",
-    "--namespace",
-    "-iu",
-    "-itu",
-];
+const CONTAINER_OPTIONS: &str =
+    "-u --user -e --env --env-file -w --workdir --index -c --container -n --namespace -iu -itu";
 
-fn after_options<'a>(mut words: &'a [Word], with_value: &[&str]) -> &'a [Word] {
+fn after_options<'a>(mut words: &'a [Word], with_value: &str) -> &'a [Word] {
     while let [first, rest @ ..] = words
         && first.as_str().starts_with('-')
     {
-        words = match first.as_str() {
-            "--" => return rest,
-            flag if with_value.contains(&flag) => rest.get(1..).unwrap_or_default(),
+        let takes_value = with_value.split(' ').any(|option| option == first.as_str());
+        words = match rest {
+            _ if first.as_str() == "--" => return rest,
+            [_, after_value @ ..] if takes_value => after_value,
             _ => rest,
         };
     }
@@ -60,19 +42,14 @@ fn after_options<'a>(mut words: &'a [Word], with_value: &[&str]) -> &'a [Word] {
 fn after<'a>(words: &'a [Word], mark: &str) -> Option<&'a [Word]> {
     // A wrapper's own words are few. The bound keeps a long run of wrappers linear.
     const REACH: usize = 64;
-    words.get(
-        words
-            .iter()
-            .take(REACH)
-            .position(|word| word.as_str() == mark)?
-            + 1..,
-    )
+    let mut near = words.iter().take(REACH);
+    words.get(near.position(|word| word.as_str() == mark)? + 1..)
 }
 
 fn in_container(arguments: &[Word]) -> Option<&[Word]> {
     let inside = after(arguments, "exec")?;
-    let named = after_options(inside, &CONTAINER_OPTIONS);
-    Some(after_options(named.get(1..)?, &CONTAINER_OPTIONS))
+    let named = after_options(inside, CONTAINER_OPTIONS);
+    Some(after_options(named.get(1..)?, CONTAINER_OPTIONS))
 }
 
 /// The command that is left when all wrappers are taken off.
@@ -86,36 +63,23 @@ pub(super) fn innermost(mut words: &[Word]) -> &[Word] {
 /// The command that `words` start, if their program is a wrapper.
 fn unwrap(words: &[Word]) -> Option<&[Word]> {
     let (first, arguments) = words.split_first()?;
-    let is_exec = || {
-        arguments
-            .first()
-            .is_some_and(|next| next.as_str() == "exec")
-    };
+    let second = arguments.first().map(Word::as_str);
     match program(first) {
         "docker" | "podman" | "docker-compose" | "nerdctl" => in_container(arguments),
         "kubectl" | "oc" => after(arguments, "exec")
             .and_then(|rest| after(rest, "--"))
             .or_else(|| in_container(arguments)),
         "runuser" => after(arguments, "-u").and_then(|rest| after(rest, "--").or(rest.get(1..))),
-        "" if is_exec() => in_container(arguments),
+        "" if second == Some("exec") => in_container(arguments),
         // An unknown word before a command, such as `$SUDO`.
-        "" => Some(arguments)
-            .filter(|rest| rest.first().is_some_and(|next| is_followed(program(next)))),
-        "command"
-            if arguments
-                .first()
-                .is_some_and(|flag| flag.as_str().starts_with('-')) =>
-        {
-            None
-        }
+        "" => is_followed(program(arguments.first()?)).then_some(arguments),
+        "command" if second.is_some_and(|flag| flag.starts_with('-')) => None,
         name => {
-            let (_, with_value, operands) = WRAPPERS.iter().find(|(own, ..)| *own == name)?;
+            let (_, with_value, operands) =
+                WRAPPERS.iter().find(|(wrapper, ..)| *wrapper == name)?;
             let rest = after_options(arguments, with_value).get(*operands..)?;
-            let settings = rest
-                .iter()
-                .take_while(|word| word.as_str().contains('='))
-                .count();
-            rest.get(settings..)
+            let settings = rest.iter().take_while(|word| word.as_str().contains('='));
+            rest.get(settings.count()..)
         }
     }
 }
@@ -126,7 +90,7 @@ fn is_followed(name: &str) -> bool {
     ];
     others.contains(&name)
         || SHELLS.contains(&name)
-        || WRAPPERS.iter().any(|(own, ..)| *own == name)
+        || WRAPPERS.iter().any(|(wrapper, ..)| *wrapper == name)
 }
 
 /// Where a shell that the script starts gets its commands.
@@ -142,25 +106,20 @@ pub(super) fn inner_shell<'a>(name: &str, arguments: &'a [Word]) -> Option<Comma
     if !is_su && !SHELLS.contains(&name) {
         return None;
     }
-    const JOINED: &str = "--command=";
-    if let Some(Word { text, .. }) = arguments
+    let mut joined = arguments
         .iter()
-        .find(|word| is_su && word.as_str().starts_with(JOINED))
-    {
-        return Some(Commands::Given(
-            text.slice(JOINED.len()..text.as_str().len()),
-            &[],
-        ));
+        .filter_map(|word| Some((word, word.as_str().strip_prefix("--command=")?)));
+    if is_su && let Some((word, command)) = joined.next() {
+        return Some(Commands::Given(word.text.slice_of(command), &[]));
     }
     let has_flag = |word: &Word, letter: char| {
         word.as_str()
             .strip_prefix('-')
             .is_some_and(|flags| flags.contains(letter) && flags.chars().all(char::is_alphabetic))
     };
-    let operands = if is_su {
-        &[]
-    } else {
-        after_options(arguments, &["-o"])
+    let operands = match is_su {
+        true => &[],
+        false => after_options(arguments, "-o"),
     };
     let options = arguments.get(..arguments.len() - operands.len())?;
     let flag = options
@@ -168,9 +127,8 @@ pub(super) fn inner_shell<'a>(name: &str, arguments: &'a [Word]) -> Option<Comma
         .position(|word| has_flag(word, 'c') || word.as_str() == "--command");
     Some(match (flag, operands) {
         (Some(flag), []) => Commands::Given(arguments.get(flag + 1)?.text.clone(), &[]),
-        (Some(_), [text, rest @ ..]) => {
-            Commands::Given(text.text.clone(), rest.get(1..).unwrap_or_default())
-        }
+        (Some(_), [text, _name, rest @ ..]) => Commands::Given(text.text.clone(), rest),
+        (Some(_), [text]) => Commands::Given(text.text.clone(), &[]),
         (None, [file, rest @ ..]) if !options.iter().any(|word| has_flag(word, 's')) => {
             Commands::File(file, rest)
         }

@@ -3,7 +3,8 @@
 use compact_str::CompactString;
 
 use super::cards;
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, substring};
+use crate::syntax::text::contains_any;
 
 /// How many further lines one message may be wrapped over.
 const MOST_CONTINUATIONS: usize = 4;
@@ -63,18 +64,13 @@ pub(super) fn extract(
             continue;
         };
         let mut span = line.whole_span();
-        match id.get(3..7).unwrap_or_default() {
+        match substring(id, 3..7) {
             "H001" => messages.push(Message::Classes { mixed_case: false }),
             "H002" => messages.push(Message::Classes { mixed_case: true }),
             number
                 if ("H021"..="H026").contains(&number) || ("H031"..="H036").contains(&number) =>
             {
-                let mut text = line
-                    .as_str()
-                    .split_once(id)
-                    .unwrap_or_default()
-                    .1
-                    .to_owned();
+                let mut text = substring(line.as_str(), line.range_of(id).end..).to_owned();
                 for _ in 0..MOST_CONTINUATIONS {
                     let goes_on =
                         |next: &Mapped| !is_complete(&text) && message_id(next.as_str()).is_none();
@@ -86,14 +82,11 @@ pub(super) fn extract(
                 }
                 match switch_message(&text, span) {
                     Some(message) => messages.push(Message::Switch(message)),
-                    None => diagnostics.push(
-                        Diagnostic::new(
-                            Kind::Unsupported,
-                            span,
-                            format!("this `{id}` message is cut off"),
-                        )
-                        .help("paste it whole, up to `found` or `not found`"),
-                    ),
+                    None => {
+                        let message = format!("this `{id}` message is cut off");
+                        let help = "paste it whole, up to `found` or `not found`";
+                        diagnostics.push(Diagnostic::unsupported(span, message).help(help));
+                    }
                 }
             }
             _ => diagnostics.skipped += 1,
@@ -130,42 +123,30 @@ fn words(text: &str) -> Vec<String> {
 }
 
 fn is_complete(text: &str) -> bool {
-    let ends = |word: &String| {
-        matches!(
-            word.as_str(),
-            "FOUND" | "ERROR" | "OVERRIDDEN" | "COMBINATION"
-        )
-    };
-    words(text).iter().any(ends)
+    const ENDS: [&str; 4] = ["FOUND", "ERROR", "OVERRIDDEN", "COMBINATION"];
+    words(text).iter().any(|word| ENDS.contains(&word.as_str()))
 }
 
 fn switch_message(text: &str, span: Span) -> Option<SwitchMessage> {
     let words = words(text);
-    let state = words
-        .iter()
-        .position(|word| word == "ON" || word == "OFF")?;
-    let (before, after) = words.split_at_checked(state)?;
+    let state = words.iter().position(|word| word == "ON" || word == "OFF");
+    let (before, after) = words.split_at(state?);
     let is_switch_word = |word: &&str| {
         word.bytes().all(|byte| byte.is_ascii_alphabetic())
             && !word.starts_with("CSQ")
             && !matches!(*word, "SECURITY" | "SWITCH" | "SET" | "FORCED")
     };
-    let switch: Vec<&str> = before
-        .iter()
-        .map(String::as_str)
-        .filter(is_switch_word)
-        .collect();
+    let switch = before.iter().map(String::as_str).filter(is_switch_word);
     let prefix = before.first().filter(|word| !word.starts_with("CSQH"));
     let has = |wanted: &str| after.iter().any(|word| word == wanted);
-    let name = after
-        .iter()
-        .find(|word| word.contains(".NO.") || word.contains(".YES."));
+    let is_profile = |word: &&String| contains_any(word, &[".NO.", ".YES."]);
+    let name = after.iter().find(is_profile);
     is_complete(text).then(|| SwitchMessage {
         span,
         prefix: prefix
             .map_or("", |word| word.trim_matches(|c: char| !c.is_alphanumeric()))
             .into(),
-        switch: switch.join(" "),
+        switch: switch.collect::<Vec<_>>().join(" "),
         on: after.first().is_some_and(|word| word == "ON"),
         profile: name.map(|name| (name.trim_matches(['\'', '"']).into(), !has("NOT"))),
     })

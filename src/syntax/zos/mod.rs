@@ -2,6 +2,7 @@
 
 pub(crate) mod acf2;
 mod cards;
+mod jcl;
 pub(crate) mod messages;
 mod operands;
 pub(crate) mod racf;

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_till1, take_while};
+use nom::bytes::complete::{take_till, take_till1};
 use nom::character::complete::char;
 use nom::combinator::{consumed, opt, recognize};
 use nom::error::{Error, ErrorKind};
 use nom::{IResult, Input, Parser};
 
 use super::Word;
-use crate::source::{Diagnostic, Kind, Mapped, Span, limits};
+use crate::source::{Diagnostic, Mapped, Span, limits};
 use crate::syntax::{Located, range_of};
 
 /// Whether an apostrophe opens a string, as in TSO, or is a character like any other, as in ACF2.
@@ -55,10 +56,19 @@ impl<'a> Operand<'a> {
         abbreviates(self.word(), keyword, shortest)
     }
 
+    pub fn abbreviates_any(&self, keywords: &[&str], shortest: usize) -> bool {
+        abbreviates_any(self.word(), keywords, shortest)
+    }
+
+    /// The one name in the parentheses, in upper case.
+    pub fn single_upper(&self) -> Result<CompactString, Diagnostic> {
+        Ok(self.single()?.upper().text)
+    }
+
     /// The one name in the parentheses.
     pub fn single(&self) -> Result<Word, Diagnostic> {
         match <[Word; 1]>::try_from(self.items()) {
-            Ok([item]) => Ok(item),
+            Ok([name]) => Ok(name),
             Err(_) => {
                 let message = format!("`{}` takes one value in parentheses", self.word());
                 Err(Diagnostic::wrong(self.span(), message))
@@ -68,24 +78,19 @@ impl<'a> Operand<'a> {
 
     /// The names in the parentheses, without any apostrophes around them.
     pub fn items(&self) -> Vec<Word> {
-        let inside = self.inside.clone().unwrap_or_default();
-        let mut at = inside.start;
-        let mut items = Vec::new();
-        for piece in self.text(&inside).split_inclusive(is_separator) {
-            let item = piece.trim_end_matches(is_separator);
-            if !item.is_empty() {
-                items.push(Word {
-                    text: item.trim_matches('\'').into(),
-                    span: self.line.span(at..at + item.len()),
-                });
-            }
-            at += piece.len();
-        }
-        items
+        let pieces = self
+            .value()
+            .into_iter()
+            .flat_map(|inside| inside.split(is_separator));
+        let word = |piece: &str| Word {
+            text: piece.trim_matches('\'').into(),
+            span: self.line.span_of(piece),
+        };
+        pieces.filter(|piece| !piece.is_empty()).map(word).collect()
     }
 
     fn text(&self, range: &Range<usize>) -> &'a str {
-        self.line.as_str().get(range.clone()).unwrap_or_default()
+        self.line.substring(range.clone())
     }
 }
 
@@ -94,25 +99,32 @@ pub(super) fn abbreviates(word: &str, keyword: &str, shortest: usize) -> bool {
     word.len() >= shortest && start.is_some_and(|start| start.eq_ignore_ascii_case(word))
 }
 
+pub(super) fn abbreviates_any(word: &str, keywords: &[&str], shortest: usize) -> bool {
+    keywords
+        .iter()
+        .any(|keyword| abbreviates(word, keyword, shortest))
+}
+
+/// The first of the `keywords` that `word` abbreviates. Each comes with the fewest letters that do.
+pub(super) fn spelt_out(word: &str, keywords: &[(&'static str, usize)]) -> Option<&'static str> {
+    let mut keywords = keywords.iter();
+    keywords.find_map(|&(keyword, least)| abbreviates(word, keyword, least).then_some(keyword))
+}
+
 /// The operands in a part of `line`.
 pub(super) fn split(
     line: &Mapped,
     part: Range<usize>,
     quotes: Quotes,
 ) -> Result<Vec<Operand<'_>>, Diagnostic> {
-    let text = line.as_str().get(..part.end).unwrap_or_default();
+    let text = line.substring(0..part.end);
     if text.len() > limits::STATEMENT_BYTES {
-        let span = line.span(0..0);
-        return Err(Diagnostic::new(
-            Kind::Unsupported,
-            span,
-            limits::STATEMENT_TOO_LONG,
-        ));
+        return Err(Diagnostic::too_long(line.span(0..0)));
     }
     let mut input = Located::new(text).take_from(part.start.min(text.len()));
     let mut operands = Vec::new();
     loop {
-        input = separators(input).map_or(input, |(rest, _)| rest);
+        input = input.take_from(input.len() - input.trim_start_matches(is_separator).len());
         if input.is_empty() {
             return Ok(operands);
         }
@@ -146,10 +158,6 @@ pub(super) fn close_up<'a>(operands: impl IntoIterator<Item = Operand<'a>>) -> V
 
 fn is_separator(c: char) -> bool {
     c == ',' || c.is_whitespace()
-}
-
-fn separators(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
-    take_while(is_separator).parse(input)
 }
 
 fn operand(
@@ -194,11 +202,9 @@ fn unbalanced(
 ) -> Diagnostic {
     let mark = |at: Located<'_>| line.span(at.location_offset()..at.location_offset() + 1);
     match error {
-        nom::Err::Failure(error) if error.code == ErrorKind::TooLarge => Diagnostic::new(
-            Kind::Unsupported,
-            mark(error.input),
-            limits::NESTED_TOO_DEEP,
-        ),
+        nom::Err::Failure(error) if error.code == ErrorKind::TooLarge => {
+            Diagnostic::unsupported(mark(error.input), limits::NESTED_TOO_DEEP)
+        }
         nom::Err::Failure(error) => {
             Diagnostic::wrong(mark(error.input), "this `(` is never closed")
                 .help("close it, or end the line with ` -` to continue on the next")

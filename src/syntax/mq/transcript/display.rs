@@ -2,15 +2,13 @@
 //!
 //! Its values have no quotes and keep their case, so MQSC's own rules do not apply.
 
-use std::ops::Range;
-
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{char, space0};
 use nom::combinator::opt;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Input, Parser};
 
-use crate::source::{Diagnostic, Kind, Mapped, Span};
+use crate::source::{Diagnostic, Kind, Mapped, Span, substring};
 use crate::syntax::mq::{Command, Parameter, Value, Verb};
 use crate::syntax::{Located, range_of};
 
@@ -29,7 +27,7 @@ pub(super) struct Block {
 pub(super) fn read(
     number: &str,
     text: &Mapped,
-    lines: &[Range<usize>],
+    lines: &[&str],
 ) -> Result<Option<Block>, Diagnostic> {
     let (verb, noun, named_by) = match number {
         "8878" => (Verb::Set, "CHLAUTH", "CHLAUTH"),
@@ -41,7 +39,7 @@ pub(super) fn read(
         "8633" => (Verb::Define, "TOPIC", "TOPIC"),
         "8866" if let Some(first) = lines.first() => {
             let message = "`DISPLAY ENTAUTH` shows what records add up to, not the records, so it is left out";
-            let warning = Diagnostic::new(Kind::LeftOut, text.span(first.clone()), message);
+            let warning = Diagnostic::new(Kind::LeftOut, text.span_of(first), message);
             return Err(warning.help("paste the output of `DISPLAY AUTHREC` instead"));
         }
         _ => return Ok(None),
@@ -54,6 +52,8 @@ pub(super) fn read(
         return Ok(None);
     };
     let (head, span) = (first.span, first.span.to(last.span));
+    let is_whole = noun == "AUTHREC" || parameters.iter().any(|shown| shown.keyword == "ALTDATE");
+    parameters.retain(|shown| !NOT_SETTABLE.contains(&shown.keyword.as_str()));
     let mut command = Command {
         verb,
         noun: noun.into(),
@@ -63,17 +63,9 @@ pub(super) fn read(
         span,
         displayed: true,
     };
-    let is_whole = noun == "AUTHREC" || command.parameter("ALTDATE").is_some();
-    command
-        .parameters
-        .retain(|own| !NOT_SETTABLE.contains(&own.keyword.as_str()));
     let lacks = |keyword: &str| {
-        Diagnostic::new(
-            Kind::Unsupported,
-            head,
-            format!("this DISPLAY output lacks `{keyword}`"),
-        )
-        .help("paste the whole block, displayed with `ALL`")
+        Diagnostic::unsupported(head, format!("this DISPLAY output lacks `{keyword}`"))
+            .help("paste the whole block, displayed with `ALL`")
     };
     if noun != "AUTHREC" {
         command.name = take(&mut command, named_by);
@@ -87,10 +79,8 @@ pub(super) fn read(
             let kind = take(&mut command, "ENTTYPE").ok_or_else(|| lacks("ENTTYPE"))?;
             let entity = take(&mut command, "ENTITY").ok_or_else(|| lacks("ENTITY"))?;
             add(&mut command, &kind.text, entity);
-            let list = command
-                .parameters
-                .iter_mut()
-                .find(|own| own.keyword == "AUTHLIST");
+            let mut shown = command.parameters.iter_mut();
+            let list = shown.find(|shown| shown.keyword == "AUTHLIST");
             let list = list.ok_or_else(|| lacks("AUTHLIST"))?;
             list.keyword = "AUTHADD".into();
             list.values.retain(|value| !value.text.is_empty());
@@ -99,9 +89,8 @@ pub(super) fn read(
             }
         }
         "QUEUE" => {
-            command.noun = take(&mut command, "TYPE")
-                .ok_or_else(|| lacks("TYPE"))?
-                .text
+            let kind = take(&mut command, "TYPE").ok_or_else(|| lacks("TYPE"))?;
+            command.noun = kind.text;
         }
         _ => {}
     }
@@ -117,10 +106,8 @@ pub(super) fn read(
 }
 
 fn take(command: &mut Command, keyword: &str) -> Option<Value> {
-    let at = command
-        .parameters
-        .iter()
-        .position(|own| own.keyword == keyword)?;
+    let mut shown = command.parameters.iter();
+    let at = shown.position(|shown| shown.keyword == keyword)?;
     command.parameters.remove(at).values.pop()
 }
 
@@ -133,23 +120,20 @@ fn add(command: &mut Command, keyword: &str, value: Value) {
 }
 
 /// The lines, with each value that runs over several joined.
-fn unwrapped(text: &Mapped, lines: &[Range<usize>]) -> Vec<Mapped> {
+fn unwrapped(text: &Mapped, lines: &[&str]) -> Vec<Mapped> {
     let mut rows: Vec<Mapped> = Vec::new();
     let (mut open, mut last_length) = (0, 0);
-    for range in lines {
-        let line = text.as_str().get(range.clone()).unwrap_or_default();
-        match rows
-            .last_mut()
-            .filter(|_| open > 0 && !starts_attribute(line))
-        {
-            Some(row) => {
+    for &line in lines {
+        let range = text.range_of(line);
+        match rows.last_mut() {
+            Some(row) if open > 0 && !starts_attribute(line) => {
                 if last_length < TERMINAL_WIDTH {
                     row.push(" ", text.span(range.start..range.start));
                 }
-                row.push_from(text, range.clone());
+                row.push_from(text, range);
             }
-            None => {
-                rows.push(text.slice(range.clone()));
+            _ => {
+                rows.push(text.slice(range));
                 open = 0;
             }
         }
@@ -176,7 +160,7 @@ fn value(input: Located<'_>) -> Option<(Located<'_>, Located<'_>)> {
     let mut depth = 1_isize;
     let (end, _) = input.char_indices().find(|&(at, c)| {
         depth += isize::from(c == '(') - isize::from(c == ')');
-        let after = input.get(at + 1..).unwrap_or_default();
+        let after = substring(&input, at + c.len_utf8()..);
         c == ')'
             && (after.is_empty()
                 || (depth <= 0 && after.starts_with([' ', '\t']))
@@ -197,18 +181,16 @@ fn attributes(row: &Mapped, parameters: &mut Vec<Parameter>) -> Result<(), Diagn
         };
         let Some((after, inside)) = value(after) else {
             let message = format!("the value of `{keyword}` is cut off");
-            return Err(Diagnostic::new(
-                Kind::Unsupported,
+            return Err(Diagnostic::unsupported(
                 row.span(range_of(keyword)),
                 message,
             ));
         };
-        let mut at = inside.location_offset();
         let is_list = LISTS.contains(keyword.fragment());
         let values = inside.split(|c| is_list && c == ',').map(|piece| {
-            let start = at + piece.len() - piece.trim_start().len();
-            at += piece.len() + 1;
-            Value::read(row, start..start + piece.trim().len(), |text| text.into())
+            Value::read(row, row.range_of(piece.trim_start().trim_end()), |text| {
+                text.into()
+            })
         });
         parameters.push(Parameter {
             keyword: (*keyword).into(),

@@ -11,10 +11,13 @@ fn reading(text: &str) -> Vec<String> {
         &mut diagnostics,
         |command, _| {
             let name = command.name.iter().map(|name| format!("({})", name.text));
-            let parameters = command.parameters.iter().map(|own| {
-                let values: Vec<&str> =
-                    own.values.iter().map(|value| value.text.as_str()).collect();
-                format!(" {}({})", own.keyword, values.join("|"))
+            let parameters = command.parameters.iter().map(|parameter| {
+                let values: Vec<&str> = parameter
+                    .values
+                    .iter()
+                    .map(|value| value.text.as_str())
+                    .collect();
+                format!(" {}({})", parameter.keyword, values.join("|"))
             });
             if command.verb != super::super::Verb::Other {
                 found.push(format!(
@@ -29,7 +32,7 @@ fn reading(text: &str) -> Vec<String> {
         diagnostics
             .list
             .iter()
-            .map(|own| format!("{:?}: {}", own.kind, own.message)),
+            .map(|said| format!("{:?}: {}", said.kind, said.message)),
     );
     found
 }

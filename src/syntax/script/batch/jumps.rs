@@ -8,9 +8,11 @@ use foldhash::HashMap;
 
 use super::Batch;
 use super::parse::{Form, Line, Range};
+use crate::source::substring;
 use crate::syntax::recognise;
 use crate::syntax::script::Condition;
 use crate::syntax::script::walker::Walked;
+use crate::syntax::text::{contains_any, starts_with_any};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Flow {
@@ -40,39 +42,27 @@ struct OutlineLine {
 
 impl Outline {
     pub fn new(lines: Vec<Line>, text: &str) -> Self {
-        let written = |range: &Range| {
-            text.get(range.clone())
-                .unwrap_or_default()
-                .to_ascii_lowercase()
-        };
+        let written = |range: &Range| substring(text, range.clone()).to_ascii_lowercase();
         let (mut outline, count) = (Self::default(), lines.len());
         let (mut leads_on, mut next_rule) = (false, usize::MAX);
         for (index, line) in lines.into_iter().enumerate().rev() {
-            let ranges = line.iter().map(|(_, statement)| statement.range.clone());
-            let range = ranges
-                .reduce(|first, last| first.start..last.end)
-                .unwrap_or_default();
-            if let Some(Form::Label(name)) = line.first().map(|(_, statement)| &statement.form) {
+            let (Some((_, first)), Some((_, last))) = (line.first(), line.last()) else {
+                continue;
+            };
+            let range = first.range.start..last.range.end;
+            if let Form::Label(name) = &first.form {
                 outline.labels.insert(written(name), index);
             }
-            let own = written(&range);
-            let ends = ["exit", "goto :eof", "goto:eof"]
-                .iter()
-                .any(|end| own.starts_with(end));
-            let target = own
-                .strip_prefix("goto ")
-                .and_then(|name| outline.label(name.trim()));
+            let command = written(&range);
+            let ends = starts_with_any(&command, &["exit", "goto :eof", "goto:eof"]);
+            let may_issue = contains_any(&command, &["setmqaut", "runmqsc", "call ", "goto"]);
+            let label = command.strip_prefix("goto ").map(str::trim);
+            let target = label.and_then(|name| outline.label(name));
             leads_on = match target.and_then(|target| outline.lines.get(count - 1 - target)) {
                 Some(later) => later.leads_on,
-                None => {
-                    !ends
-                        && (leads_on
-                            || ["setmqaut", "runmqsc", "call ", "goto"]
-                                .iter()
-                                .any(|word| own.contains(word)))
-                }
+                None => !ends && (leads_on || may_issue),
             };
-            if recognise::mentions_rule(&own) {
+            if recognise::mentions_rule(&command) {
                 next_rule = range.start;
             }
             outline.lines.push(OutlineLine {
@@ -88,23 +78,22 @@ impl Outline {
     }
 
     pub fn label(&self, name: &str) -> Option<usize> {
-        self.labels
-            .get(&name.trim_start_matches(':').to_ascii_lowercase())
-            .copied()
+        let name = name.trim_start_matches(':').to_ascii_lowercase();
+        self.labels.get(&name).copied()
     }
 }
 
 impl Batch<'_> {
     /// Walks every way forward from a line. A jump back is a loop, of which one round is walked.
     pub(super) fn run_from(&mut self, mut index: usize) -> Walked<Flow> {
-        let outline = Rc::clone(&self.own.outline);
-        let (outer, set_before) = (self.conditions.clone(), self.own.set_in_doubt.len());
+        let outline = Rc::clone(&self.state.outline);
+        let (outer, set_before) = (self.conditions.clone(), self.state.set_in_doubt.len());
         // The conditions of each way that has jumped to a later line.
         let mut waiting: BTreeMap<usize, Vec<Vec<Condition>>> = BTreeMap::new();
         let mut one_has_ended = false;
         let mut flow = Flow::Next;
-        while let Some(entry) = outline.lines.get(index) {
-            let span = self.span(&entry.range);
+        while let Some(current) = outline.lines.get(index) {
+            let span = self.span(&current.range);
             if let Some(mut ways) = waiting.remove(&index) {
                 ways.extend((flow == Flow::Next).then(|| self.conditions.clone()));
                 self.conditions = match ways.as_slice() {
@@ -114,10 +103,10 @@ impl Batch<'_> {
                 };
                 self.forget_from(set_before, span);
             }
-            entry.reached.set(true);
-            self.own.before_block.clear();
-            flow = self.line(&entry.line)?;
-            for (target, conditions) in std::mem::take(&mut self.own.possible_jumps) {
+            current.reached.set(true);
+            self.state.before_block.clear();
+            flow = self.line(&current.line)?;
+            for (target, conditions) in std::mem::take(&mut self.state.possible_jumps) {
                 // A jump to where no rule follows is the way out after an error, like `exit`.
                 if target > index && outline.lines.get(target).is_some_and(|next| next.leads_on) {
                     let taken = match conditions.get(self.conditions.len()..) {
@@ -127,16 +116,16 @@ impl Batch<'_> {
                     self.suppose(taken.negated());
                     waiting.entry(target).or_default().push(conditions);
                 } else if target <= index {
-                    self.warn_of_loop(target, &entry.range);
+                    self.warn_of_loop(target, &current.range);
                 }
             }
             match flow {
                 Flow::Next => {}
-                Flow::Goto(target) if target > index => waiting
-                    .entry(target)
-                    .or_default()
-                    .push(self.conditions.clone()),
-                Flow::Goto(target) => self.warn_of_loop(target, &entry.range),
+                Flow::Goto(target) if target > index => {
+                    let ways = waiting.entry(target).or_default();
+                    ways.push(self.conditions.clone());
+                }
+                Flow::Goto(target) => self.warn_of_loop(target, &current.range),
                 Flow::Return | Flow::Exit => one_has_ended |= !waiting.is_empty(),
             }
             index = match waiting.first_key_value() {
@@ -147,36 +136,26 @@ impl Batch<'_> {
         }
         let is_certain = self.conditions == outer;
         self.conditions = outer;
-        Ok(if flow == Flow::Exit && is_certain {
-            flow
-        } else {
-            Flow::Next
-        })
+        match flow {
+            Flow::Exit if is_certain => Ok(flow),
+            _ => Ok(Flow::Next),
+        }
     }
 
     fn warn_of_loop(&mut self, target: usize, jump: &Range) {
-        if self
-            .own
-            .outline
-            .lines
-            .get(target)
-            .is_some_and(|first| first.next_rule < jump.end)
-        {
-            self.warn(
-                self.span(jump),
-                "this jumps back over rules, and only the first round is read",
-            );
+        let first = self.state.outline.lines.get(target);
+        if first.is_some_and(|first| first.next_rule < jump.end) {
+            let message = "this jumps back over rules, and only the first round is read";
+            self.warn(self.span(jump), message);
         }
     }
 
     pub(super) fn report_unreached(&mut self) {
-        let outline = Rc::clone(&self.own.outline);
-        let mut unreached = outline.lines.iter().filter(|entry| !entry.reached.get());
-        if let Some(entry) = unreached.find(|entry| self.holds_rule(&entry.range)) {
-            self.warn(
-                self.span(&entry.range),
-                "no way through the file reaches this rule, so it has no effect",
-            );
+        let outline = Rc::clone(&self.state.outline);
+        let mut unreached = outline.lines.iter().filter(|line| !line.reached.get());
+        if let Some(line) = unreached.find(|line| self.holds_rule(&line.range)) {
+            let message = "no way through the file reaches this rule, so it has no effect";
+            self.warn(self.span(&line.range), message);
         }
     }
 }

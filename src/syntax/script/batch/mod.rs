@@ -7,16 +7,17 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use self::jumps::{Flow, Outline};
-use self::parse::{Form, Joint, Line, Question, Range, Redirection, Statement, Test};
+use self::parse::{For, Form, If, Joint, Line, Question, Redirection, Statement, Test};
 use super::prepare::prepare;
 use super::walker::{Walked, Walker, past_limit};
 use super::{Condition, Script, Word};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, Variables, limits};
+use crate::source::{Diagnostics, Mapped, Span, Variables, limits};
 
 pub(crate) fn read_batch(
     text: &Mapped,
@@ -28,19 +29,9 @@ pub(crate) fn read_batch(
     let mut batch = Batch::new(State::default(), variables, diagnostics);
     batch.source = Rc::clone(&source);
     lines.iter().for_each(|line| batch.record_statements(line));
-    batch.own.outline = Rc::new(Outline::new(lines, source.as_str()));
-    let walked = batch.run_from(0).and_then(|_| match fault {
-        None => Ok(()),
-        Some((at, message)) => {
-            let is_limit = [limits::NESTED_TOO_DEEP, limits::STATEMENT_TOO_LONG].contains(&message);
-            let kind = if is_limit {
-                Kind::Unsupported
-            } else {
-                Kind::Wrong
-            };
-            Err(Diagnostic::new(kind, batch.span(&(at..at + 1)), message).into())
-        }
-    });
+    batch.state.outline = Rc::new(Outline::new(lines, source.as_str()));
+    let walked = batch.run_from(0);
+    let walked = walked.and_then(|_| fault.map_or(Ok(()), |fault| batch.stop_at(&fault)));
     if walked.is_ok() {
         batch.report_unreached();
     }
@@ -77,16 +68,12 @@ impl Batch<'_> {
             match form {
                 Form::Simple(_) | Form::Label(_) => self.record_statement(range),
                 Form::Block(body) => self.record_statements(body),
-                Form::If {
-                    test,
-                    then,
-                    otherwise,
-                } => {
-                    self.record_statement(&(range.start..test.range.end));
-                    self.record_statements(then);
-                    self.record_statements(otherwise);
+                Form::If(branches) => {
+                    self.record_statement(&(range.start..branches.test.range.end));
+                    self.record_statements(&branches.then);
+                    self.record_statements(&branches.otherwise);
                 }
-                Form::For { set, body, .. } => {
+                Form::For(For { set, body, .. }) => {
                     self.record_statement(&(range.start..set.end));
                     self.record_statements(body);
                 }
@@ -102,13 +89,7 @@ impl Batch<'_> {
                 continue;
             };
             if *joint == Joint::Or {
-                let range = first.range.start..last.range.end;
-                if self.holds_rule(&range) {
-                    self.warn(
-                        self.span(&range),
-                        "this is left out: the command before `||` is taken to succeed",
-                    );
-                }
+                self.pass_over_fallback(&(first.range.start..last.range.end));
                 continue;
             }
             for (_, feeder) in feeders {
@@ -143,17 +124,8 @@ impl Batch<'_> {
             Form::Simple(pieces) => batch.simple(pieces, span),
             Form::Label(_) => Ok(Flow::Next),
             Form::Block(line) => batch.nested(span, |batch| batch.line(line)),
-            Form::If {
-                test,
-                then,
-                otherwise,
-            } => batch.nested(span, |batch| batch.branches(test, then, otherwise)),
-            Form::For {
-                option,
-                letter,
-                set,
-                body,
-            } => batch.nested(span, |batch| batch.for_loop(*option, *letter, set, body)),
+            Form::If(branches) => batch.nested(span, |batch| batch.branches(branches)),
+            Form::For(for_loop) => batch.nested(span, |batch| batch.for_loop(for_loop)),
         };
         let Some((path, appends)) = target else {
             return run(self);
@@ -165,13 +137,16 @@ impl Batch<'_> {
         Ok(flow)
     }
 
-    fn branches(&mut self, test: &Test, then: &Line, otherwise: &Line) -> Walked<Flow> {
-        if let Some(holds) = self.answer(test)? {
-            return self.line(if holds == test.negated {
-                otherwise
-            } else {
-                then
-            });
+    fn branches(&mut self, branches: &If) -> Walked<Flow> {
+        let If {
+            test,
+            then,
+            otherwise,
+        } = branches;
+        match self.answer(test)? {
+            Some(holds) if holds == test.negated => return self.line(otherwise),
+            Some(_) => return self.line(then),
+            None => {}
         }
         let condition = self.condition(self.span(&test.range));
         self.perhaps(condition, |batch| batch.line(then))?;
@@ -184,12 +159,12 @@ impl Batch<'_> {
         condition: Condition,
         inner: impl FnOnce(&mut Self) -> Walked<Flow>,
     ) -> Walked<Flow> {
-        let (outer, set_before) = (self.conditions.clone(), self.own.set_in_doubt.len());
+        let (outer, set_before) = (self.conditions.clone(), self.state.set_in_doubt.len());
         self.suppose(condition);
         let flow = inner(self)?;
         let conditions = std::mem::replace(&mut self.conditions, outer);
         if let Flow::Goto(target) = flow {
-            self.own.possible_jumps.push((target, conditions));
+            self.state.possible_jumps.push((target, conditions));
         }
         self.forget_from(set_before, condition.test);
         Ok(Flow::Next)
@@ -197,107 +172,88 @@ impl Batch<'_> {
 
     /// Makes the variables unknown that were set under conditions which no longer hold.
     fn forget_from(&mut self, first: usize, span: Span) {
-        let first = first.min(self.own.set_in_doubt.len());
-        for name in self.own.set_in_doubt.split_off(first) {
-            let value = expand::unknown(&format!("%{name}%"), Some(&name), span);
-            self.own.variables.insert(name, value);
+        let first = first.min(self.state.set_in_doubt.len());
+        for name in self.state.set_in_doubt.split_off(first) {
+            let value = Mapped::hole(&format!("%{name}%"), Some(&name), span);
+            self.state.variables.insert(name, value);
         }
     }
 
     fn answer(&mut self, test: &Test) -> Walked<Option<bool>> {
-        let known = |text: Mapped| text.holes().is_empty().then(|| text.as_str().to_owned());
-        Ok(match &test.question {
-            Question::Outside => None,
+        let (left, operator, right) = match &test.question {
+            Question::Outside => return Ok(None),
             Question::Defined(name) => {
-                known(self.variable(self.written(name), false, self.span(name)))
-                    .map(|value| !value.is_empty())
+                let value = self.variable(self.written(name), false, self.span(name));
+                return Ok(value.known().map(|value| !value.is_empty()));
             }
-            Question::Compare {
-                left,
-                operator,
-                right,
-            } => {
-                let sides = known(self.expand(left)?).zip(known(self.expand(right)?));
-                sides.and_then(|(left, right)| {
-                    let order = left
-                        .parse::<i64>()
-                        .ok()
-                        .zip(right.parse().ok())
-                        .map(|(left, right)| left.cmp(&right));
-                    let is_same =
-                        left == right || (test.ignores_case && left.eq_ignore_ascii_case(&right));
-                    match self.written(operator).to_ascii_lowercase().as_str() {
-                        "==" => Some(is_same),
-                        "equ" => Some(order.map_or(is_same, |order| order.is_eq())),
-                        "neq" => Some(order.map_or(!is_same, |order| order.is_ne())),
-                        "lss" => Some(order?.is_lt()),
-                        "leq" => Some(order?.is_le()),
-                        "gtr" => Some(order?.is_gt()),
-                        "geq" => Some(order?.is_ge()),
-                        _ => None,
-                    }
-                })
-            }
+            Question::Compare(comparison) => comparison,
+        };
+        let (left, right) = (self.expand(left)?, self.expand(right)?);
+        let (Some(left), Some(right)) = (left.known(), right.known()) else {
+            return Ok(None);
+        };
+        let numbers = left.parse::<i64>().ok().zip(right.parse().ok());
+        let order = numbers.map(|(left, right)| left.cmp(&right));
+        let is_same = left == right || (test.ignores_case && left.eq_ignore_ascii_case(right));
+        Ok(match self.written(operator).to_ascii_lowercase().as_str() {
+            "==" => Some(is_same),
+            "equ" => Some(order.map_or(is_same, Ordering::is_eq)),
+            "neq" => Some(order.map_or(!is_same, Ordering::is_ne)),
+            "lss" => order.map(Ordering::is_lt),
+            "leq" => order.map(Ordering::is_le),
+            "gtr" => order.map(Ordering::is_gt),
+            "geq" => order.map(Ordering::is_ge),
+            _ => None,
         })
     }
 
-    fn for_loop(
-        &mut self,
-        option: Option<char>,
-        letter: char,
-        set: &Range,
-        body: &Line,
-    ) -> Walked<Flow> {
-        let span = self.span(set);
-        let mut items = expand::items(&self.expand(set)?, " \t\n,;=");
-        self.spend(set.len() + size_of_val(items.as_slice()), span)?;
-        let numbers: Option<Vec<i32>> = items
-            .iter()
-            .map(|item| item.as_str().parse().ok())
-            .collect();
+    fn for_loop(&mut self, for_loop: &For) -> Walked<Flow> {
+        let (option, letter, body) = (for_loop.option, for_loop.letter, &for_loop.body);
+        let span = self.span(&for_loop.set);
+        let mut items = expand::items(&self.expand(&for_loop.set)?, " \t\n,;=");
+        self.spend(for_loop.set.len() + size_of_val(items.as_slice()), span)?;
+        let texts = items.iter().map(Mapped::as_str);
+        let numbers: Option<Vec<i32>> = texts.clone().map(|text| text.parse().ok()).collect();
         // A wildcard here asks for the names of files.
-        let names_files = items.iter().any(|item| item.as_str().contains(['*', '?']));
+        let names_files = texts.clone().any(|text| text.contains(['*', '?']));
         match (option, numbers.as_deref()) {
             (None, _) if !names_files => {}
             (Some('l'), Some(&[first, step, last])) if step != 0 => {
                 let (first, step, last) = (i64::from(first), i64::from(step), i64::from(last));
-                let rounds = if (last - first) * step.signum() < 0 {
-                    0
-                } else {
-                    (last - first) / step + 1
+                let rounds = match (last - first) * step.signum() {
+                    ..0 => 0,
+                    _ => (last - first) / step + 1,
                 };
                 if usize::try_from(rounds).is_ok_and(|rounds| rounds > limits::LOOP_STATEMENTS) {
                     return past_limit(span, limits::TOO_MANY_STATEMENTS);
                 }
                 items = (0..rounds)
-                    .map(|round| expand::known(&(first + round * step).to_string(), span))
+                    .map(|round| Mapped::standing_for(&(first + round * step).to_string(), span))
                     .collect();
                 self.spend(size_of_val(items.as_slice()), span)?;
             }
             _ => {
                 // `for /f "tokens=..."` sets the letters that follow too.
-                let outer = self.own.letters.clone();
+                let outer = self.state.letters.clone();
                 for next in (letter..='z').take(if option == Some('f') { 9 } else { 1 }) {
-                    self.own
-                        .letters
-                        .entry(next)
-                        .or_insert_with(|| expand::unknown(&format!("%%{next}"), None, span));
+                    let unknown = || Mapped::hole(&format!("%%{next}"), None, span);
+                    self.state.letters.entry(next).or_insert_with(unknown);
                 }
                 let condition = self.condition(span);
                 let flow = self.perhaps(condition, |batch| batch.line(body));
-                self.own.letters = outer;
+                self.state.letters = outer;
                 return flow;
             }
         }
         let mut flow = Flow::Next;
-        for item in items {
-            self.own.letters.insert(letter, item);
+        for value in items {
+            self.state.letters.insert(letter, value);
             flow = self.repeated(span, |batch| batch.line(body))?;
             if flow != Flow::Next {
                 break;
             }
         }
-        self.own.letters.remove(&letter);
+        self.state.letters.remove(&letter);
         Ok(flow)
     }
 }

@@ -10,7 +10,8 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use crate::source::limits;
-use crate::syntax::{Located, range_of};
+use crate::syntax::script::walker::Fault;
+use crate::syntax::{Located, between, range_of};
 
 pub(super) type Range = std::ops::Range<usize>;
 type Parsed<'a, T> = IResult<Located<'a>, T>;
@@ -45,17 +46,21 @@ pub(super) enum Form {
     Simple(Vec<Range>),
     Label(Range),
     Block(Line),
-    If {
-        test: Test,
-        then: Line,
-        otherwise: Line,
-    },
-    For {
-        option: Option<char>,
-        letter: char,
-        set: Range,
-        body: Line,
-    },
+    If(If),
+    For(For),
+}
+
+pub(super) struct If {
+    pub test: Test,
+    pub then: Line,
+    pub otherwise: Line,
+}
+
+pub(super) struct For {
+    pub option: Option<char>,
+    pub letter: char,
+    pub set: Range,
+    pub body: Line,
 }
 
 pub(super) struct Test {
@@ -67,11 +72,8 @@ pub(super) struct Test {
 
 pub(super) enum Question {
     Defined(Range),
-    Compare {
-        left: Range,
-        operator: Range,
-        right: Range,
-    },
+    /// The left side, the operator and the right side.
+    Compare((Range, Range, Range)),
     /// `exist` and `errorlevel`.
     Outside,
 }
@@ -83,8 +85,12 @@ struct Depth {
     all: usize,
 }
 
-/// Where the file stops making sense, and why.
-pub(super) fn file(text: &str) -> (Vec<Line>, Option<(usize, &'static str)>) {
+/// The lines up to where the file stops making sense.
+pub(super) fn file(text: &str) -> (Vec<Line>, Option<Fault>) {
+    let mut whole_line = terminated(
+        |i| line(Depth::default(), i),
+        (space0, alt((tag("\n"), eof))),
+    );
     let mut lines = Vec::new();
     let mut input = Located::new(text);
     loop {
@@ -92,33 +98,26 @@ pub(super) fn file(text: &str) -> (Vec<Line>, Option<(usize, &'static str)>) {
         if input.is_empty() {
             return (lines, None);
         }
-        let at = input.location_offset();
-        let fault = match terminated(
-            |i| line(Depth::default(), i),
-            (space0, alt((tag("\n"), eof))),
-        )
-        .parse(input)
-        {
+        match whole_line.parse(input) {
             Ok((rest, line)) => {
                 lines.push(line);
                 input = rest;
-                continue;
             }
-            Err(nom::Err::Failure(Error {
-                code: ErrorKind::TooLarge,
-                ..
-            })) => limits::NESTED_TOO_DEEP,
-            Err(nom::Err::Failure(Error {
-                code: ErrorKind::LengthValue,
-                ..
-            })) => limits::STATEMENT_TOO_LONG,
-            Err(nom::Err::Failure(Error {
-                code: ErrorKind::Eof,
-                ..
-            })) => "a `(` in this command has no `)`",
-            Err(_) => "`cmd.exe` cannot make sense of this command",
-        };
-        return (lines, Some((at, fault)));
+            Err(error) => return (lines, Some(fault(input.location_offset(), error))),
+        }
+    }
+}
+
+fn fault(at: usize, error: nom::Err<Error<Located<'_>>>) -> Fault {
+    let code = match error {
+        nom::Err::Failure(error) => Some(error.code),
+        _ => None,
+    };
+    match code {
+        Some(ErrorKind::TooLarge) => Fault::limit(at..at + 1, limits::NESTED_TOO_DEEP),
+        Some(ErrorKind::LengthValue) => Fault::limit(at..at + 1, limits::STATEMENT_TOO_LONG),
+        Some(ErrorKind::Eof) => Fault::syntax(at..at + 1, "a `(` in this command has no `)`"),
+        _ => Fault::syntax(at..at + 1, "`cmd.exe` cannot make sense of this command"),
     }
 }
 
@@ -131,21 +130,16 @@ fn rest_of_line(input: Located<'_>) -> Parsed<'_, Located<'_>> {
 }
 
 fn comment(input: Located<'_>) -> Parsed<'_, Located<'_>> {
-    let rem = terminated(
-        tag_no_case("rem"),
-        not(satisfy(|c| c.is_alphanumeric() || "_-".contains(c))),
-    );
+    let in_name = satisfy(|c| c.is_alphanumeric() || "_-".contains(c));
+    let rem = terminated(tag_no_case("rem"), not(in_name));
     // A line that starts with `#` is a command that is not found, which comes to the same.
     preceded(alt((rem, tag("::"), tag("#"))), rest_of_line).parse(input)
 }
 
 /// Blank lines and comments.
 fn filler(input: Located<'_>) -> Parsed<'_, ()> {
-    value(
-        (),
-        many0_count(alt((take_while1(|c| " \t\n@".contains(c)), comment))),
-    )
-    .parse(input)
+    let blanks = take_while1(|c| " \t\n@".contains(c));
+    value((), many0_count(alt((blanks, comment)))).parse(input)
 }
 
 fn keyword<'a>(
@@ -156,18 +150,11 @@ fn keyword<'a>(
 
 /// Text up to one of `ends` that no quotes or caret hide. A quote lasts to the end of the line at most.
 fn text_until<'a>(ends: &str, input: Located<'a>) -> Parsed<'a, Located<'a>> {
-    let quoted = recognize((
-        char('"'),
-        take_till(|c| c == '"' || c == '\n'),
-        opt(char('"')),
-    ));
+    let inside = take_till(|c| c == '"' || c == '\n');
+    let quoted = recognize((char('"'), inside, opt(char('"'))));
     let plain = take_while1(|c| !ends.contains(c) && !"\"^\n".contains(c));
-    recognize(many1_count(alt((
-        plain,
-        quoted,
-        recognize((char('^'), opt(anychar))),
-    ))))
-    .parse(input)
+    let escaped = recognize((char('^'), opt(anychar)));
+    recognize(many1_count(alt((plain, quoted, escaped)))).parse(input)
 }
 
 fn line(depth: Depth, input: Located<'_>) -> Parsed<'_, Line> {
@@ -179,10 +166,8 @@ fn line(depth: Depth, input: Located<'_>) -> Parsed<'_, Line> {
         ("&", Joint::Then),
         ("|", Joint::Pipe),
     ];
-    let mut joint = opt(preceded(
-        space0,
-        alt(joints.map(|(sign, joint)| value(joint, tag(sign)))),
-    ));
+    let joints = joints.map(|(sign, joint)| value(joint, tag(sign)));
+    let mut joint = opt(preceded(space0, alt(joints)));
     while let (rest, Some(joint)) = joint.parse(input)? {
         let (rest, next) = opt(|i| statement(depth, i)).parse(rest)?;
         line.extend(next.map(|next| (joint, next)));
@@ -233,40 +218,32 @@ fn statement(depth: Depth, input: Located<'_>) -> Parsed<'_, Statement> {
             pieces.push(input.location_offset()..input.location_offset() + length);
             (input, ()) = redirected(nom::Input::take_from(&input, length))?;
         }
-        if input.location_offset() == start.location_offset() {
+        if between(start, input).is_empty() {
             return Err(nom::Err::Error(Error::new(input, ErrorKind::Many1)));
         }
-        if input.location_offset() - start.location_offset() > limits::STATEMENT_BYTES {
+        if between(start, input).len() > limits::STATEMENT_BYTES {
             return failure(start, ErrorKind::LengthValue);
         }
         (input, Form::Simple(pieces))
     };
-    let range = start.location_offset()..end.location_offset();
-    Ok((
-        end,
-        Statement {
-            form,
-            redirections,
-            range,
-        },
-    ))
+    let statement = Statement {
+        form,
+        redirections,
+        range: between(start, end),
+    };
+    Ok((end, statement))
 }
 
 fn redirection(input: Located<'_>) -> Parsed<'_, (Redirection, Range)> {
+    let other = ["2>>", "2>&", "2>", "1>&", ">&"];
     let operator = alt((
-        value(
-            Redirection::Other,
-            alt((tag("2>>"), tag("2>&"), tag("2>"), tag("1>&"), tag(">&"))),
-        ),
+        value(Redirection::Other, alt(other.map(tag))),
         value(Redirection::Append, alt((tag("1>>"), tag(">>")))),
         value(Redirection::Write, alt((tag("1>"), tag(">")))),
         value(Redirection::Read, tag("<")),
     ));
-    (
-        operator,
-        preceded(space0, |i| text_until(" \t&|<>)", i)).map(range_of),
-    )
-        .parse(input)
+    let path = preceded(space0, |i| text_until(" \t&|<>)", i));
+    (operator, path.map(range_of)).parse(input)
 }
 
 fn block(depth: Depth, mut input: Located<'_>) -> Parsed<'_, Line> {
@@ -292,47 +269,33 @@ fn block(depth: Depth, mut input: Located<'_>) -> Parsed<'_, Line> {
 fn branch(depth: Depth, start: Located<'_>) -> Parsed<'_, Form> {
     let operand = || (|i| text_until(" \t=", i)).map(range_of);
     let operator = alt((tag("=="), take_while1(|c: char| c.is_ascii_alphabetic())));
+    let operator = delimited(space0, operator.map(range_of), space0);
     let question = alt((
         preceded(keyword("defined"), operand()).map(Question::Defined),
         (alt((keyword("exist"), keyword("errorlevel"))), operand()).map(|_| Question::Outside),
-        (
-            operand(),
-            delimited(space0, operator.map(range_of), space0),
-            operand(),
-        )
-            .map(|(left, operator, right)| Question::Compare {
-                left,
-                operator,
-                right,
-            }),
+        (operand(), operator, operand()).map(Question::Compare),
     ));
     let (rest, (case, negation, question)) =
         (opt(keyword("/i")), opt(keyword("not")), question).parse(start)?;
-    let range = start.location_offset()..rest.location_offset();
     let test = Test {
         ignores_case: case.is_some(),
         negated: negation.is_some(),
         question,
-        range,
+        range: between(start, rest),
     };
     let (rest, then) = line(depth, rest)?;
     let (rest, otherwise) = opt(preceded(keyword("else"), |i| line(depth, i))).parse(rest)?;
-    Ok((
-        rest,
-        Form::If {
-            test,
-            then,
-            otherwise: otherwise.unwrap_or_default(),
-        },
-    ))
+    let form = Form::If(If {
+        test,
+        then,
+        otherwise: otherwise.unwrap_or_default(),
+    });
+    Ok((rest, form))
 }
 
 fn for_loop(depth: Depth, input: Located<'_>) -> Parsed<'_, Form> {
-    let option = opt(delimited(
-        char('/'),
-        one_of("dDfFlLrR"),
-        take_till(|c| c == '%' || c == '\n'),
-    ));
+    let its_value = take_till(|c| c == '%' || c == '\n');
+    let option = opt(delimited(char('/'), one_of("dDfFlLrR"), its_value));
     let letter = preceded(take_while1(|c| c == '%'), anychar);
     let inside = recognize(many0_count(alt((tag("\n"), |i| text_until(")", i)))));
     let set = delimited(
@@ -341,11 +304,12 @@ fn for_loop(depth: Depth, input: Located<'_>) -> Parsed<'_, Form> {
         (char(')'), keyword("do")),
     );
     (option, letter, set, |i| line(depth, i))
-        .map(|(option, letter, set, body)| Form::For {
+        .map(|(option, letter, set, body)| For {
             option: option.map(|c| c.to_ascii_lowercase()),
             letter,
             set,
             body,
         })
+        .map(Form::For)
         .parse(input)
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
-use crate::source::limits;
+use crate::source::{limits, substring};
+
+const SECTIONS: [&str; 3] = ["data", "stringData", "binaryData"];
 
 pub(super) struct DataItem {
     pub key: String,
     pub key_at: Range<usize>,
-    /// The `kind` of the object that holds it, if that has one.
-    pub kind: Option<String>,
     /// `None` for an alias or a collection.
     pub value: Option<Scalar>,
 }
@@ -32,6 +32,9 @@ struct Open {
     entries: Vec<DataItem>,
 }
 
+/// An offset and a message.
+type Fault = (usize, String);
+
 /// The parser counts characters and spans count bytes.
 struct Offsets<'a> {
     text: &'a str,
@@ -41,29 +44,22 @@ struct Offsets<'a> {
 
 impl Offsets<'_> {
     fn of(&mut self, marker: Marker) -> usize {
-        let start = self
-            .line_starts
-            .get(marker.line().saturating_sub(1))
-            .copied()
-            .unwrap_or(self.text.len());
+        let start = self.line_starts.get(marker.line().saturating_sub(1));
         // Going on from the last answer keeps one very long line linear.
-        let (line, column, offset) = self.last;
-        let (column, offset) = if line == marker.line() && column <= marker.col() {
-            (column, offset)
-        } else {
-            (0, start)
-        };
-        let mut rest = self.text.get(offset..).unwrap_or_default().char_indices();
-        let offset = rest
-            .nth(marker.col() - column)
-            .map_or(self.text.len(), |(at, _)| offset + at);
+        let (line, mut column, mut offset) = self.last;
+        if line != marker.line() || column > marker.col() {
+            (column, offset) = (0, start.copied().unwrap_or(self.text.len()));
+        }
+        let mut rest = substring(self.text, offset..).char_indices();
+        let found = rest.nth(marker.col() - column);
+        let offset = found.map_or(self.text.len(), |(at, _)| offset + at);
         self.last = (marker.line(), marker.col(), offset);
         offset
     }
 }
 
-/// The error is an offset and a message.
-pub(super) fn read(text: &str) -> Result<Vec<DataItem>, (usize, String)> {
+/// Each with the `kind` of the object that holds it.
+pub(super) fn read(text: &str) -> Result<Vec<(Option<String>, DataItem)>, Fault> {
     let after_breaks = text.match_indices('\n').map(|(at, _)| at + 1);
     let mut offsets = Offsets {
         text,
@@ -73,10 +69,8 @@ pub(super) fn read(text: &str) -> Result<Vec<DataItem>, (usize, String)> {
     let (mut open, mut entries) = (Vec::<Open>::new(), Vec::new());
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
-            (
-                offsets.of(*error.marker()),
-                format!("this is not valid YAML: {}", error.info()),
-            )
+            let message = format!("this is not valid YAML: {}", error.info());
+            (offsets.of(*error.marker()), message)
         })?;
         let value = match event {
             Event::MappingStart(..) | Event::SequenceStart(..) if open.len() >= limits::NESTING => {
@@ -90,21 +84,18 @@ pub(super) fn read(text: &str) -> Result<Vec<DataItem>, (usize, String)> {
                 continue;
             }
             Event::MappingEnd | Event::SequenceEnd => {
-                let closed = open.pop().unwrap_or_default();
-                entries.extend(closed.entries.into_iter().map(|entry| DataItem {
-                    kind: closed.kind.clone(),
-                    ..entry
-                }));
+                if let Some(closed) = open.pop() {
+                    for entry in closed.entries {
+                        entries.push((closed.kind.clone(), entry));
+                    }
+                }
                 None
             }
-            Event::Scalar(text, style, ..) => {
-                let range = offsets.of(span.start)..offsets.of(span.end);
-                Some(Scalar {
-                    text: text.into_owned(),
-                    is_literal: style == ScalarStyle::Literal,
-                    range,
-                })
-            }
+            Event::Scalar(text, style, ..) => Some(Scalar {
+                text: text.into_owned(),
+                is_literal: style == ScalarStyle::Literal,
+                range: offsets.of(span.start)..offsets.of(span.end),
+            }),
             Event::Alias(_) => None,
             _ => continue,
         };
@@ -116,26 +107,17 @@ pub(super) fn read(text: &str) -> Result<Vec<DataItem>, (usize, String)> {
             mapping.key = Some(value.map(|key| (key.text, key.range)).unwrap_or_default());
             continue;
         };
-        let is_data = |object: &&mut Open| {
-            object.key.as_ref().is_some_and(|(key, _)| {
-                ["data", "stringData", "binaryData"].contains(&key.as_str())
-            })
-        };
-        match outer.last_mut().filter(is_data) {
-            Some(object) => {
-                let is_text = object
-                    .key
-                    .as_ref()
-                    .is_some_and(|(key, _)| key != "binaryData");
-                object.entries.push(DataItem {
-                    key,
-                    key_at,
-                    kind: None,
-                    value: value.filter(|_| is_text),
-                });
+        match outer.last_mut() {
+            Some(Open {
+                key: Some((section, _)),
+                entries,
+                ..
+            }) if SECTIONS.contains(&section.as_str()) => {
+                let value = if section == "binaryData" { None } else { value };
+                entries.push(DataItem { key, key_at, value });
             }
-            None if key == "kind" => mapping.kind = value.map(|kind| kind.text),
-            None => {}
+            _ if key == "kind" => mapping.kind = value.map(|kind| kind.text),
+            _ => {}
         }
     }
     Ok(entries)

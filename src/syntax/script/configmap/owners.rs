@@ -10,7 +10,7 @@ pub(super) fn owners(configmap: &Mapped, queue_managers: &[Mapped]) -> Vec<Word>
     };
     let uses = |document: &&Mapped| {
         let used = names_under(document, "configMap:");
-        used.iter().any(|own| own.as_str() == name.as_str())
+        used.iter().any(|used| used.as_str() == name.as_str())
     };
     let names = queue_managers.iter().filter(uses);
     let names =
@@ -32,7 +32,7 @@ fn names_under(document: &Mapped, key: &str) -> Vec<Mapped> {
     let mut names = Vec::new();
     // The column of the key, and that of its children.
     let mut open: Option<(usize, Option<usize>)> = None;
-    for (start, line) in document.lines() {
+    for (_, line) in document.lines() {
         let content = line.trim_start_matches([' ', '-']);
         let column = line.len() - content.len();
         match &mut open {
@@ -40,14 +40,10 @@ fn names_under(document: &Mapped, key: &str) -> Vec<Mapped> {
             _ if content.trim().is_empty() || content.starts_with('#') => {}
             Some((outer, inner)) if column > *outer => {
                 let is_child = *inner.get_or_insert(column) == column;
-                if let Some(value) = content.strip_prefix("name:").filter(|_| is_child) {
+                if is_child && let Some(value) = content.strip_prefix("name:") {
                     let value = value.trim_start_matches([' ', '"', '\'']);
-                    let at = start + line.len() - value.len();
-                    let value = value.split(" #").next().unwrap_or(value);
-                    names.push(
-                        document
-                            .slice(at..at + value.trim_end_matches([' ', '"', '\'', '\r']).len()),
-                    );
+                    let value = value.split_once(" #").map_or(value, |(value, _)| value);
+                    names.push(document.slice_of(value.trim_end_matches([' ', '"', '\'', '\r'])));
                 }
             }
             _ => open = None,

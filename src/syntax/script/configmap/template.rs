@@ -1,5 +1,6 @@
 //! Helm's `{{ ... }}`, which is no YAML.
 
+use crate::syntax::text::before_any;
 use std::ops::Range;
 
 /// The text with each template action hidden, at the same offsets: blanks for one that has its line
@@ -11,11 +12,8 @@ pub(super) fn hide(text: &str) -> String {
         && let Some((action, after)) = inside.split_once("}}")
     {
         hidden.push_str(before);
-        let starts_line = hidden
-            .trim_end_matches([' ', '\t'])
-            .chars()
-            .next_back()
-            .is_none_or(|c| c == '\n');
+        let above = hidden.trim_end_matches([' ', '\t']);
+        let starts_line = above.is_empty() || above.ends_with('\n');
         let next = after.trim_start_matches([' ', '\t', '\r']);
         let is_alone =
             starts_line && (next.is_empty() || next.starts_with('\n') || next.starts_with("{{"));
@@ -36,15 +34,11 @@ pub(super) enum Control {
 
 /// What the line does, if it is one action that steers the template.
 pub(super) fn control(line: &str) -> Option<Control> {
-    let action = line
-        .trim()
-        .strip_prefix("{{")
-        .filter(|rest| !rest.contains("{{"))?;
-    let word = action
-        .trim_start_matches(['-', ' '])
-        .split([' ', '-', '}', '('])
-        .next()?;
-    match word {
+    let action = line.trim().strip_prefix("{{")?;
+    if action.contains("{{") {
+        return None;
+    }
+    match before_any(action.trim_start_matches(['-', ' ']), &[' ', '-', '}', '(']) {
         "if" | "range" | "with" | "define" => Some(Control::Opens),
         "else" => Some(Control::Else),
         "end" => Some(Control::End),

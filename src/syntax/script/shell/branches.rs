@@ -1,7 +1,7 @@
 //! `if`, `case` and loops.
 
 use super::flow::{BREAK, CONTINUE, Flow, Status};
-use super::tree::{self, CaseArm, List, Range};
+use super::tree::{self, CaseArm, List, Range, While};
 use super::variables::Changes;
 use super::{Shell, Walked};
 use crate::source::Span;
@@ -32,19 +32,18 @@ impl Shell<'_> {
             }
         }
         let Some(first_test) = first_test else {
-            self.own.status = Status::Success;
+            self.state.status = Status::Success;
             return body(self, chosen);
         };
-        self.own.scope.open_branch();
-        taken.push((body(self, chosen)?, self.own.scope.close_branch()));
+        self.state.scope.open_branch();
+        taken.push((body(self, chosen)?, self.state.scope.close_branch()));
         self.conditions = outer;
         let flow = taken.iter().map(|(flow, _)| *flow).reduce(Flow::or);
-        let going_on = taken.into_iter().filter(|(flow, _)| !flow.gives_up());
-        self.own
-            .scope
-            .merge(&going_on.map(|(_, changes)| changes).collect::<Vec<_>>());
+        taken.retain(|(flow, _)| !flow.gives_up());
+        let outcomes: Vec<_> = taken.into_iter().map(|(_, changes)| changes).collect();
+        self.state.scope.merge(&outcomes);
         self.jumps_if(first_test);
-        self.own.status = Status::Assumed;
+        self.state.status = Status::Assumed;
         Ok(flow.filter(|flow| !flow.gives_up()).unwrap_or(Flow::Next))
     }
 
@@ -60,11 +59,14 @@ impl Shell<'_> {
 
     /// Walks the head of an `if` or a `while`.
     fn ask(&mut self, test: &List) -> Walked<(Option<bool>, Span)> {
-        self.own.status = Status::Unknown;
-        self.own.guessed = false;
+        self.state.status = Status::Unknown;
+        self.state.guessed = false;
         self.list(test)?;
         let spans = test.iter().map(|chain| self.span(&chain.range()));
-        let holds = self.own.status.holds().filter(|_| !self.own.guessed);
+        let holds = match self.state.guessed {
+            true => None,
+            false => self.state.status.holds(),
+        };
         Ok((holds, spans.reduce(Span::to).unwrap_or_default()))
     }
 
@@ -77,16 +79,14 @@ impl Shell<'_> {
             Ok((shell.matches_any(&subject, patterns)?, span))
         };
         self.first_of(arms.len(), test, |shell, arm| {
-            let rest = arms.get(arm..).unwrap_or_default();
-            let reached = rest
-                .split_inclusive(|arm| !arm.falls_through)
-                .next()
-                .unwrap_or_default();
-            shell.sequence(reached, |shell, next| match rest.first() {
-                Some(first) if first.falls_through => {
-                    shell.repeated(subject.whole_span(), |shell| shell.list(&next.body))
-                }
-                _ => shell.list(&next.body),
+            let (_, rest) = arms.split_at(arm);
+            let mut runs = rest.split_inclusive(|arm| !arm.falls_through);
+            let Some(reached @ [first, ..]) = runs.next() else {
+                return Ok(Flow::Next);
+            };
+            shell.sequence(reached, |shell, next| match first.falls_through {
+                true => shell.repeated(subject.whole_span(), |shell| shell.list(&next.body)),
+                false => shell.list(&next.body),
             })
         })
     }
@@ -99,46 +99,43 @@ impl Shell<'_> {
     ) -> Walked<Flow> {
         let (span, name) = (self.span(name), self.written(name).to_owned());
         let values = match words {
-            Some(words) => self
-                .words(words)?
-                .into_iter()
-                .map(|word| word.text)
-                .collect(),
+            Some(words) => Vec::from_iter(self.words(words)?.into_iter().map(|word| word.text)),
             None => self.arguments(span),
         };
         let flow = self.sequence(values, |shell, value| {
             shell.assign_text(&name, value, span);
-            let flow = shell.repeated(span, |shell| shell.list(body))?;
-            Ok(if flow.jump() == Some(CONTINUE) {
-                Flow::Next
-            } else {
-                flow
-            })
+            match shell.repeated(span, |shell| shell.list(body))? {
+                Flow::Jump(CONTINUE) | Flow::Maybe(CONTINUE) => Ok(Flow::Next),
+                flow => Ok(flow),
+            }
         })?;
         Ok(flow.after_loop())
     }
 
     /// One conditional round stands for all, once each variable that a round changes is unknown.
-    pub(super) fn while_loop(&mut self, head: &Range, test: &List, body: &List) -> Walked<Flow> {
+    pub(super) fn while_loop(&mut self, written: &While) -> Walked<Flow> {
+        let While {
+            head, test, body, ..
+        } = written;
+        if let Some(counters) = &written.counters {
+            self.forget_names_in(counters);
+        }
         let span = self.span(head);
         let runs_while = !self.written(head).starts_with("until");
         if self.ask(test)?.0 == Some(!runs_while) {
             return Ok(Flow::Next);
         }
         let condition = self.condition(span);
-        let (issued, said, printed) = (
-            self.script.invocations.len(),
-            self.diagnostics.list.len(),
-            self.streams.printed(),
-        );
+        let (issued, said) = (self.script.invocations.len(), self.diagnostics.list.len());
+        let printed = self.streams.printed();
         loop {
             let (flow, changes) = self.branch(condition, |shell| {
                 shell.repeated(span, |shell| shell.list(body))
             })?;
             let is_last = flow.gives_up() || flow == Flow::Jump(BREAK);
-            if !self.own.scope.merge(&[changes, Changes::new()]) || is_last {
+            if !self.state.scope.merge(&[changes, Changes::new()]) || is_last {
                 self.jumps_if(span);
-                self.own.status = Status::Assumed;
+                self.state.status = Status::Assumed;
                 return Ok(flow.after_loop().or(Flow::Next));
             }
             self.script.invocations.truncate(issued);

@@ -7,7 +7,7 @@ use super::tree::{self, Assignment, Form, Statement};
 use super::variables::{ARGUMENTS, Scope, Value};
 use super::{Function, Shell, Walked};
 use crate::source::{Diagnostic, Kind, Span};
-use crate::syntax::script::calls::{self, Runmqsc};
+use crate::syntax::script::calls;
 use crate::syntax::script::prepare::prepare;
 use crate::syntax::script::streams::{Chunk, Content, Stream};
 use crate::syntax::script::wrappers::{self, Commands};
@@ -26,60 +26,52 @@ impl Shell<'_> {
     ) -> Walked<Flow> {
         let words = self.words(words)?;
         let Some(first) = words.first() else {
-            self.own.status = Status::Success;
-            assignments
-                .iter()
-                .try_for_each(|assignment| self.assign(assignment, false))?;
+            self.state.status = Status::Success;
+            for assignment in assignments {
+                self.assign(assignment, false)?;
+            }
             return Ok(Flow::Next);
         };
         // A helper that runs `"$@"` issues the command that its caller wrote.
-        let span = match (self.span(&statement.range), first.text.whole_span()) {
-            (own, start) if own.contains(start) => own,
-            (_, start) => words
-                .iter()
-                .fold(start, |span, word| span.to(word.text.whole_span())),
-        };
+        let mut span = self.span(&statement.range);
+        if !span.contains(first.span()) {
+            span = words.iter().map(Word::span).fold(first.span(), Span::to);
+        }
         if assignments.is_empty() {
             return self.command(words, span);
         }
-        self.own.scope.enter_call();
+        self.state.scope.enter_call();
         for assignment in assignments {
             self.assign(assignment, true)?;
-            self.own
-                .scope
-                .exported
-                .insert(self.written(&assignment.name).to_owned());
+            let name = self.written(&assignment.name).to_owned();
+            self.state.scope.exported.insert(name);
         }
         let flow = self.command(words, span)?;
-        self.own.scope.leave_call();
+        self.state.scope.leave_call();
         Ok(flow)
     }
 
     fn command(&mut self, words: Vec<Word>, span: Span) -> Walked<Flow> {
         let replaces_shell = matches!(words.as_slice(), [first, _, ..] if first.as_str() == "exec");
         let flow = self.run(words, span)?;
-        Ok(if replaces_shell {
-            Flow::Jump(Jump::Exit)
-        } else {
-            flow
-        })
+        match replaces_shell {
+            true => Ok(Flow::Jump(Jump::Exit)),
+            false => Ok(flow),
+        }
     }
 
     fn run(&mut self, mut words: Vec<Word>, span: Span) -> Walked<Flow> {
         if let [first, arguments @ ..] = words.as_slice()
-            && let Some(function) = self.own.functions.get(first.as_str()).cloned()
+            && let Some(function) = self.state.functions.get(first.as_str()).cloned()
         {
             return self.call(&function, arguments, span);
         }
         let inner = wrappers::innermost(&words);
         let (wrapping, is_wrapped) = (words.len() - inner.len(), inner.len() < words.len());
-        self.own.status = Status::Assumed;
+        self.state.status = Status::Assumed;
         let Some((first, arguments)) = inner.split_first() else {
             // `sudo -i` and `sudo -s` start a shell.
-            if words
-                .first()
-                .is_some_and(|first| calls::program(first) == "sudo")
-            {
+            if words.first().map(calls::program) == Some("sudo") {
                 self.inner_shell(Commands::Input(&[]), false, span)?;
             }
             return Ok(Flow::Next);
@@ -89,7 +81,7 @@ impl Shell<'_> {
             words.drain(..=wrapping);
             self.issue(Command::Setmqaut(words), span, &[]);
         } else if name.eq_ignore_ascii_case("runmqsc") {
-            self.runmqsc(Runmqsc::new(arguments), span)?;
+            self.runmqsc(arguments, span)?;
         } else if let Some(commands) = wrappers::inner_shell(name, arguments) {
             self.inner_shell(commands, !is_wrapped && name.ends_with("sh"), span)?;
             return Ok(Flow::Next);
@@ -99,21 +91,17 @@ impl Shell<'_> {
         } else if self.is_script(first.as_str()) {
             self.inner_shell(Commands::File(first, arguments), !is_wrapped, span)?;
         } else {
-            let edits = ["sed", "perl"].contains(&name)
-                && arguments
-                    .iter()
-                    .any(|own| own.as_str().starts_with("-i") || own.as_str() == "-pi");
+            let is_in_place =
+                |flag: &Word| flag.as_str().starts_with("-i") || flag.as_str() == "-pi";
+            let edits = ["sed", "perl"].contains(&name) && arguments.iter().any(is_in_place);
             if edits || name == "rm" {
                 self.spoil(arguments, !edits, span)?;
             } else if name.ends_with(".sh") {
                 let message = format!(
                     "`{name:.80}` is not among the given files; whatever it does is left out"
                 );
-                self.diagnostics.push(Diagnostic::new(
-                    Kind::Notice,
-                    first.text.whole_span(),
-                    message,
-                ));
+                self.diagnostics
+                    .push(Diagnostic::notice(first.span(), message));
             }
             self.other(name, inner, span);
         }
@@ -124,14 +112,14 @@ impl Shell<'_> {
     fn is_script(&self, path: &str) -> bool {
         let is_path = path.contains('/');
         (is_path && self.streams.has_written(path))
-            || ((is_path || path.ends_with(".sh")) && (self.own.given)(path).is_some())
+            || ((is_path || path.ends_with(".sh")) && (self.state.given)(path).is_some())
     }
 
     fn call(&mut self, function: &Function, arguments: &[Word], span: Span) -> Walked<Flow> {
         function.called.set(true);
-        self.own.scope.enter_call();
-        self.own.scope.make_local(ARGUMENTS);
-        self.own.scope.set(ARGUMENTS, as_arguments(arguments));
+        self.state.scope.enter_call();
+        self.state.scope.make_local(ARGUMENTS);
+        self.state.scope.set(ARGUMENTS, as_arguments(arguments));
         let caller = std::mem::replace(&mut self.source, Rc::clone(&function.source));
         let flow = self.repeated(span, |shell| {
             shell.nested(span, |shell| match &function.body.form {
@@ -140,69 +128,46 @@ impl Shell<'_> {
             })
         })?;
         self.source = caller;
-        self.own.scope.leave_call();
+        self.state.scope.leave_call();
         if matches!(flow, Flow::Maybe(_)) {
-            self.own.status = Status::Unknown;
+            self.state.status = Status::Unknown;
         }
-        Ok(if flow == Flow::Jump(Jump::Exit) {
-            flow
-        } else {
-            Flow::Next
-        })
+        Ok(flow.after_call())
     }
 
     fn inner_shell(&mut self, commands: Commands<'_>, inherits: bool, span: Span) -> Walked<()> {
         let (script, arguments) = match commands {
-            Commands::Given(text, arguments) => (
-                vec![Chunk {
-                    content: Content::Text(text),
-                    conditions: Vec::new(),
-                }],
-                arguments,
-            ),
+            Commands::Given(text, arguments) => (Chunk::only(Content::Text(text), &[]), arguments),
             Commands::File(path, arguments) => (self.open(path.clone())?, arguments),
-            Commands::Input(arguments) => {
-                (self.streams.input.take().unwrap_or_default(), arguments)
-            }
+            Commands::Input(arguments) => (self.streams.take_input(), arguments),
         };
-        self.spend(
-            self.own.scope.exported.len() * size_of::<(String, Value)>(),
-            span,
-        )?;
-        let scope = if inherits {
-            self.own.scope.environment()
-        } else {
-            Scope::default()
+        let exported = self.state.scope.exported.len();
+        self.spend(exported * size_of::<(String, Value)>(), span)?;
+        let scope = match inherits {
+            true => self.state.scope.environment(),
+            false => Scope::default(),
         };
-        let outer = std::mem::replace(&mut self.own.scope, scope);
-        self.own.scope.set(ARGUMENTS, as_arguments(arguments));
+        let outer = std::mem::replace(&mut self.state.scope, scope);
+        self.state.scope.set(ARGUMENTS, as_arguments(arguments));
         self.walk_stream(script, span)?;
-        self.own.scope = outer;
-        self.own.status = Status::Assumed;
+        self.state.scope = outer;
+        self.state.status = Status::Assumed;
         Ok(())
     }
 
     pub(super) fn walk_stream(&mut self, script: Stream, span: Span) -> Walked<Flow> {
-        self.sequence(
-            script,
-            |shell,
-             Chunk {
-                 content,
-                 mut conditions,
-             }| match content {
-                Content::Text(text) => {
-                    conditions.retain(|condition| !shell.conditions.contains(condition));
-                    let outer = shell.conditions.clone();
-                    conditions
-                        .into_iter()
-                        .for_each(|condition| shell.suppose(condition));
-                    let flow = shell.walk_inner(text, span);
-                    shell.conditions = outer;
-                    flow
+        self.sequence(script, |shell, chunk| match chunk.content {
+            Content::Text(text) => {
+                let outer = shell.conditions.clone();
+                for added in chunk.conditions.iter().filter(|test| !outer.contains(test)) {
+                    shell.suppose(*added);
                 }
-                Content::File(path) => shell.walk_given(&path, span),
-            },
-        )
+                let flow = shell.walk_inner(text, span);
+                shell.conditions = outer;
+                flow
+            }
+            Content::File(path) => shell.walk_given(&path, span),
+        })
     }
 
     /// Walks another of the given files here, in place of its own turn.
@@ -215,17 +180,14 @@ impl Shell<'_> {
             ".bashrc",
             ".bash_profile",
         ];
-        let Some(text) = (self.own.given)(path.as_str()) else {
+        let name = path.as_str();
+        let Some(text) = (self.state.given)(name) else {
             if !PROFILES.contains(&calls::program(path)) {
                 let message = format!(
-                    "`{:.80}` is not among the given files, so whatever it does is left out",
-                    path.as_str()
+                    "`{name:.80}` is not among the given files, so whatever it does is left out"
                 );
-                self.diagnostics.push(Diagnostic::new(
-                    Kind::LeftOut,
-                    path.text.whole_span(),
-                    message,
-                ));
+                let warning = Diagnostic::new(Kind::LeftOut, path.span(), message);
+                self.diagnostics.push(warning);
             }
             return Ok(Flow::Next);
         };

@@ -19,16 +19,16 @@ impl Shell<'_> {
     ) -> Walked<Flow> {
         let mut pending: Option<(Jump, Vec<Condition>)> = None;
         let mut flow = Flow::Next;
-        for item in steps {
-            match step(self, item)? {
+        for next in steps {
+            match step(self, next)? {
                 Flow::Next => {}
                 Flow::Maybe(jump) => {
                     let (furthest, _) = pending.get_or_insert_with(|| {
-                        self.own.scope.open_branch();
+                        self.state.scope.open_branch();
                         (jump, self.conditions.clone())
                     });
                     *furthest = jump.max(*furthest);
-                    let jumped = self.condition(self.own.last_test);
+                    let jumped = self.condition(self.state.last_test);
                     self.suppose(jumped.negated());
                 }
                 jump @ Flow::Jump(_) => {
@@ -41,8 +41,8 @@ impl Shell<'_> {
             return Ok(flow);
         };
         self.conditions = conditions;
-        let changes = self.own.scope.close_branch();
-        self.own.scope.merge(&[changes, Changes::new()]);
+        let changes = self.state.scope.close_branch();
+        self.state.scope.merge(&[changes, Changes::new()]);
         Ok(flow.or(Flow::Jump(jump)))
     }
 
@@ -56,8 +56,8 @@ impl Shell<'_> {
         let mut end = chain.first.range.end;
         self.sequence(first.chain(rest), |shell, (joint, pipeline)| {
             let before = chain.first.range.start..std::mem::replace(&mut end, pipeline.range.end);
-            shell.own.guessed |= joint.is_some() && shell.own.status == Status::Assumed;
-            match (joint, shell.own.status) {
+            shell.state.guessed |= joint.is_some() && shell.state.status == Status::Assumed;
+            match (joint, shell.state.status) {
                 (None, _)
                 | (Some(Joint::And), Status::Success)
                 | (Some(Joint::Or), Status::Failure) => shell.pipeline(pipeline),
@@ -70,11 +70,7 @@ impl Shell<'_> {
                     Ok(flow.or(Flow::Next))
                 }
                 (Some(Joint::Or), Status::Assumed) => {
-                    if shell.holds_rule(&pipeline.range) {
-                        let message =
-                            "this is left out: the command before `||` is taken to succeed";
-                        shell.warn(shell.span(&pipeline.range), message);
-                    }
+                    shell.pass_over_fallback(&pipeline.range);
                     Ok(Flow::Next)
                 }
                 (Some(joint), Status::Unknown) => {
@@ -86,10 +82,10 @@ impl Shell<'_> {
                     let (flow, changes) =
                         shell.branch(condition, |shell| shell.pipeline(pipeline))?;
                     if !flow.gives_up() {
-                        shell.own.scope.merge(&[changes, Changes::new()]);
+                        shell.state.scope.merge(&[changes, Changes::new()]);
                     }
                     shell.jumps_if(condition.test);
-                    shell.own.status = Status::Unknown;
+                    shell.state.status = Status::Unknown;
                     Ok(flow.or(Flow::Next))
                 }
             }
@@ -103,28 +99,18 @@ impl Shell<'_> {
             Form::If { arms, otherwise } => self.branches(arms, otherwise),
             Form::Case { subject, arms } => self.case(subject, arms),
             Form::For { name, words, body } => self.for_loop(name, words.as_deref(), body),
-            Form::While {
-                head,
-                counters,
-                test,
-                body,
-            } => {
-                counters
-                    .iter()
-                    .for_each(|counters| self.forget_names_in(counters));
-                self.while_loop(head, test, body)
-            }
+            Form::While(while_loop) => self.while_loop(while_loop),
             Form::Function { name, body } => {
                 self.define(name, body);
                 Ok(Flow::Next)
             }
             Form::Arithmetic => {
                 self.forget_names_in(&statement.range);
-                self.own.status = Status::Unknown;
+                self.state.status = Status::Unknown;
                 Ok(Flow::Next)
             }
             Form::Test(words) => {
-                self.own.status = Status::of(self.extended_test(words)?);
+                self.state.status = Status::of(self.extended_test(words)?);
                 Ok(Flow::Next)
             }
             Form::Simple { assignments, words } => self.simple(statement, assignments, words),
@@ -136,9 +122,9 @@ impl Shell<'_> {
         &mut self,
         inner: impl FnOnce(&mut Self) -> Walked<Flow>,
     ) -> Walked<Flow> {
-        self.own.scope.open_branch();
+        self.state.scope.open_branch();
         inner(self)?;
-        self.own.scope.close_branch();
+        self.state.scope.close_branch();
         Ok(Flow::Next)
     }
 
@@ -149,25 +135,22 @@ impl Shell<'_> {
             body: Rc::clone(body),
             called: Cell::new(false),
         });
-        let older = self
-            .own
-            .functions
-            .insert(self.written(name).to_owned(), Rc::clone(&function));
+        let name = self.written(name).to_owned();
+        let older = self.state.functions.insert(name, Rc::clone(&function));
         if self.holds_rule(&body.range) {
-            if older.is_some_and(|older| older.name != function.name) && !self.conditions.is_empty()
-            {
-                self.warn(
-                    function.name,
-                    "which definition of this function holds is not known; this one is used",
-                );
+            let is_another = older.is_some_and(|older| older.name != function.name);
+            if is_another && !self.conditions.is_empty() {
+                let message =
+                    "which definition of this function holds is not known; this one is used";
+                self.warn(function.name, message);
             }
-            self.own.with_rules.push(function);
+            self.state.with_rules.push(function);
         }
     }
 
     /// Notes the test that a [`Flow::Maybe`] is due to.
     pub(super) fn jumps_if(&mut self, test: Span) {
-        self.own.last_test = test;
+        self.state.last_test = test;
     }
 
     pub(super) fn branch(
@@ -177,19 +160,19 @@ impl Shell<'_> {
     ) -> Walked<(Flow, Changes)> {
         let outer = self.conditions.clone();
         self.suppose(condition);
-        self.own.scope.open_branch();
+        self.state.scope.open_branch();
         let flow = inner(self)?;
         self.conditions = outer;
-        Ok((flow, self.own.scope.close_branch()))
+        Ok((flow, self.state.scope.close_branch()))
     }
 
     /// Arithmetic is not worked out, so each variable that it may set is unknown from here on.
     pub(super) fn forget_names_in(&mut self, range: &Range) {
         let source = Rc::clone(&self.source);
-        let text = source.as_str().get(range.clone()).unwrap_or_default();
+        let text = source.substring(range.clone());
         for name in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
             if name.starts_with(|c: char| !c.is_ascii_digit()) {
-                self.own.scope.set(name, Value::Unknown);
+                self.state.scope.set(name, Value::Unknown);
             }
         }
     }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::print::unescape;
+use super::print::{unescape, without_backslashes};
 use super::tree::{self, Part, PartKind, Range};
 use super::variables::Value;
 use super::{Shell, Walked, past_limit};
-use crate::source::{Mapped, Span, limits, mask_secrets};
+use crate::source::{Mapped, Span, limits, mask_secrets, substring};
 use crate::syntax::script::Word;
+use crate::syntax::text::contains_any;
 
 /// What a word costs in memory besides its text, for the limit on expansion.
 const WORD_BYTES: usize = size_of::<Word>();
@@ -52,17 +53,11 @@ impl Fields {
         self.bytes += range.len();
         let word = self.open_word();
         if !quoted {
-            let has_holes = !from.holes_in(range.clone()).is_empty();
-            let is_known = |at: usize| {
-                from.holes_in(range.start + at..range.start + at + 1)
-                    .is_empty()
-            };
-            let text = from.as_str().get(range.clone()).unwrap_or_default();
-            word.may_split |= has_holes;
-            word.bare_wildcard |= text
-                .bytes()
-                .enumerate()
-                .any(|(at, byte)| matches!(byte, b'*' | b'?') && is_known(at));
+            let is_known = |at: usize| from.holes_in(at..at + 1).is_empty();
+            let mut bytes = range.clone().zip(from.substring(range.clone()).bytes());
+            word.may_split |= !from.holes_in(range.clone()).is_empty();
+            word.bare_wildcard |=
+                bytes.any(|(at, byte)| matches!(byte, b'*' | b'?') && is_known(at));
         }
         match moved_to {
             Some(origin) => word.text.push_moved(from, range, origin),
@@ -72,9 +67,10 @@ impl Fields {
 
     /// Adds the result of an expansion, which is split unless it is quoted.
     pub fn push_value(&mut self, value: &Mapped, quoted: bool, moved_to: Option<Span>) {
-        let length = value.as_str().len();
-        let Some(separators) = self.separators.clone().filter(|_| !quoted) else {
-            return self.push(value, 0..length, quoted, moved_to);
+        let length = value.len();
+        let separators = match &self.separators {
+            Some(separators) if !quoted => Rc::clone(separators),
+            _ => return self.push(value, 0..length, quoted, moved_to),
         };
         let cuts = value.as_str().match_indices(|c| separators.contains(c));
         let mut start = 0;
@@ -109,10 +105,8 @@ impl Shell<'_> {
     pub(super) fn joined(&mut self, word: &tree::Word) -> Walked<Mapped> {
         let mut fields = Fields::new(None, 0);
         self.parts(word, &mut fields)?;
-        Ok(fields.open.map_or_else(
-            || self.source.slice(word.range.start..word.range.start),
-            |word| word.text,
-        ))
+        let nothing = || self.source.slice(word.range.start..word.range.start);
+        Ok(fields.open.map_or_else(nothing, |word| word.text))
     }
 
     /// A here-document holds many statements, so the limit on one applies to each expansion alone.
@@ -126,27 +120,20 @@ impl Shell<'_> {
     }
 
     fn separators(&self) -> Rc<str> {
-        match self.own.scope.get("IFS") {
-            Value::Words(ref words)
-                if let [own] = &**words
-                    && own.holes().is_empty()
-                    && own.as_str().len() < 16 =>
-            {
-                own.as_str().into()
-            }
-            _ => " \t\n".into(),
+        if let Value::Words(words) = self.state.scope.get("IFS")
+            && let [value] = &*words
+            && let Some(separators) = value.known().filter(|text| text.len() < 16)
+        {
+            return separators.into();
         }
+        " \t\n".into()
     }
 
     /// Expands the word once for each choice among its `{a,b}` and `{1..3}`.
     fn alternatives(&mut self, word: &tree::Word, fields: &mut Fields) -> Walked<()> {
-        let lists = word
-            .parts
-            .iter()
-            .filter(|part| matches!(part.kind, PartKind::Braces));
-        let lists: Vec<_> = lists
-            .map(|part| Choices::of(self.written(&part.range)))
-            .collect();
+        let is_list = |part: &&Part| matches!(part.kind, PartKind::Braces);
+        let choices = |part: &Part| Choices::of(self.written(&part.range));
+        let lists: Vec<_> = word.parts.iter().filter(is_list).map(choices).collect();
         if lists.is_empty() {
             self.parts(word, fields)?;
             fields.end_word();
@@ -155,7 +142,8 @@ impl Shell<'_> {
         let span = self.span(&word.range);
         let total = lists
             .iter()
-            .fold(1, |total: usize, list| total.saturating_mul(list.len()));
+            .map(Choices::len)
+            .fold(1, usize::saturating_mul);
         if total > limits::LOOP_STATEMENTS {
             return past_limit(span, limits::TOO_MANY_STATEMENTS);
         }
@@ -163,20 +151,18 @@ impl Shell<'_> {
         for number in 0..total {
             let (mut lists, mut weight) = (lists.iter(), total);
             for part in &word.parts {
-                let Some(list) = matches!(part.kind, PartKind::Braces)
-                    .then(|| lists.next())
-                    .flatten()
-                else {
+                if is_list(&part)
+                    && let Some(list) = lists.next()
+                {
+                    weight /= list.len();
+                    let choice = match list.get(number / weight % list.len()) {
+                        Some(text) => Mapped::standing_for(&text, self.span(&part.range)),
+                        None => self.hole(&part.range),
+                    };
+                    fields.push_value(&choice, false, None);
+                } else {
                     self.part(part, false, fields)?;
-                    continue;
-                };
-                weight /= list.len();
-                let (mut choice, origin) = (Mapped::default(), self.span(&part.range));
-                match list.get(number / weight % list.len()) {
-                    Some(text) => choice.push(&text, origin),
-                    None => choice = self.hole(&part.range),
                 }
-                fields.push_value(&choice, false, None);
             }
             fields.end_word();
             fields.bytes = 0;
@@ -208,17 +194,11 @@ impl Shell<'_> {
             }
             PartKind::Backquoted => {
                 let inside = self.source.slice(part.range.start + 1..part.range.end - 1);
-                let (inside, span) = (
-                    super::print::without_backslashes(&inside),
-                    self.span(&part.range),
-                );
+                let (inside, span) = (without_backslashes(&inside), self.span(&part.range));
                 Some(self.substitute(&part.range, |shell| shell.walk_inner(inside, span))?)
             }
             PartKind::Arithmetic => {
-                if ["=", "++", "--"]
-                    .iter()
-                    .any(|sign| self.written(&part.range).contains(sign))
-                {
+                if contains_any(self.written(&part.range), &["=", "++", "--"]) {
                     self.forget_names_in(&part.range);
                 }
                 Some(self.hole(&part.range))
@@ -238,18 +218,10 @@ impl Shell<'_> {
     /// The expression at `range`, as a value that is not known.
     pub(super) fn hole(&self, range: &Range) -> Mapped {
         let written = self.written(range);
-        let written = written
-            .get(..written.floor_char_boundary(200))
-            .unwrap_or_default();
+        let written = substring(written, ..written.floor_char_boundary(200));
         let masked = mask_secrets(written);
-        let words: Vec<_> = masked
-            .as_deref()
-            .unwrap_or(written)
-            .split_whitespace()
-            .collect();
-        let mut hole = Mapped::default();
-        hole.push_hole(&words.join(" "), None, self.span(range));
-        hole
+        let words = masked.as_deref().unwrap_or(written).split_whitespace();
+        Mapped::hole(&Vec::from_iter(words).join(" "), None, self.span(range))
     }
 }
 
@@ -270,13 +242,10 @@ impl Choices {
             return Self::Listed(inside.split(',').map(str::to_owned).collect());
         }
         let numbers = inside.split_once("..").and_then(|(from, to)| {
-            let is_padded = [from, to]
-                .iter()
-                .any(|end| end.len() > 1 && end.starts_with('0'));
-            let width = if is_padded {
-                from.len().max(to.len()).min(20)
-            } else {
-                0
+            let is_padded = |end: &str| end.len() > 1 && end.starts_with('0');
+            let width = match is_padded(from) || is_padded(to) {
+                true => from.len().max(to.len()).min(20),
+                false => 0,
             };
             Some(Self::Numbers {
                 first: from.parse().ok()?,
@@ -299,10 +268,9 @@ impl Choices {
         match *self {
             Self::Listed(ref choices) => choices.get(index).cloned(),
             Self::Numbers { first, last, width } => {
-                let number = if first <= last {
-                    first as usize + index
-                } else {
-                    first as usize - index
+                let number = match first <= last {
+                    true => first as usize + index,
+                    false => first as usize - index,
                 };
                 Some(format!("{number:0width$}"))
             }

@@ -12,9 +12,11 @@ pub(super) enum Status {
 
 impl Status {
     pub fn of(holds: Option<bool>) -> Self {
-        holds.map_or(Self::Unknown, |holds| {
-            if holds { Self::Success } else { Self::Failure }
-        })
+        match holds {
+            Some(true) => Self::Success,
+            Some(false) => Self::Failure,
+            None => Self::Unknown,
+        }
     }
 
     pub fn holds(self) -> Option<bool> {
@@ -74,6 +76,14 @@ impl Flow {
                 .jump()
                 .max(other.jump())
                 .map_or(Self::Next, Self::Maybe),
+        }
+    }
+
+    /// What is left of it outside a function or a file that was `source`d.
+    pub fn after_call(self) -> Self {
+        match self {
+            Self::Jump(Jump::Exit) => self,
+            _ => Self::Next,
         }
     }
 

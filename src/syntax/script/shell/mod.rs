@@ -30,8 +30,9 @@ use self::variables::Scope;
 use super::prepare::prepare;
 use super::walker::{Walked, Walker, past_limit};
 use super::{GivenFiles, Script};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, Variables, limits};
+use crate::source::{Diagnostics, Mapped, Span, Variables};
 use crate::syntax::Located;
+use crate::syntax::text::before_any;
 
 pub(crate) fn read_shell(
     text: &Mapped,
@@ -39,7 +40,7 @@ pub(crate) fn read_shell(
     given: GivenFiles<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Script {
-    let first_line = text.as_str().lines().next().unwrap_or_default();
+    let first_line = before_any(text.as_str(), &['\n']);
     let state = State {
         given: &|path| given(path).cloned(),
         scope: Scope::default(),
@@ -99,23 +100,12 @@ impl Shell<'_> {
         let mut lines = lines.peekable();
         let flow = self.sequence(&mut lines, |shell, line| match line {
             Ok(list) => shell.list(&list),
-            Err(fault) => {
-                let is_limit = [limits::NESTED_TOO_DEEP, limits::STATEMENT_TOO_LONG]
-                    .contains(&&*fault.message);
-                let kind = if is_limit {
-                    Kind::Unsupported
-                } else {
-                    Kind::Wrong
-                };
-                Err(Diagnostic::new(kind, shell.span(&fault.range), fault.message).into())
-            }
+            Err(fault) => shell.stop_at(&fault),
         });
         let mut unreached = lines.flatten().flatten().map(|chain| chain.range());
         if let Some(range) = unreached.find(|range| flow.is_ok() && self.holds_rule(range)) {
-            self.warn(
-                self.span(&range),
-                "the script ends before this rule, so it has no effect",
-            );
+            let message = "the script ends before this rule, so it has no effect";
+            self.warn(self.span(&range), message);
         }
         for range in parser.statements.take() {
             self.record_statement(&range);
@@ -131,12 +121,10 @@ impl Shell<'_> {
     }
 
     fn report_unused(&mut self) {
-        for function in std::mem::take(&mut self.own.with_rules) {
+        for function in std::mem::take(&mut self.state.with_rules) {
             if !function.called.get() {
-                self.warn(
-                    function.name,
-                    "this function is never called, so its rules have no effect",
-                );
+                let message = "this function is never called, so its rules have no effect";
+                self.warn(function.name, message);
             }
         }
     }

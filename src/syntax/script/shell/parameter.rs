@@ -8,67 +8,55 @@ use super::variables::{ARGUMENTS, Value};
 use super::{Shell, Walked, past_limit};
 use crate::source::{Mapped, Span, limits};
 
-fn text_at(text: &str, span: Span) -> Mapped {
-    let mut mapped = Mapped::default();
-    mapped.push(text, span);
-    mapped
-}
-
 /// `$name`, however it was spelt, so that equal expressions name the same queue manager.
 fn unknown(name: &str, span: Span) -> Mapped {
     let can_be_given = name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    let mut hole = Mapped::default();
-    hole.push_hole(
-        &format!("${name}"),
-        can_be_given.then(|| name.to_owned()),
-        span,
-    );
-    hole
+    Mapped::hole(&format!("${name}"), can_be_given.then_some(name), span)
+}
+
+/// Whether one of the first `count` words stands for any number of them.
+pub(super) fn has_unknown_list(words: &[Mapped], count: usize) -> bool {
+    words.iter().take(count).any(|word| word.as_str() == "$@")
 }
 
 /// The element at `index` as a value of its own.
 fn element(words: &[Mapped], index: usize) -> Value {
     // An unknown element before it may stand for any number of words, but is taken for one.
-    words
-        .get(index)
-        .cloned()
-        .map_or_else(Value::unset, Value::of)
+    let word = words.get(index).cloned();
+    word.map_or_else(Value::unset, Value::of)
 }
 
 impl Shell<'_> {
     fn lookup(&self, name: &str, span: Span) -> Value {
-        let arguments = || self.own.scope.get(ARGUMENTS);
+        let arguments = || self.state.scope.get(ARGUMENTS);
         let value = match (name, name.parse::<usize>()) {
             ("@" | "*", _) => arguments(),
             ("#", _) => match arguments() {
                 Value::Words(words) if words.iter().all(|word| word.holes().is_empty()) => {
-                    Value::of(text_at(&words.len().to_string(), span))
+                    Value::of(Mapped::standing_for(&words.len().to_string(), span))
                 }
                 _ => Value::Unknown,
             },
             ("0" | "?" | "$" | "!" | "-", _) => Value::Unknown,
             (_, Ok(position)) => match arguments() {
-                Value::Words(words)
-                    if !words
-                        .iter()
-                        .take(position)
-                        .any(|word| word.as_str() == "$@") =>
-                {
+                Value::Words(words) if !has_unknown_list(&words, position) => {
                     element(&words, position.saturating_sub(1))
                 }
                 Value::Inherited => Value::Inherited,
                 _ => return Value::Unknown,
             },
-            _ => self.own.scope.get(name),
+            _ => self.state.scope.get(name),
         };
         match (&value, self.supplied.get(name)) {
-            (Value::Inherited | Value::Unknown, Some(given)) => Value::of(text_at(given, span)),
+            (Value::Inherited | Value::Unknown, Some(given)) => {
+                Value::of(Mapped::standing_for(given, span))
+            }
             _ => value,
         }
     }
 
     pub(super) fn arguments(&self, span: Span) -> Vec<Mapped> {
-        match self.own.scope.get(ARGUMENTS) {
+        match self.state.scope.get(ARGUMENTS) {
             Value::Words(words) => words.to_vec(),
             _ => vec![unknown(ARGUMENTS, span)],
         }
@@ -82,15 +70,9 @@ impl Shell<'_> {
         fields: &mut Fields,
     ) -> Walked<()> {
         let (source, span) = (Rc::clone(&self.source), self.span(&part.range));
-        let written =
-            |range: &std::ops::Range<usize>| source.as_str().get(range.clone()).unwrap_or_default();
-        let (name, subscript) = (
-            written(&parameter.name),
-            parameter.subscript.as_ref().map(written),
-        );
-        let all = subscript
-            .or(Some(name))
-            .filter(|sign| ["@", "*"].contains(sign));
+        let name = source.substring(parameter.name.clone());
+        let subscript = parameter.subscript.clone().map(|at| source.substring(at));
+        let all = Some(subscript.unwrap_or(name)).filter(|sign| ["@", "*"].contains(sign));
         let value = match (self.lookup(name, span), subscript) {
             (value, _) if all.is_some() => value,
             (Value::Words(words), None) if words.len() > 1 => element(&words, 0),
@@ -128,7 +110,7 @@ impl Shell<'_> {
         }
         let words = match value {
             Value::Words(words) if words.is_empty() && all != Some("@") => {
-                Rc::new([text_at("", span)])
+                Rc::new([Mapped::standing_for("", span)])
             }
             Value::Words(words) => words,
             Value::Inherited | Value::Unknown => Rc::new([unknown(name, span)]),
@@ -143,11 +125,8 @@ impl Shell<'_> {
                 || (is_alone
                     && (all.is_some() || word.as_str().contains(['(', ' ']) && part.quoted));
             let is_list = all.is_some() && word.as_str() == "$@";
-            fields.push_value(
-                word,
-                part.quoted && !is_list,
-                (!is_commands).then_some(span),
-            );
+            let moved_to = (!is_commands).then_some(span);
+            fields.push_value(word, part.quoted && !is_list, moved_to);
         }
         Ok(())
     }
@@ -159,19 +138,14 @@ impl Shell<'_> {
     }
 
     pub(super) fn assign(&mut self, assignment: &Assignment, is_local: bool) -> Walked<()> {
-        let (name, span) = (
-            self.written(&assignment.name).to_owned(),
-            self.span(&assignment.name),
-        );
+        let name = self.written(&assignment.name).to_owned();
+        let span = self.span(&assignment.name);
         let mut words = match self.lookup(&name, span) {
-            _ if !assignment.appends => Vec::new(),
-            Value::Words(words) => words.to_vec(),
-            Value::Unknown => vec![unknown(&name, span)],
-            Value::Inherited => Vec::new(),
+            Value::Words(words) if assignment.appends => words.to_vec(),
+            Value::Unknown if assignment.appends => vec![unknown(&name, span)],
+            _ => Vec::new(),
         };
-        words
-            .iter()
-            .try_for_each(|word| self.spend_on(word, span))?;
+        self.spend(words.iter().map(Mapped::footprint).sum(), span)?;
         match &assignment.value {
             Assigned::Scalar(word) => {
                 let text = self.joined(word)?;
@@ -185,24 +159,20 @@ impl Shell<'_> {
             }
             Assigned::Element(word) => {
                 self.joined(word)?;
-                self.own.scope.set(&name, Value::Unknown);
+                self.state.scope.set(&name, Value::Unknown);
                 return Ok(());
             }
         }
-        if words
-            .iter()
-            .map(|word| word.as_str().len() + 1)
-            .sum::<usize>()
-            > limits::STATEMENT_BYTES
-        {
+        let length: usize = words.iter().map(|word| word.len() + 1).sum();
+        if length > limits::STATEMENT_BYTES {
             return past_limit(span, limits::STATEMENT_TOO_LONG);
         }
         if is_local {
-            self.own.scope.make_local(&name);
+            self.state.scope.make_local(&name);
         }
         match <[Mapped; 1]>::try_from(words) {
             Ok([text]) => self.assign_text(&name, text, span),
-            Err(words) => self.own.scope.set(&name, Value::Words(words.into())),
+            Err(words) => self.state.scope.set(&name, Value::Words(words.into())),
         }
         Ok(())
     }
@@ -210,9 +180,9 @@ impl Shell<'_> {
     /// `--var` stands in for a value that the script does not give in full.
     pub(super) fn assign_text(&mut self, name: &str, mut text: Mapped, span: Span) {
         match self.supplied.get(name) {
-            Some(given) if !text.holes().is_empty() => text = text_at(given, span),
+            Some(given) if !text.holes().is_empty() => text = Mapped::standing_for(given, span),
             _ => text.name_holes(name),
         }
-        self.own.scope.set(name, Value::of(text));
+        self.state.scope.set(name, Value::of(text));
     }
 }

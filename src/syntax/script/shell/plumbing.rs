@@ -5,7 +5,7 @@ use super::tree::{Form, HereDocument, Pipeline, Range, Redirection, Statement};
 use super::{Shell, Walked};
 use crate::source::Mapped;
 use crate::syntax::script::Word;
-use crate::syntax::script::streams::{Chunk, Content, Stream, is_unknown_output};
+use crate::syntax::script::streams::{Content, Stream, is_unknown_output};
 
 impl Shell<'_> {
     pub(super) fn pipeline(&mut self, pipeline: &Pipeline) -> Walked<Flow> {
@@ -14,10 +14,8 @@ impl Shell<'_> {
             [] => Flow::Next,
             [first @ .., last] => {
                 for statement in first {
-                    let piped = self
-                        .capture(|shell| shell.subshell(|shell| shell.statement(statement)))?
-                        .1;
-                    self.streams.input = Some(piped);
+                    let run = |shell: &mut Self| shell.subshell(|shell| shell.statement(statement));
+                    self.streams.input = Some(self.capture(run)?.1);
                 }
                 self.subshell(|shell| shell.statement(last))?;
                 self.streams.input = None;
@@ -25,7 +23,7 @@ impl Shell<'_> {
             }
         };
         if pipeline.negated {
-            self.own.status = Status::of(self.own.status.holds().map(|holds| !holds));
+            self.state.status = Status::of(self.state.status.holds().map(|holds| !holds));
         }
         Ok(flow)
     }
@@ -53,12 +51,12 @@ impl Shell<'_> {
                 }
                 Redirection::HereString(word) => {
                     let text = self.joined(word)?;
-                    input = Some(vec![self.chunk(Content::Text(text))]);
+                    input = Some(self.stream(Content::Text(text)));
                 }
                 Redirection::HereDocument(slot) => {
                     input = slot
                         .get()
-                        .map(|document| self.here_document(document))
+                        .map(|body| self.here_document(body))
                         .transpose()?;
                 }
                 Redirection::Output { path, appends } => {
@@ -88,14 +86,9 @@ impl Shell<'_> {
 
     fn here_document(&mut self, document: &HereDocument) -> Walked<Stream> {
         let span = self.span(&document.body.range);
-        self.spend(
-            if self.spent.repeaters > 0 {
-                document.body.range.len()
-            } else {
-                0
-            },
-            span,
-        )?;
+        if self.spent.repeaters > 0 {
+            self.spend(document.body.range.len(), span)?;
+        }
         if let Some(delimiter) = &document.unclosed {
             let message = "no line holds this delimiter alone, so the here-document runs to the end of the script";
             self.warn(self.span(delimiter), message);
@@ -105,11 +98,11 @@ impl Shell<'_> {
             let whole = std::mem::take(&mut text);
             for (start, line) in whole.lines() {
                 let tabs = line.len() - line.trim_start_matches('\t').len();
-                let end = whole.as_str().len().min(start + line.len() + 1);
+                let end = whole.len().min(start + line.len() + 1);
                 text.push_from(&whole, start + tabs..end);
             }
         }
-        Ok(vec![self.chunk(Content::Text(text))])
+        Ok(self.stream(Content::Text(text)))
     }
 
     /// The value of `$(...)`, which is known if nothing but `echo` and the like made it.
@@ -121,16 +114,13 @@ impl Shell<'_> {
         let span = self.span(range);
         let (_, stream) =
             self.nested(span, |shell| shell.capture(|shell| shell.subshell(inner)))?;
-        Ok(match stream.as_slice() {
-            [
-                Chunk {
-                    content: Content::Text(text),
-                    conditions,
-                },
-            ] if *conditions == self.conditions && !is_unknown_output(text) => {
-                text.slice(0..text.as_str().trim_end_matches('\n').len())
-            }
-            _ => self.hole(range),
-        })
+        if let [only] = stream.as_slice()
+            && let Content::Text(text) = &only.content
+            && only.conditions == self.conditions
+            && !is_unknown_output(text)
+        {
+            return Ok(text.slice_of(text.as_str().trim_end_matches('\n')));
+        }
+        Ok(self.hole(range))
     }
 }

@@ -1,7 +1,7 @@
 //! `echo`, `printf` and backslash escapes.
 
 use super::{Shell, Walked};
-use crate::source::{Mapped, Span};
+use crate::source::{Mapped, Span, substring};
 use crate::syntax::script::Word;
 
 /// Replaces each backslash and the character after it, where `meaning` knows that character.
@@ -40,9 +40,8 @@ pub(super) fn without_backslashes(text: &Mapped) -> Mapped {
 
 /// An empty span where the text ends, for what a program adds there.
 fn end_of(text: &Mapped) -> Span {
-    let length = text.as_str().len();
-    let last = text.span(length.saturating_sub(1)..length);
-    Span::new(last.file, last.range().end..last.range().end)
+    let length = text.len();
+    text.span(length.saturating_sub(1)..length).end()
 }
 
 pub(super) fn join(words: &[Word]) -> Mapped {
@@ -58,7 +57,7 @@ pub(super) fn join(words: &[Word]) -> Mapped {
 
 impl Shell<'_> {
     pub(super) fn echo(&mut self, mut words: &[Word], span: Span) {
-        let (mut escapes, mut ends_line) = (self.own.echo_reads_escapes, true);
+        let (mut escapes, mut ends_line) = (self.state.echo_reads_escapes, true);
         while let [first, rest @ ..] = words
             && let Some(flags) = first.as_str().strip_prefix('-')
             && !flags.is_empty()
@@ -73,14 +72,8 @@ impl Shell<'_> {
             text = unescape(&text, false);
         }
         if ends_line {
-            text.push(
-                "\n",
-                if words.is_empty() {
-                    span
-                } else {
-                    end_of(&text)
-                },
-            );
+            let is_bare = words.is_empty();
+            text.push("\n", if is_bare { span } else { end_of(&text) });
         }
         self.print(text);
     }
@@ -128,10 +121,7 @@ fn format_once<'a>(
         };
         text.push_from(format, copied..at);
         copied = last + letter.len_utf8();
-        let (directive, place) = (
-            syntax.get(at..copied).unwrap_or_default(),
-            format.span(at..copied),
-        );
+        let (directive, place) = (substring(&syntax, at..copied), format.span(at..copied));
         if letter == '%' {
             text.push("%", place);
         } else if let Some(argument) = arguments.next() {

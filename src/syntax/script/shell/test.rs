@@ -51,14 +51,13 @@ impl Shell<'_> {
         {
             let negated = self.written(&operator.range) == "!=";
             let subject = self.joined(subject)?;
-            return Ok(self
-                .matches(&subject, pattern)?
-                .map(|holds| holds != negated));
+            let holds = self.matches(&subject, pattern)?;
+            return Ok(holds.map(|holds| holds != negated));
         }
         let words = words.iter().map(|word| self.joined(word).map(Word::plain));
         let words = words.collect::<Walked<Vec<_>>>()?;
         let is_simple = words.len() <= 3 && !words.iter().any(|word| word.as_str() == "!=");
-        Ok(evaluate(&words).filter(|_| is_simple))
+        Ok(if is_simple { evaluate(&words) } else { None })
     }
 
     pub(super) fn matches_any(
@@ -89,20 +88,18 @@ impl Shell<'_> {
         if text.as_str() == "*" && !is_literal {
             return Ok(Some(true));
         }
-        if !subject.holes().is_empty() || !text.holes().is_empty() {
+        let (Some(subject), Some(text)) = (subject.known(), text.known()) else {
             return Ok(None);
-        }
-        let (subject, text) = (subject.as_str(), text.as_str());
+        };
         Ok(match text.split_once('*') {
             _ if is_literal => Some(subject == text),
             _ if text.contains(['?', '[', '(']) => None,
             None => Some(subject == text),
             Some((_, end)) if end.contains('*') || has_quoted_star => None,
-            Some((start, end)) => Some(
-                subject
-                    .strip_prefix(start)
-                    .is_some_and(|rest| rest.ends_with(end)),
-            ),
+            Some((start, end)) => {
+                let rest = subject.strip_prefix(start);
+                Some(rest.is_some_and(|rest| rest.ends_with(end)))
+            }
         })
     }
 }

@@ -63,14 +63,7 @@ pub(super) enum Form {
         words: Option<Vec<Word>>,
         body: List,
     },
-    /// `while`, `until`, `select` and `for ((...))`: the number of rounds is not known.
-    While {
-        head: Range,
-        /// Where the head names the variables that it sets.
-        counters: Option<Range>,
-        test: List,
-        body: List,
-    },
+    While(While),
     Function {
         name: Range,
         body: Rc<Statement>,
@@ -78,6 +71,15 @@ pub(super) enum Form {
     Arithmetic,
     /// The inside of `[[ ]]`.
     Test(Vec<Word>),
+}
+
+/// `while`, `until`, `select` and `for ((...))`: the number of rounds is not known.
+pub(super) struct While {
+    pub head: Range,
+    /// Where the head names the variables that it sets.
+    pub counters: Option<Range>,
+    pub test: List,
+    pub body: List,
 }
 
 pub(super) struct CaseArm {

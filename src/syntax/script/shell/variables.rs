@@ -33,10 +33,8 @@ impl Value {
     fn same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Words(a), Self::Words(b)) => {
-                Rc::ptr_eq(a, b)
-                    || a.iter()
-                        .map(Mapped::as_str)
-                        .eq(b.iter().map(Mapped::as_str))
+                let texts = a.iter().map(Mapped::as_str);
+                Rc::ptr_eq(a, b) || texts.eq(b.iter().map(Mapped::as_str))
             }
             (Self::Inherited, Self::Inherited) | (Self::Unknown, Self::Unknown) => true,
             _ => false,
@@ -64,9 +62,8 @@ impl Scope {
     pub fn set(&mut self, name: &str, value: Value) {
         let old = self.values.insert(name.to_owned(), value);
         if let Some(branch) = self.branches.last_mut() {
-            branch
-                .entry(name.to_owned())
-                .or_insert(old.unwrap_or_default());
+            let before = old.unwrap_or(Value::Inherited);
+            branch.entry(name.to_owned()).or_insert(before);
         }
     }
 
@@ -76,6 +73,7 @@ impl Scope {
 
     /// Undoes what the branch set, and returns it.
     pub fn close_branch(&mut self) -> Changes {
+        debug_assert!(!self.branches.is_empty(), "no branch is open");
         let mut changes = self.branches.pop().unwrap_or_default();
         for (name, value) in &mut changes {
             std::mem::swap(value, self.values.entry(name.clone()).or_default());
@@ -92,11 +90,10 @@ impl Scope {
         let mut changed = false;
         for (name, values) in candidates {
             let before = self.get(name);
-            let first = values
-                .first()
-                .copied()
-                .filter(|_| values.len() == outcomes.len());
-            let agreed = first.unwrap_or(&before);
+            let agreed = match values.first() {
+                Some(first) if values.len() == outcomes.len() => *first,
+                _ => &before,
+            };
             let after = match values.iter().all(|value| value.same_as(agreed)) {
                 true => agreed.clone(),
                 false => Value::Unknown,
@@ -119,6 +116,7 @@ impl Scope {
     }
 
     pub fn leave_call(&mut self) {
+        debug_assert!(!self.calls.is_empty(), "no call is running");
         for (name, outer) in self.calls.pop().unwrap_or_default() {
             self.set(&name, outer);
         }
@@ -126,12 +124,9 @@ impl Scope {
 
     /// What a program that this shell starts gets to see.
     pub fn environment(&self) -> Self {
-        let values = self
-            .exported
-            .iter()
-            .map(|name| (name.clone(), self.get(name)));
+        let with_value = |name: &String| (name.clone(), self.get(name));
         Self {
-            values: values.collect(),
+            values: self.exported.iter().map(with_value).collect(),
             exported: self.exported.clone(),
             ..Self::default()
         }

@@ -2,11 +2,21 @@
 
 use compact_str::CompactString;
 
-use crate::source::{Diagnostic, Diagnostics, Kind};
+use crate::source::{Diagnostic, Diagnostics, closest};
 use crate::syntax::zos::Word;
-use crate::syntax::zos::operands::{Operand, abbreviates};
+use crate::syntax::zos::operands::{Operand, abbreviates, abbreviates_any, spelt_out};
 
 const LONGEST_KEY: usize = 40;
+/// The statements that take no value.
+const FLAGS: [&str; 3] = ["NOSORT", "ROLESET", "NORULELNG"];
+const SUGGESTED: [&str; 6] = [
+    "$KEY",
+    "$TYPE",
+    "$PREFIX",
+    "$NOSORT",
+    "$ROLESET",
+    "$USERDATA",
+];
 
 /// Each statement, with the fewest letters that name it.
 const STATEMENTS: [(&str, usize); 14] = [
@@ -62,20 +72,10 @@ impl Controls {
                 Some(word @ ("SYSID" | "MODE" | "LIDOWNER" | "UIDOWNER")) => {
                     let message =
                         format!("`${word}` is for Db2 and data set rules, and is skipped");
-                    diagnostics.push(Diagnostic::new(Kind::Notice, operand.span(), message));
+                    diagnostics.push(Diagnostic::notice(operand.span(), message));
                 }
                 Some(_) => {}
-                None => {
-                    let known = [
-                        "$KEY",
-                        "$TYPE",
-                        "$PREFIX",
-                        "$NOSORT",
-                        "$ROLESET",
-                        "$USERDATA",
-                    ];
-                    return Err(unknown(operand, &known));
-                }
+                None => return Err(unknown(operand, &SUGGESTED)),
             }
         }
         Ok(())
@@ -85,32 +85,23 @@ impl Controls {
 pub(super) fn statement(operand: &Operand<'_>) -> Option<&'static str> {
     let word = operand.word();
     let word = word.strip_prefix('$').unwrap_or(word);
-    let is_it = |&(name, least): &(&str, usize)| {
-        let takes_value = !matches!(name, "NOSORT" | "ROLESET" | "NORULELNG");
+    let fits = |&(name, least): &(&str, usize)| {
+        let takes_value = !FLAGS.contains(&name);
         abbreviates(word, name, least) && takes_value == operand.value().is_some()
     };
-    STATEMENTS.into_iter().find(is_it).map(|(name, _)| name)
+    STATEMENTS.into_iter().find(fits).map(|(name, _)| name)
 }
 
 /// Whether the text after a `$` is a control statement, and so no placeholder.
 pub(super) fn follows_dollar(text: &str) -> bool {
-    let length = text
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-        .count();
-    let (word, rest) = text.split_at_checked(length).unwrap_or_default();
-    let is_flag = ["NOSORT", "ROLESET", "NORULELNG"]
-        .iter()
-        .any(|flag| abbreviates(word, flag, 3));
-    is_flag
-        || (rest.starts_with('(')
-            && STATEMENTS
-                .iter()
-                .any(|(name, least)| abbreviates(word, name, *least)))
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+    abbreviates_any(word, &FLAGS, 3)
+        || (rest.starts_with('(') && spelt_out(word, &STATEMENTS).is_some())
 }
 
 pub(super) fn key(key: Word) -> Result<Word, Diagnostic> {
-    Diagnostic::undecodable(key.span, &key.text).map_or(Ok(()), Err)?;
+    Diagnostic::check_decoded(key.span, &key.text)?;
     if key.text.chars().count() > LONGEST_KEY {
         let help = "use the first qualifier as the key, and the rest as the mask of each entry";
         return Err(Diagnostic::wrong(key.span, "a key has at most 40 characters").help(help));
@@ -121,11 +112,9 @@ pub(super) fn key(key: Word) -> Result<Word, Diagnostic> {
 pub(super) fn type_code(operand: &Operand<'_>) -> Result<CompactString, Diagnostic> {
     let Word { text, span } = operand.single()?.upper();
     if text.chars().count() > 3 {
-        let error = Diagnostic::wrong(
-            span,
-            format!("`{text}` is not a type code of three characters"),
-        );
-        return Err(error.help("MQ's are MQK, MQC, MQQ, MQP, MQN, MQA and, for topics, MXT"));
+        let message = format!("`{text}` is not a type code of three characters");
+        let help = "MQ's are MQK, MQC, MQQ, MQP, MQN, MQA and, for topics, MXT";
+        return Err(Diagnostic::wrong(span, message).help(help));
     }
     Ok(text)
 }
@@ -133,12 +122,7 @@ pub(super) fn type_code(operand: &Operand<'_>) -> Result<CompactString, Diagnost
 fn unknown(operand: &Operand<'_>, known: &[&str]) -> Diagnostic {
     let error =
         Diagnostic::unknown_word(operand.span(), "control statement", operand.word(), known);
-    if operand.value().is_none()
-        && error
-            .help
-            .as_ref()
-            .is_some_and(|help| help.starts_with("expected"))
-    {
+    if operand.value().is_none() && closest(operand.word(), known.iter().copied()).is_none() {
         return error.help("an entry whose mask starts with `$` or `%` must be indented");
     }
     error

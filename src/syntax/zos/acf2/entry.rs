@@ -5,11 +5,13 @@ use std::fmt;
 use compact_str::CompactString;
 use jiff::civil::Date;
 
-use crate::source::{Diagnostic, Kind, Span};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::text::is_any;
 use crate::syntax::zos::Word;
-use crate::syntax::zos::operands::{Operand, abbreviates};
+use crate::syntax::zos::operands::{Operand, abbreviates, abbreviates_any, spelt_out};
 
 const LONGEST_UID: usize = 24;
+const PERMISSIONS: [&str; 3] = ["ALLOW", "LOG", "PREVENT"];
 
 /// Each keyword that takes a value, with the fewest letters that name it.
 const KEYWORDS: [(&str, usize); 12] = [
@@ -160,7 +162,7 @@ impl RuleEntry {
         };
         if let Some(ditto) = operands.iter().find(|operand| is_ditto(operand)) {
             let message = "the ditto mark `\"` is not supported";
-            let error = Diagnostic::new(Kind::Unsupported, ditto.span(), message);
+            let error = Diagnostic::unsupported(ditto.span(), message);
             return Err(error.help("write the operand out, or give the output of `DECOMP`"));
         }
         let mut rest = operands;
@@ -169,7 +171,7 @@ impl RuleEntry {
             && (!is_whole_permission(first) || others.iter().any(|word| permission(word).is_some()))
         {
             let mask = first.name();
-            Diagnostic::undecodable(mask.span, &mask.text).map_or(Ok(()), Err)?;
+            Diagnostic::check_decoded(mask.span, &mask.text)?;
             entry.mask = Some(mask);
             rest = others;
         }
@@ -178,11 +180,9 @@ impl RuleEntry {
     }
 
     fn take(&mut self, operand: &Operand<'_>) -> Result<(), Diagnostic> {
-        let keyword = KEYWORDS
-            .iter()
-            .find(|(word, least)| operand.abbreviates(word, *least));
-        let name = || operand.single().map(|word| word.upper().text);
-        let repeated = match (keyword.map(|(word, _)| *word), operand.value()) {
+        let (word, order) = (operand.word(), self.date_order);
+        let name = || operand.single_upper();
+        let repeated = match (spelt_out(word, &KEYWORDS), operand.value()) {
             (_, None) if operand.abbreviates("VERIFY", 1) => {
                 std::mem::replace(&mut self.verify, true)
             }
@@ -195,14 +195,8 @@ impl RuleEntry {
             (Some("SERVICE"), _) => self.services.replace(services(operand)?).is_some(),
             (Some("SOURCE"), _) => self.source.replace(name()?).is_some(),
             (Some("SHIFT"), _) => self.shift.replace(name()?).is_some(),
-            (Some("ACTIVE"), _) => self
-                .active
-                .replace(date(operand, self.date_order)?)
-                .is_some(),
-            (Some("UNTIL"), _) => self
-                .until
-                .replace(date(operand, self.date_order)?)
-                .is_some(),
+            (Some("ACTIVE"), _) => self.active.replace(date(operand, order)?).is_some(),
+            (Some("UNTIL"), _) => self.until.replace(date(operand, order)?).is_some(),
             (Some("FOR"), _) => {
                 let wrong = |_| Diagnostic::wrong(operand.span(), "`FOR` takes a number of days");
                 self.days.replace(name()?.parse().map_err(wrong)?).is_some()
@@ -217,10 +211,7 @@ impl RuleEntry {
             _ => return Err(unknown_keyword(operand)),
         };
         if repeated {
-            let message = format!(
-                "`{}` repeats or contradicts an earlier operand",
-                operand.word()
-            );
+            let message = format!("`{word}` repeats or contradicts an earlier operand");
             let help = "each entry needs a line of its own, and a line that ends in `-` is joined to the next";
             return Err(Diagnostic::wrong(operand.span(), message).help(help));
         }
@@ -238,13 +229,7 @@ impl fmt::Display for RuleEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let date = |date: Date| date.strftime(self.date_order.format()).to_string();
         let text = |value: &Option<CompactString>| value.as_ref().map(ToString::to_string);
-        let list = |services: Services| {
-            services
-                .names()
-                .collect::<Vec<_>>()
-                .join(",")
-                .to_uppercase()
-        };
+        let list = |services: Services| Vec::from_iter(services.names()).join(",").to_uppercase();
         let who = match &self.who {
             Who::Unstated => ("", None),
             Who::Uid(mask) => ("UID", Some(mask.to_string())),
@@ -263,11 +248,9 @@ impl fmt::Display for RuleEntry {
             ("NEXTKEY", text(&self.nextkey)),
         ];
         let mut words: Vec<String> = self.mask().map(str::to_owned).into_iter().collect();
-        words.extend(
-            operands
-                .into_iter()
-                .filter_map(|(word, value)| Some(format!("{word}({})", value?))),
-        );
+        for (word, value) in operands {
+            words.extend(value.map(|value| format!("{word}({value})")));
+        }
         words.extend(self.verify.then(|| "VERIFY".to_owned()));
         words.push(format!("{:?}", self.permission.unwrap_or(Permission::Prevent)).to_uppercase());
         f.write_str(&words.join(" "))
@@ -277,9 +260,7 @@ impl fmt::Display for RuleEntry {
 /// Whether these operands have something that only an entry has.
 pub(super) fn is_entry(operands: &[Operand<'_>]) -> bool {
     let is_telling = |operand: &Operand<'_>| match operand.value() {
-        Some(_) => ["UID", "ROLE", "USER", "SERVICE", "NEXTKEY"]
-            .iter()
-            .any(|word| operand.abbreviates(word, 2)),
+        Some(_) => operand.abbreviates_any(&["UID", "ROLE", "USER", "SERVICE", "NEXTKEY"], 2),
         None => is_whole_permission(operand),
     };
     operands.iter().any(is_telling)
@@ -287,14 +268,8 @@ pub(super) fn is_entry(operands: &[Operand<'_>]) -> bool {
 
 /// Whether this is `READ(A)` or the like.
 pub(super) fn is_data_set_access(operand: &Operand<'_>) -> bool {
-    let is_permission = |value| {
-        ["ALLOW", "LOG", "PREVENT"]
-            .iter()
-            .any(|word| abbreviates(value, word, 1))
-    };
-    ["READ", "WRITE", "ALLOCATE", "EXECUTE"]
-        .iter()
-        .any(|word| operand.abbreviates(word, 1))
+    let is_permission = |value| abbreviates_any(value, &PERMISSIONS, 1);
+    operand.abbreviates_any(&["READ", "WRITE", "ALLOCATE", "EXECUTE"], 1)
         && operand.value().is_some_and(is_permission)
 }
 
@@ -303,49 +278,34 @@ fn is_ditto(operand: &Operand<'_>) -> bool {
 }
 
 fn permission(operand: &Operand<'_>) -> Option<Permission> {
-    let words = [
-        ("ALLOW", Permission::Allow),
-        ("LOG", Permission::Log),
-        ("PREVENT", Permission::Prevent),
-    ];
-    let found = words
-        .into_iter()
-        .find(|(word, _)| operand.abbreviates(word, 1));
-    found
-        .filter(|_| operand.value().is_none())
-        .map(|(_, permission)| permission)
+    match operand.value() {
+        None if operand.abbreviates("ALLOW", 1) => Some(Permission::Allow),
+        None if operand.abbreviates("LOG", 1) => Some(Permission::Log),
+        None if operand.abbreviates("PREVENT", 1) => Some(Permission::Prevent),
+        _ => None,
+    }
 }
 
 fn is_whole_permission(operand: &Operand<'_>) -> bool {
-    ["ALLOW", "LOG", "PREVENT"]
-        .iter()
-        .any(|word| operand.word().eq_ignore_ascii_case(word))
+    is_any(operand.word(), &PERMISSIONS)
 }
 
 /// Blanks count in a UID mask, so it is not trimmed.
 fn uid_mask(mask: &str, span: Span) -> Result<CompactString, Diagnostic> {
-    Diagnostic::undecodable(span, mask).map_or(Ok(()), Err)?;
+    Diagnostic::check_decoded(span, mask)?;
+    let wrong = |message| Diagnostic::wrong(span, message);
     match mask.chars().count() {
-        0 => Err(Diagnostic::wrong(span, "this UID mask is empty").help("`UID(*)` is everyone")),
+        0 => Err(wrong("this UID mask is empty").help("`UID(*)` is everyone")),
         1..=LONGEST_UID => Ok(CompactString::from(mask).to_ascii_uppercase()),
-        _ => Err(Diagnostic::wrong(
-            span,
-            "a UID mask has at most 24 characters",
-        )),
+        _ => Err(wrong("a UID mask has at most 24 characters")),
     }
 }
 
 fn services(operand: &Operand<'_>) -> Result<Services, Diagnostic> {
     let mut all = Services(0);
     for Word { text, span } in operand.items().into_iter().map(Word::upper) {
-        let unknown = || {
-            Diagnostic::unknown_word(
-                span,
-                "service",
-                &text,
-                &["READ", "UPDATE", "ADD", "DELETE", "EXECUTE"],
-            )
-        };
+        let known = ["READ", "UPDATE", "ADD", "DELETE", "EXECUTE"];
+        let unknown = || Diagnostic::unknown_word(span, "service", &text, &known);
         all = all.with(match text.as_str() {
             "ALL" => Services::ALL,
             "ALTER" => return Err(unknown().help("that is RACF's word; ACF2 says `ADD`")),
@@ -355,10 +315,8 @@ fn services(operand: &Operand<'_>) -> Result<Services, Diagnostic> {
         });
     }
     if all.count() == 0 {
-        return Err(Diagnostic::wrong(
-            operand.span(),
-            "`SERVICE` names no service",
-        ));
+        let message = "`SERVICE` names no service";
+        return Err(Diagnostic::wrong(operand.span(), message));
     }
     Ok(all)
 }

@@ -4,6 +4,7 @@ mod commands;
 mod control;
 mod entry;
 mod reader;
+mod session;
 
 use compact_str::CompactString;
 use jiff::civil::Date;
@@ -13,6 +14,7 @@ pub(crate) use entry::{DateOrder, Permission, RuleEntry, Services, Who};
 pub(crate) use reader::Reader;
 
 use super::Word;
+use super::operands::abbreviates;
 use crate::source::Span;
 
 pub(crate) enum Statement {
@@ -71,8 +73,8 @@ pub(crate) struct Record {
 impl Record {
     /// The items of a keyword, which may be cut to four letters.
     pub fn field(&self, keyword: &str) -> Option<&[CompactString]> {
-        let is_it = |word: &str| super::operands::abbreviates(word, keyword, keyword.len().min(4));
-        let found = self.fields.iter().rfind(|(word, _)| is_it(word));
+        let is_keyword = |word: &str| abbreviates(word, keyword, keyword.len().min(4));
+        let found = self.fields.iter().rfind(|(word, _)| is_keyword(word));
         found.map(|(_, items)| items.as_slice())
     }
 
@@ -82,10 +84,10 @@ impl Record {
 
     /// Whether the record turns `keyword` on, or off with `NO` before it.
     pub fn flag(&self, keyword: &str) -> Option<bool> {
-        let is_it = |word: &str| super::operands::abbreviates(word, keyword, keyword.len().min(5));
+        let is_keyword = |word: &str| abbreviates(word, keyword, keyword.len().min(5));
         self.fields.iter().rev().find_map(|(word, _)| {
-            let off = word.strip_prefix("NO").is_some_and(is_it);
-            (off || is_it(word)).then_some(!off)
+            let off = word.strip_prefix("NO").is_some_and(is_keyword);
+            (off || is_keyword(word)).then_some(!off)
         })
     }
 }

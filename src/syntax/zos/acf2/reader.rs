@@ -2,12 +2,13 @@
 
 use jiff::civil::Date;
 
-use super::commands::{self, Mode, Output};
+use super::session::{self, Mode, Output};
 use super::{Controls, DateOrder, Form, RuleEntry, RuleText, Statement, control, entry};
-use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Mapped, Span, Variables};
-use crate::syntax::zos::cards::{self, indent};
+use crate::source::{Diagnostic, Diagnostics, FileId, Mapped, Span, Variables};
+use crate::syntax::text::indent;
 use crate::syntax::zos::messages::Message;
 use crate::syntax::zos::operands::{self, Operand, Quotes};
+use crate::syntax::zos::{cards, jcl};
 
 /// Reads files in order, since a `SET` holds until the next.
 pub(crate) struct Reader<'a> {
@@ -71,7 +72,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self, text: &Mapped) {
-        let deck = cards::read(text, self.diagnostics);
+        let deck = jcl::read(text, self.diagnostics);
         self.messages.extend(deck.messages);
         for stream in deck.streams {
             let mut lines = stream.into_iter();
@@ -82,6 +83,11 @@ impl<'a> Reader<'a> {
             self.output = None;
         }
         self.report_unstored();
+    }
+
+    pub(super) fn warn(&mut self, span: Span, message: &str, help: &str) {
+        self.diagnostics
+            .push(Diagnostic::warning(span, message).help(help));
     }
 
     fn line(&mut self, first: Mapped, rest: &mut impl Iterator<Item = Mapped>) {
@@ -99,12 +105,8 @@ impl<'a> Reader<'a> {
             self.comment(first, rest);
         } else {
             let line = self.joined(first, rest);
-            let line = cards::fill_variables(
-                line,
-                self.variables,
-                control::follows_dollar,
-                self.diagnostics,
-            );
+            let is_syntax = control::follows_dollar;
+            let line = cards::fill_variables(line, self.variables, is_syntax, self.diagnostics);
             if let Err(error) = self.statement(&line) {
                 match &mut self.open {
                     Some(open) => open.errors.push(error),
@@ -155,33 +157,26 @@ impl<'a> Reader<'a> {
     }
 
     fn comment(&mut self, mut line: Mapped, rest: &mut impl Iterator<Item = Mapped>) {
-        let after_star = line
-            .as_str()
-            .trim_start()
-            .strip_prefix('*')
-            .unwrap_or_default();
+        let text = line.as_str().trim_start();
         // `* OLD UID(X) ALLOW` was plainly put out of use; `*OLD UID(X) ALLOW` may be a mask.
-        if !after_star.starts_with(' ')
-            && after_star.to_ascii_uppercase().contains("UID(")
+        if !text.starts_with("* ")
+            && text.to_ascii_uppercase().contains("UID(")
             && reads_as_entry(&line)
         {
             let message = "this line starts with `*`, so it is a comment and not an entry";
             let help = "indent it if the `*` is a mask, or put a blank after it if it is a comment";
-            self.diagnostics
-                .push(Diagnostic::new(Kind::Warning, line.whole_span(), message).help(help));
+            self.warn(line.whole_span(), message, help);
         }
         while line.as_str().ends_with('-')
             && let Some(next) = rest.next()
         {
             if !next.as_str().is_empty() && !self.is_comment(&next) {
-                let length = line.as_str().len();
+                let dash = line.span(line.len() - 1..line.len());
                 let message = "ACF2 never reads this line: it continues the comment above";
-                let warning = Diagnostic::new(Kind::Warning, next.whole_span(), message).label(
-                    line.span(length - 1..length),
-                    "a dash at the end continues even a comment",
-                );
-                self.diagnostics
-                    .push(warning.help("end the comment with another character"));
+                let warning = Diagnostic::warning(next.whole_span(), message)
+                    .label(dash, "a dash at the end continues even a comment")
+                    .help("end the comment with another character");
+                self.diagnostics.push(warning);
             }
             line = next;
         }
@@ -191,7 +186,7 @@ impl<'a> Reader<'a> {
         if !first.as_str().ends_with(['-', '+']) {
             return first;
         }
-        let is_command = commands::starts_command(first.as_str());
+        let is_command = session::starts_command(first.as_str());
         let mut joined = Mapped::default();
         let (mut line, mut start) = (first, 0);
         loop {
@@ -204,20 +199,16 @@ impl<'a> Reader<'a> {
                 return joined;
             }
             let Some(next) = rest.next() else {
-                let message = "this line is continued, but nothing follows";
-                self.diagnostics.push(Diagnostic::new(
-                    Kind::Warning,
-                    line.span(end..end + 1),
-                    message,
-                ));
+                let mark = line.span(end..end + 1);
+                self.diagnostics.push(cards::nothing_follows(mark));
                 return joined;
             };
+            line = next;
             start = if drops_blanks {
-                indent(next.as_str())
+                indent(line.as_str())
             } else {
                 0
             };
-            line = next;
         }
     }
 
@@ -241,28 +232,24 @@ impl<'a> Reader<'a> {
         let may_be_entry = self.open.is_some() || !matches!(self.mode, Mode::Logonids);
         // Indented in a set, a faulty entry for the resource `TEST` is still no command.
         let is_meant = entry.is_ok() || !in_column_one;
-        if commands::starts_command(text) && !(is_entry && is_meant && may_be_entry) {
+        if session::starts_command(text) && !(is_entry && is_meant && may_be_entry) {
             self.end_text();
             return self.command(line, &operands, span);
         }
-        let in_set = self
-            .open
-            .as_ref()
-            .is_some_and(|open| open.text.form != Form::Bare);
-        if !in_set && !is_entry {
-            return Err(commands::unknown_command(first));
+        let is_set = |open: &OpenSet| open.text.form != Form::Bare;
+        if !self.open.as_ref().is_some_and(is_set) && !is_entry {
+            return Err(session::unknown_command(first));
         }
-        let form = if self.compiling {
-            Form::Compiled
-        } else {
-            Form::Bare
+        let form = match self.compiling {
+            true => Form::Compiled,
+            false => Form::Bare,
         };
         let open = self.open_set(form, 0, span);
         open.is_data_set_rule |= operands.iter().any(entry::is_data_set_access);
         let entry = entry?;
         let unmodelled = entry.reccheck.as_ref().map(|_| {
             let message = "`RECCHECK` is not modelled, so this entry is taken to match no request";
-            Diagnostic::new(Kind::Notice, span, message)
+            Diagnostic::notice(span, message)
         });
         open.text.entries.push(entry);
         self.diagnostics.list.extend(unmodelled);
@@ -325,26 +312,18 @@ impl<'a> Reader<'a> {
     }
 
     fn close_set(&mut self) {
-        let Some(OpenSet {
-            mut text,
-            is_data_set_rule,
-            errors,
-            ..
-        }) = self.open.take()
-        else {
-            return;
-        };
+        let Some(open) = self.open.take() else { return };
+        let (mut text, errors) = (open.text, open.errors);
         let head = text.controls.key.as_ref().map_or(text.span, |key| key.span);
         if text.controls.type_code.is_none() {
-            if is_data_set_rule || matches!(self.mode, Mode::DataSets) {
+            if open.is_data_set_rule || matches!(self.mode, Mode::DataSets) {
                 let message = "this is a data set rule, and is skipped";
-                return self
-                    .diagnostics
-                    .push(Diagnostic::new(Kind::Notice, head, message));
+                return self.diagnostics.push(Diagnostic::notice(head, message));
             }
             // Entries pasted into another file have nothing to do with the last job's `SET`.
-            let applies = text.form != Form::Bare || self.mode_file == Some(head.file);
-            text.controls.type_code = self.mode.type_code().filter(|_| applies);
+            if text.form != Form::Bare || self.mode_file == Some(head.file) {
+                text.controls.type_code = self.mode.type_code();
+            }
         }
         // The compiler refuses a set as a whole, but never sees bare entries.
         if errors.is_empty() || (text.form == Form::Bare && !text.entries.is_empty()) {
@@ -355,7 +334,7 @@ impl<'a> Reader<'a> {
 }
 
 fn reads_as_entry(line: &Mapped) -> bool {
-    operands::split(line, 0..line.as_str().len(), Quotes::Plain).is_ok_and(|operands| {
+    operands::split(line, 0..line.len(), Quotes::Plain).is_ok_and(|operands| {
         entry::is_entry(&operands)
             && RuleEntry::parse(&operands, Span::default(), DateOrder::default()).is_ok()
     })

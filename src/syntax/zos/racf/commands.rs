@@ -3,7 +3,8 @@
 use compact_str::CompactString;
 
 use super::{Access, ClassOption, Command, Feature, Model, Permit, Profiles, Users};
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span, closest};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, closest};
+use crate::syntax::text::{first_word, is_any, starts_with_any};
 use crate::syntax::zos::Word;
 use crate::syntax::zos::operands::{self, Operand, Quotes, abbreviates};
 
@@ -32,66 +33,35 @@ pub(super) fn parse(
     span: Span,
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<Command>, Diagnostic> {
-    let text = line.as_str();
-    let word = text
-        .split_whitespace()
-        .next()
-        .unwrap_or_default()
-        .to_ascii_uppercase();
-    let is_message = ["ICH", "IRR", "IKJ"].iter().any(|id| word.starts_with(id))
+    let word = first_word(line.as_str()).to_ascii_uppercase();
+    let is_message = starts_with_any(&word, &["ICH", "IRR", "IKJ"])
         && word.contains(|c: char| c.is_ascii_digit());
-    let is_known = COMMANDS
-        .iter()
-        .any(|(long, short)| word == *long || word == *short);
-    if is_message || !is_known && OTHER_COMMANDS.split(' ').any(|other| other == word) {
+    if is_message || OTHER_COMMANDS.split(' ').any(|other| other == word) {
         return Ok(None);
     }
-    let operands = operands::split(line, 0..text.len(), Quotes::Special)?;
+    let operands = operands::split(line, 0..line.len(), Quotes::Special)?;
     let mut operands = operands.into_iter().skip(usize::from(word == "TSO"));
     let Some(first) = operands.next() else {
         return Ok(None);
     };
-    let is_named = |(long, short): &(&str, &str)| {
-        [long, short]
-            .iter()
-            .any(|own| own.eq_ignore_ascii_case(first.word()))
+    let is_named = |&(long, short): &(&str, &str)| is_any(first.word(), &[long, short]);
+    let Some((verb, _)) = COMMANDS.into_iter().find(is_named) else {
+        return Err(unknown_command(&first));
     };
-    let (verb, _) = COMMANDS
-        .into_iter()
-        .find(is_named)
-        .ok_or_else(|| unknown_command(&first))?;
-    let mut positional = |what: &str| {
-        let operand = operands
-            .next()
-            .filter(|own| own.word().is_empty() || own.value().is_none());
-        let names = operand.map(|own| {
-            if own.word().is_empty() {
-                own.items()
-            } else {
-                vec![unquoted(own.name())]
-            }
-        });
-        let names = names.filter(|names| !names.is_empty());
-        let names =
-            names.ok_or_else(|| Diagnostic::wrong(span, format!("`{verb}` needs {what} here")))?;
-        names
-            .iter()
-            .find_map(|name| Diagnostic::undecodable(name.span, &name.text))
-            .map_or(Ok(names), Err)
+    let missing = |what: &str| Diagnostic::wrong(span, format!("`{verb}` needs {what} here"));
+    let mut names = |what: &str| match positional(operands.next())? {
+        names if names.is_empty() => Err(missing(what)),
+        names => Ok(names),
     };
     Ok(Some(match verb {
         "RDEFINE" | "RALTER" | "RDELETE" => {
-            let class = upper(positional("a class")?).pop().unwrap_or_default();
-            let names = positional("a profile name after the class")?;
-            let profiles = profiles(
-                Profiles {
-                    class,
-                    names,
-                    ..Profiles::default()
-                },
-                &operands::close_up(operands),
-                diagnostics,
-            )?;
+            let class = positional(operands.next())?.pop();
+            let class = class.ok_or_else(|| missing("a class"))?;
+            let names = positional(operands.next())?;
+            if names.is_empty() {
+                return Err(missing("a profile name after the class"));
+            }
+            let profiles = profiles(class, names, &operands::close_up(operands), diagnostics)?;
             match verb {
                 "RDEFINE" => Command::Define(profiles),
                 "RALTER" => Command::Alter(profiles),
@@ -99,19 +69,18 @@ pub(super) fn parse(
             }
         }
         "PERMIT" => {
-            let name = positional("a profile name")?.pop().unwrap_or_default();
+            let name = positional(operands.next())?.pop();
+            let name = name.ok_or_else(|| missing("a profile name"))?;
             return permit(name, &operands::close_up(operands), diagnostics);
         }
-        "ADDGROUP" => Command::AddGroups(upper(positional("a group")?)),
-        "DELGROUP" => Command::DeleteGroups(upper(positional("a group")?)),
+        "ADDGROUP" => Command::AddGroups(upper(names("a group")?)),
+        "DELGROUP" => Command::DeleteGroups(upper(names("a group")?)),
         "SETROPTS" => return Ok(options(&operands::close_up(operands))),
-        _ => Command::User(users(
-            verb,
-            upper(positional("a user id")?),
-            &operands::close_up(operands),
-            span,
-            diagnostics,
-        )?),
+        _ => {
+            let ids = upper(names("a user id")?);
+            let operands = operands::close_up(operands);
+            Command::User(users(verb, ids, &operands, span, diagnostics)?)
+        }
     }))
 }
 
@@ -123,18 +92,24 @@ fn unknown_command(first: &Operand<'_>) -> Diagnostic {
         }
         None => "a comment is written `/* like this */`".to_owned(),
     };
-    Diagnostic::wrong(
-        first.span(),
-        format!("`{}` is not a RACF command", first.word()),
-    )
-    .help(help)
+    let message = format!("`{}` is not a RACF command", first.word());
+    Diagnostic::wrong(first.span(), message).help(help)
 }
 
-fn unquoted(word: Word) -> Word {
-    Word {
-        text: word.text.trim_matches('\'').into(),
-        ..word
+/// A name, or a list of them in parentheses. Empty if the operand is neither.
+fn positional(operand: Option<Operand<'_>>) -> Result<Vec<Word>, Diagnostic> {
+    let names = match operand {
+        Some(list) if list.word().is_empty() => list.items(),
+        Some(name) if name.value().is_none() => vec![Word {
+            text: name.word().trim_matches('\'').into(),
+            span: name.span(),
+        }],
+        _ => Vec::new(),
+    };
+    for name in &names {
+        Diagnostic::check_decoded(name.span, &name.text)?;
     }
+    Ok(names)
 }
 
 fn upper(words: Vec<Word>) -> Vec<CompactString> {
@@ -143,23 +118,26 @@ fn upper(words: Vec<Word>) -> Vec<CompactString> {
 
 /// The one keyword that the operand is, or is the start of.
 fn keyword(operand: &Operand<'_>, known: &'static str) -> Result<&'static str, Diagnostic> {
-    let all = || known.split_ascii_whitespace();
-    if let Some(whole) = all().find(|word| word.eq_ignore_ascii_case(operand.word())) {
+    let (all, written) = (known.split_ascii_whitespace(), operand.word());
+    if let Some(whole) = all.clone().find(|word| word.eq_ignore_ascii_case(written)) {
         return Ok(whole);
     }
-    let mut fitting = all().filter(|word| operand.abbreviates(word, 1));
+    let mut fitting = all.clone().filter(|word| operand.abbreviates(word, 1));
     match (fitting.next(), fitting.next()) {
         (Some(word), None) => Ok(word),
-        (Some(one), Some(other)) => Err(Diagnostic::wrong(
-            operand.name().span,
-            format!("`{}` could be `{one}` or `{other}`", operand.word()),
-        )),
-        _ => Err(Diagnostic::unknown_word(
-            operand.span(),
-            "keyword",
-            operand.word(),
-            &all().collect::<Vec<_>>(),
-        )),
+        (Some(first), Some(second)) => {
+            let message = format!("`{written}` could be `{first}` or `{second}`");
+            Err(Diagnostic::wrong(operand.name().span, message))
+        }
+        _ => {
+            let known: Vec<_> = all.collect();
+            Err(Diagnostic::unknown_word(
+                operand.span(),
+                "keyword",
+                written,
+                &known,
+            ))
+        }
     }
 }
 
@@ -174,13 +152,17 @@ fn access(operand: &Operand<'_>) -> Result<Access, Diagnostic> {
 }
 
 fn profiles(
-    mut profiles: Profiles,
+    class: Word,
+    names: Vec<Word>,
     operands: &[Operand<'_>],
     diagnostics: &mut Diagnostics,
 ) -> Result<Profiles, Diagnostic> {
-    let is_mq = ["MQ", "MX"]
-        .iter()
-        .any(|start| profiles.class.trim_start_matches('G').starts_with(start));
+    let mut profiles = Profiles {
+        class: class.upper().text,
+        names,
+        ..Profiles::default()
+    };
+    let is_mq = starts_with_any(profiles.class.trim_start_matches('G'), &["MQ", "MX"]);
     for operand in operands {
         match keyword(operand, PROFILE_KEYWORDS) {
             Ok("UACC") => profiles.uacc = Some(access(operand)?),
@@ -188,10 +170,10 @@ fn profiles(
             Ok("ADDMEM") => profiles.added_members.extend(operand.items()),
             Ok("DELMEM") => profiles.deleted_members.extend(operand.items()),
             Ok("FROM") => profiles.model.name = Some(operand.single()?),
-            Ok("FCLASS") => profiles.model.class = Some(operand.single()?.upper().text),
+            Ok("FCLASS") => profiles.model.class = Some(operand.single_upper()?),
             Ok(word @ ("SECLABEL" | "SECLEVEL" | "ADDCATEGORY")) => {
                 let message = format!("`{word}` is not modelled, so verdicts do not allow for it");
-                diagnostics.push(Diagnostic::new(Kind::Warning, operand.span(), message));
+                diagnostics.push(Diagnostic::warning(operand.span(), message));
             }
             // Other classes have segments, such as STDATA, that MQ's do not.
             Err(error) if is_mq => return Err(error),
@@ -217,8 +199,7 @@ fn permit(
     for operand in operands {
         match keyword(operand, PERMIT_KEYWORDS)? {
             "CLASS" => {
-                permit.class =
-                    Some(operand.single()?.upper().text).filter(|class| class != "DATASET")
+                permit.class = Some(operand.single_upper()?).filter(|class| class != "DATASET")
             }
             "ID" => {
                 let is_impossible = |id: &&Word| {
@@ -226,24 +207,24 @@ fn permit(
                         && !id.text.contains(['&', '{'])
                         && (id.text.len() > 8 || id.text.contains(['*', '%']))
                 };
-                diagnostics.list.extend(operand.items().iter().filter(is_impossible).map(|id| {
-                    let message = "no user or group has this id: one has at most 8 characters, and no wildcard";
-                    Diagnostic::new(Kind::Warning, id.span, message)
-                }));
+                let message =
+                    "no user or group has this id: one has at most 8 characters, and no wildcard";
+                for id in operand.items().iter().filter(is_impossible) {
+                    diagnostics.push(Diagnostic::warning(id.span, message));
+                }
                 permit.ids = upper(operand.items());
             }
             "ACCESS" => permit.access = Some(access(operand)?),
             "DELETE" => permit.access = None,
             "RESET" => {
-                permit.resets = !operand
-                    .value()
-                    .is_some_and(|list| abbreviates(list.trim(), "WHEN", 1))
+                let is_conditional = |list: &str| abbreviates(list.trim(), "WHEN", 1);
+                permit.resets = !operand.value().is_some_and(is_conditional);
             }
             "FROM" => permit.model.name = Some(operand.single()?),
-            "FCLASS" => permit.model.class = Some(operand.single()?.upper().text),
+            "FCLASS" => permit.model.class = Some(operand.single_upper()?),
             "WHEN" => {
                 let message = "conditional access is not modelled, so this command is skipped";
-                diagnostics.push(Diagnostic::new(Kind::Notice, operand.span(), message));
+                diagnostics.push(Diagnostic::notice(operand.span(), message));
                 return Ok(None);
             }
             _ => {}
@@ -263,27 +244,20 @@ fn users(
     let find = |word, least| {
         operands
             .iter()
-            .rfind(|operand| operand.abbreviates(word, least))
+            .rfind(|given| given.abbreviates(word, least))
     };
-    let group = |word, least| {
-        find(word, least)
-            .map(|operand| Ok::<_, Diagnostic>(operand.single()?.upper().text))
-            .transpose()
-    };
+    let group = |word, least| find(word, least).map(Operand::single_upper).transpose();
     let named_group = || {
         let help = "without `GROUP`, RACF takes the group of whoever runs the command";
-        let error = Diagnostic::new(
-            Kind::Unsupported,
-            span,
-            format!("this `{verb}` names no group"),
-        )
-        .help(help);
-        group("GROUP", 2)?.ok_or(error).map(Some)
+        let error = Diagnostic::unsupported(span, format!("this `{verb}` names no group"));
+        group("GROUP", 2)?.ok_or(error.help(help)).map(Some)
     };
-    if let Some(revoke) = find("REVOKE", 3).filter(|own| verb == "ALTUSER" || own.value().is_some())
+    let revoke = find("REVOKE", 3);
+    if let Some(revoke) = revoke
+        && (verb == "ALTUSER" || revoke.value().is_some())
     {
         let message = "this revocation is not modelled, so verdicts do not allow for it";
-        diagnostics.push(Diagnostic::new(Kind::Warning, revoke.span(), message));
+        diagnostics.push(Diagnostic::warning(revoke.span(), message));
     }
     let mut users = Users {
         ids,
@@ -292,7 +266,7 @@ fn users(
     match verb {
         "DELUSER" => users.is_deleted = true,
         "REMOVE" => users.leaves = named_group()?,
-        "CONNECT" if find("REVOKE", 3).is_some_and(|own| own.value().is_none()) => {
+        "CONNECT" if revoke.is_some_and(|revoke| revoke.value().is_none()) => {
             users.leaves = named_group()?
         }
         "CONNECT" => users.joins = named_group()?,

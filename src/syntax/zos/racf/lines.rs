@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Span};
-use crate::syntax::zos::cards::indent;
+use crate::source::{Diagnostics, Mapped, Span};
+use crate::syntax::text::indent;
+use crate::syntax::zos::cards;
 
 /// What is open at the end of a line that is continued.
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -23,32 +24,27 @@ pub(super) fn next_command(
     let mut continuation: Option<(char, Span)> = None;
     for line in lines {
         let text = line.as_str();
-        let start = if matches!(continuation, Some(('+', _))) {
-            indent(text)
-        } else {
-            0
+        let start = match continuation {
+            Some(('+', _)) => indent(text),
+            _ => 0,
         };
         let mut parts = outside_comments(text, start, &mut within);
-        let part = |range: &Range<usize>| text.get(range.clone()).unwrap_or_default();
+        let part = |range: &Range<usize>| line.substring(range.clone());
         while parts.pop_if(|last| part(last).trim().is_empty()).is_some() {}
         let end = match parts.last() {
             _ if within == Within::Comment => text.len(),
             Some(last) => last.start + part(last).trim_end().len(),
             None => 0,
         };
-        let mark = text
-            .get(..end)
-            .and_then(|text| text.chars().next_back())
-            .filter(|c| matches!(c, '+' | '-'));
+        let last = line.substring(0..end).chars().next_back();
+        let mark = last.filter(|c| matches!(c, '+' | '-'));
+        let end_of_text = end - usize::from(mark.is_some());
         continuation = mark.map(|mark| (mark, line.span(end - 1..end)));
         for (at, range) in parts.into_iter().enumerate() {
             if at > 0 {
                 command.push(" ", line.span(range.start..range.start));
             }
-            command.push_from(
-                &line,
-                range.start..range.end.min(end - usize::from(mark.is_some())),
-            );
+            command.push_from(&line, range.start..range.end.min(end_of_text));
         }
         if continuation.is_none() {
             if !command.as_str().trim().is_empty() {
@@ -57,12 +53,11 @@ pub(super) fn next_command(
             (command, within) = (Mapped::default(), Within::Command);
         }
     }
-    let (_, mark) = continuation.filter(|_| !command.as_str().trim().is_empty())?;
-    diagnostics.push(Diagnostic::new(
-        Kind::Warning,
-        mark,
-        "this line is continued, but nothing follows",
-    ));
+    if command.as_str().trim().is_empty() {
+        return None;
+    }
+    let (_, mark) = continuation?;
+    diagnostics.push(cards::nothing_follows(mark));
     Some(command)
 }
 

@@ -6,8 +6,9 @@ mod lines;
 use compact_str::CompactString;
 
 use super::messages::Message;
-use super::{Word, cards};
+use super::{Word, cards, jcl};
 use crate::source::{Diagnostics, Mapped, Span, Variables};
+use crate::syntax::text::indent;
 
 /// An access level as a command spells it, the lowest first.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -117,12 +118,12 @@ pub(crate) fn read(
     diagnostics: &mut Diagnostics,
     mut each: impl FnMut(Command, Span, &mut Diagnostics),
 ) -> Vec<Message> {
-    let deck = cards::read(text, diagnostics);
+    let deck = jcl::read(text, diagnostics);
     for stream in deck.streams {
         let mut stream = stream.into_iter();
         while let Some(line) = lines::next_command(&mut stream, diagnostics) {
             let line = cards::fill_variables(line, variables, |_| false, diagnostics);
-            let span = line.span(cards::indent(line.as_str())..line.as_str().trim_end().len());
+            let span = line.span(indent(line.as_str())..line.as_str().trim_end().len());
             diagnostics.statements.push(span);
             match commands::parse(&line, span, diagnostics) {
                 Ok(Some(command)) => each(command, span, diagnostics),

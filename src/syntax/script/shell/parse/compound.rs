@@ -13,7 +13,7 @@ use super::{
     Parsed, Parser, between, blanks, close, gap, keyword, required, separator, symbol, unclosed,
     within_limit,
 };
-use crate::syntax::script::shell::tree::{CaseArm, Form, List, Word};
+use crate::syntax::script::shell::tree::{CaseArm, Form, List, While, Word};
 use crate::syntax::{Located, range_of};
 
 /// Parses what follows an opening word.
@@ -106,10 +106,8 @@ impl Parser {
         loop {
             (input, ()) = self.lines(input)?;
             if input.is_empty() || keyword("esac", input).is_some() {
-                return Ok((
-                    close(opener, "esac", input)?.0,
-                    Form::Case { subject, arms },
-                ));
+                let (rest, ()) = close(opener, "esac", input)?;
+                return Ok((rest, Form::Case { subject, arms }));
             }
             (input, _) = opt(char('(')).parse(input)?;
             let mut patterns = Vec::new();
@@ -154,34 +152,30 @@ impl Parser {
             Some((rest, brace)) => self.list_until(brace, "}", rest)?,
             None => self.list_until(opener, "done", close(opener, "do", input)?.0)?,
         };
-        let form = match name.filter(|_| *opener == "for").map(range_of) {
-            Some(name) => Form::For { name, words, body },
-            None => Form::While {
+        let form = match name.map(range_of) {
+            Some(name) if *opener == "for" => Form::For { name, words, body },
+            _ => Form::While(While {
                 head,
                 counters,
                 test: Vec::new(),
                 body,
-            },
+            }),
         };
         Ok((rest, form))
     }
 
     fn while_loop<'a>(&self, opener: Located<'a>, input: Located<'a>) -> Parsed<'a, Form> {
         let (rest, test) = self.list_until(opener, "do", input)?;
-        let end = test
-            .last()
-            .map_or(input.location_offset(), |last| last.range().end);
+        let end = test.last().map(|last| last.range().end);
+        let head = opener.location_offset()..end.unwrap_or(input.location_offset());
         let (rest, body) = self.list_until(opener, "done", rest)?;
-        let head = opener.location_offset()..end;
-        Ok((
-            rest,
-            Form::While {
-                head,
-                counters: None,
-                test,
-                body,
-            },
-        ))
+        let form = Form::While(While {
+            head,
+            counters: None,
+            test,
+            body,
+        });
+        Ok((rest, form))
     }
 
     fn function<'a>(&self, _opener: Located<'a>, input: Located<'a>) -> Parsed<'a, Form> {

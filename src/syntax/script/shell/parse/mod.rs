@@ -15,30 +15,24 @@ use nom::character::complete::{char, one_of};
 use nom::combinator::{not, opt, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::many0_count;
-use nom::{Input, Parser as _};
+use nom::{Finish, Input, Parser as _};
 
-use super::tree::{Assigned, Assignment, Chain, Form, Joint, List, Pipeline, Range, Statement};
-use crate::source::limits;
-use crate::syntax::{Located, range_of};
+use super::tree::{
+    Assigned, Assignment, Chain, Form, Joint, List, Pipeline, Range, Statement, Word,
+};
+use crate::source::{limits, substring};
+use crate::syntax::script::walker::Fault;
+use crate::syntax::text::before_any;
+use crate::syntax::{Located, between, range_of};
 
 type Parsed<'a, T> = nom::IResult<Located<'a>, T, Fault>;
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 const DECLARERS: [&str; 5] = ["export", "local", "readonly", "declare", "typeset"];
 
-#[derive(Debug, Default)]
-pub(super) struct Fault {
-    pub range: Range,
-    pub message: String,
-}
-
 impl ParseError<Located<'_>> for Fault {
     fn from_error_kind(input: Located<'_>, _: ErrorKind) -> Self {
-        let at = input.location_offset();
-        Self {
-            range: at..at,
-            ..Self::default()
-        }
+        Self::syntax(between(input, input), "")
     }
 
     fn append(_: Located<'_>, _: ErrorKind, other: Self) -> Self {
@@ -47,17 +41,19 @@ impl ParseError<Located<'_>> for Fault {
 }
 
 fn fail<'a, T>(range: Range, message: impl Into<String>) -> Parsed<'a, T> {
-    Err(nom::Err::Failure(Fault {
-        range,
-        message: message.into(),
-    }))
+    Err(nom::Err::Failure(Fault::syntax(range, message)))
+}
+
+fn past_limit<'a, T>(start: Located<'_>, message: &str) -> Parsed<'a, T> {
+    let at = start.location_offset();
+    Err(nom::Err::Failure(Fault::limit(at..at + 1, message)))
 }
 
 fn unexpected<'a, T>(input: Located<'_>) -> Parsed<'a, T> {
     let at = input.location_offset();
-    let next = input.split([' ', '\t', '\n']).next().unwrap_or_default();
+    let next = before_any(&input, &[' ', '\t', '\n']);
     let token = match next.find(word::is_operator) {
-        Some(length) => next.get(..length.max(1)).unwrap_or(next),
+        Some(length) => substring(next, ..length.max(1)),
         None => next,
     };
     if token.is_empty() {
@@ -78,10 +74,6 @@ fn required<'a, T>(input: Located<'a>, parsed: Parsed<'a, T>) -> Parsed<'a, T> {
         Err(nom::Err::Error(_)) => unexpected(input),
         other => other,
     }
-}
-
-fn between(start: Located<'_>, end: Located<'_>) -> Range {
-    start.location_offset()..end.location_offset()
 }
 
 fn symbol<'a>(text: &'static str, input: Located<'a>) -> Option<(Located<'a>, Located<'a>)> {
@@ -120,10 +112,7 @@ pub(super) struct Parser {
 impl Parser {
     /// The commands up to the end of a line, with the lines that they run on into.
     pub fn line<'a>(&self, input: Located<'a>) -> Result<(Located<'a>, List), Fault> {
-        self.top_level(input).map_err(|error| match error {
-            nom::Err::Error(fault) | nom::Err::Failure(fault) => fault,
-            nom::Err::Incomplete(_) => Fault::default(),
-        })
+        self.top_level(input).finish()
     }
 
     fn record(&self, statement: Range) {
@@ -175,8 +164,7 @@ impl Parser {
         inner: impl FnOnce() -> Parsed<'a, T>,
     ) -> Parsed<'a, T> {
         if self.depth.get() >= limits::NESTING {
-            let at = at.location_offset();
-            return fail(at..at + 1, limits::NESTED_TOO_DEEP);
+            return past_limit(at, limits::NESTED_TOO_DEEP);
         }
         self.depth.update(|depth| depth + 1);
         let parsed = inner();
@@ -187,10 +175,8 @@ impl Parser {
     fn chain<'a>(&self, input: Located<'a>) -> Parsed<'a, Chain> {
         let (mut input, first) = self.pipeline(input)?;
         let mut rest = Vec::new();
-        let mut joint = opt(alt((
-            value(Joint::And, tag("&&")),
-            value(Joint::Or, tag("||")),
-        )));
+        let joints = (value(Joint::And, tag("&&")), value(Joint::Or, tag("||")));
+        let mut joint = opt(alt(joints));
         while let (after, Some(joint)) = joint.parse(gap(input))? {
             let (after, pipeline) = self.pipeline(self.lines(after)?.0)?;
             rest.push((joint, pipeline));
@@ -204,24 +190,20 @@ impl Parser {
         let bang = keyword("!", input);
         input = bang.map_or(input, |(rest, _)| blanks(rest));
         let mut statements = Vec::with_capacity(1);
-        loop {
+        let end = loop {
             let (end, statement) = self.statement(input)?;
             statements.push(statement);
             match opt((char('|'), not(char('|')), opt(char('&')))).parse(gap(end))? {
                 (rest, Some(_)) => (input, ()) = self.lines(rest)?,
-                (_, None) => {
-                    let (negated, range) = (bang.is_some(), between(start, end));
-                    return Ok((
-                        end,
-                        Pipeline {
-                            negated,
-                            statements,
-                            range,
-                        },
-                    ));
-                }
+                (_, None) => break end,
             }
-        }
+        };
+        let pipeline = Pipeline {
+            negated: bang.is_some(),
+            statements,
+            range: between(start, end),
+        };
+        Ok((end, pipeline))
     }
 
     fn statement<'a>(&self, start: Located<'a>) -> Parsed<'a, Statement> {
@@ -244,18 +226,15 @@ impl Parser {
             redirections.push(redirection);
             input = rest;
         }
-        let range = between(start, input);
-        if matches!(form, Form::Test(_) | Form::Arithmetic) {
-            self.record(range.clone());
+        let statement = Statement {
+            form,
+            redirections,
+            range: between(start, input),
+        };
+        if matches!(statement.form, Form::Test(_) | Form::Arithmetic) {
+            self.record(statement.range.clone());
         }
-        Ok((
-            input,
-            Statement {
-                form,
-                redirections,
-                range,
-            },
-        ))
+        Ok((input, statement))
     }
 
     fn simple<'a>(&self, start: Located<'a>) -> Parsed<'a, Statement> {
@@ -286,55 +265,37 @@ impl Parser {
             true => Form::Declaration { assignments, words },
             false => Form::Simple { assignments, words },
         };
-        let range = between(start, end);
-        Ok((
-            end,
-            Statement {
-                form,
-                redirections,
-                range,
-            },
-        ))
+        let statement = Statement {
+            form,
+            redirections,
+            range: between(start, end),
+        };
+        Ok((end, statement))
     }
 
     fn assignment<'a>(&self, input: Located<'a>) -> Parsed<'a, Assignment> {
-        let key = (
-            char('['),
-            take_till(|c| matches!(c, '[' | ']' | '\n')),
-            char(']'),
-        );
+        let inside = take_till(|c| matches!(c, '[' | ']' | '\n'));
+        let key = (char('['), inside, char(']'));
         let (input, (name, key, plus, _)) =
             (word::name, opt(key), opt(char('+')), char('=')).parse(input)?;
         let (rest, value) = if let Some((inside, opener)) = symbol("(", input) {
             let (rest, words) = self.array(opener, inside)?;
             (rest, Assigned::Array(words))
         } else {
-            let (rest, word) = self.word_or_nothing(input)?;
-            (
-                rest,
-                if key.is_some() {
-                    Assigned::Element(word)
-                } else {
-                    Assigned::Scalar(word)
-                },
-            )
+            match self.word_or_nothing(input)? {
+                (rest, word) if key.is_some() => (rest, Assigned::Element(word)),
+                (rest, word) => (rest, Assigned::Scalar(word)),
+            }
         };
-        let (name, appends) = (range_of(name), plus.is_some());
-        Ok((
-            rest,
-            Assignment {
-                name,
-                appends,
-                value,
-            },
-        ))
+        let assignment = Assignment {
+            name: range_of(name),
+            appends: plus.is_some(),
+            value,
+        };
+        Ok((rest, assignment))
     }
 
-    fn array<'a>(
-        &self,
-        opener: Located<'a>,
-        mut input: Located<'a>,
-    ) -> Parsed<'a, Vec<super::tree::Word>> {
+    fn array<'a>(&self, opener: Located<'a>, mut input: Located<'a>) -> Parsed<'a, Vec<Word>> {
         let mut words = Vec::new();
         loop {
             (input, ()) = self.lines(input)?;
@@ -348,9 +309,8 @@ impl Parser {
 }
 
 fn within_limit<'a>(start: Located<'a>, end: Located<'a>) -> Parsed<'a, ()> {
-    let range = between(start, end);
-    if range.len() > limits::STATEMENT_BYTES {
-        return fail(range.start..range.start + 1, limits::STATEMENT_TOO_LONG);
+    if between(start, end).len() > limits::STATEMENT_BYTES {
+        return past_limit(start, limits::STATEMENT_TOO_LONG);
     }
     Ok((end, ()))
 }
@@ -361,10 +321,9 @@ fn is_closer(input: Located<'_>) -> bool {
 
 /// Takes the word that must end what `opener` began.
 fn close<'a>(opener: Located<'a>, closer: &'static str, input: Located<'a>) -> Parsed<'a, ()> {
-    let found = if closer == ")" {
-        symbol(closer, input)
-    } else {
-        keyword(closer, input)
+    let found = match closer {
+        ")" => symbol(closer, input),
+        _ => keyword(closer, input),
     };
     match found {
         Some((rest, _)) => Ok((rest, ())),

@@ -24,22 +24,8 @@ pub(super) struct Awaited {
 
 impl Parser {
     pub(super) fn redirection<'a>(&self, input: Located<'a>) -> Parsed<'a, Redirection> {
-        let reading = alt((
-            tag("<<<"),
-            tag("<<-"),
-            tag("<<"),
-            tag("<&"),
-            tag("<>"),
-            tag("<"),
-        ));
-        let writing = alt((
-            tag("&>>"),
-            tag("&>"),
-            tag(">>"),
-            tag(">&"),
-            tag(">|"),
-            tag(">"),
-        ));
+        let reading = alt(["<<<", "<<-", "<<", "<&", "<>", "<"].map(tag));
+        let writing = alt(["&>>", "&>", ">>", ">&", ">|", ">"].map(tag));
         let (rest, (descriptor, operator, ())) =
             (digit0, alt((reading, writing)), not(char('('))).parse(input)?;
         let start = blanks(rest);
@@ -75,12 +61,10 @@ impl Parser {
         for awaited in self.awaited.take() {
             let mut length = 0;
             let closing = input.split_inclusive('\n').find(|line| {
-                let bare = line.strip_suffix('\n').unwrap_or(line);
-                let bare = if awaited.strips_tabs {
-                    bare.trim_start_matches('\t')
-                } else {
-                    bare
-                };
+                let mut bare = line.strip_suffix('\n').unwrap_or(line);
+                if awaited.strips_tabs {
+                    bare = bare.trim_start_matches('\t');
+                }
                 let closes = bare == awaited.delimiter;
                 length += if closes { 0 } else { line.len() };
                 closes

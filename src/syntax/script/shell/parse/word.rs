@@ -8,7 +8,7 @@ use nom::multi::many0_count;
 use nom::sequence::delimited;
 use nom::{Input, Parser as _};
 
-use super::{Parsed, Parser, between, fail, required, symbol, unclosed, within_limit};
+use super::{Parsed, Parser, between, past_limit, required, symbol, unclosed, within_limit};
 use crate::source::limits;
 use crate::syntax::script::shell::tree::{Operation, Parameter, Part, PartKind, Range, Word};
 use crate::syntax::{Located, range_of};
@@ -54,11 +54,8 @@ pub(super) fn ends_word(c: char) -> bool {
 
 pub(super) fn name(input: Located<'_>) -> Parsed<'_, Located<'_>> {
     let first = satisfy(|c| c.is_ascii_alphabetic() || c == '_');
-    recognize((
-        first,
-        take_while(|c: char| c.is_ascii_alphanumeric() || c == '_'),
-    ))
-    .parse(input)
+    let rest = take_while(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    recognize((first, rest)).parse(input)
 }
 
 /// `((...))`. Two subshells that start together, as in `((a); b)`, are not this.
@@ -81,7 +78,7 @@ fn parenthesised(input: Located<'_>) -> Parsed<'_, ()> {
     }
     match depth {
         0 => Ok((rest, ())),
-        _ => fail(range_of(opener), limits::NESTED_TOO_DEEP),
+        _ => past_limit(opener, limits::NESTED_TOO_DEEP),
     }
 }
 
@@ -123,11 +120,8 @@ impl Word {
 
 impl Parser {
     pub(super) fn word<'a>(&self, input: Located<'a>) -> Parsed<'a, Word> {
-        verify(
-            |i| self.word_or_nothing(i),
-            |word: &Word| !word.range.is_empty(),
-        )
-        .parse(input)
+        let is_word = |word: &Word| !word.range.is_empty();
+        verify(|i| self.word_or_nothing(i), is_word).parse(input)
     }
 
     pub(super) fn required_word<'a>(&self, input: Located<'a>) -> Parsed<'a, Word> {
@@ -156,13 +150,8 @@ impl Parser {
                 within_limit(start, input)?;
             }
         }
-        Ok((
-            input,
-            Word {
-                parts,
-                range: between(start, input),
-            },
-        ))
+        let range = between(start, input);
+        Ok((input, Word { parts, range }))
     }
 
     fn part<'a>(
@@ -222,23 +211,17 @@ impl Parser {
                 (rest, PartKind::Text, quoted, between(input, rest))
             }
         };
-        match (parts.last_mut(), &kind) {
-            (
-                Some(
-                    last @ Part {
-                        kind: PartKind::Text,
-                        ..
-                    },
-                ),
-                PartKind::Text,
-            ) if last.quoted == quoted && last.range.end == range.start => {
-                last.range.end = range.end;
-            }
-            _ => parts.push(Part {
+        if let Some(last) = parts.last_mut()
+            && matches!((&last.kind, &kind), (PartKind::Text, PartKind::Text))
+            && (last.quoted, last.range.end) == (quoted, range.start)
+        {
+            last.range.end = range.end;
+        } else {
+            parts.push(Part {
                 kind,
                 quoted,
                 range,
-            }),
+            });
         }
         Ok((rest, ()))
     }
@@ -254,12 +237,10 @@ impl Parser {
             return unclosed(opener, "\"");
         };
         // `""` is a word, although it has no parts.
-        let inside = if inside.parts.is_empty() {
-            Word::literal(inside.range.start..inside.range.start)
-        } else {
-            inside
-        };
-        parts.extend(inside.parts);
+        match inside.parts.is_empty() {
+            true => parts.extend(Word::literal(inside.range.start..inside.range.start).parts),
+            false => parts.extend(inside.parts),
+        }
         Ok((rest, ()))
     }
 
@@ -281,17 +262,15 @@ impl Parser {
             return self.nested(input, || self.parameter(opener, inside, quoted));
         }
         let (rest, name) = opt(alt((name, recognize(one_of("0123456789@*#?$!-"))))).parse(after)?;
-        let parameter = |name| Parameter {
+        let Some(name) = name else {
+            return Ok((rest, PartKind::Text));
+        };
+        let parameter = Parameter {
             name: range_of(name),
             subscript: None,
             operation: Operation::Value,
         };
-        Ok((
-            rest,
-            name.map_or(PartKind::Text, |name| {
-                PartKind::Parameter(Box::new(parameter(name)))
-            }),
-        ))
+        Ok((rest, PartKind::Parameter(Box::new(parameter))))
     }
 
     fn parameter<'a>(
@@ -321,14 +300,11 @@ impl Parser {
             None if word.range.is_empty() => Operation::Value,
             None => Operation::Other,
         };
-        let (name, subscript) = (range_of(name), subscript.map(range_of));
-        Ok((
-            rest,
-            PartKind::Parameter(Box::new(Parameter {
-                name,
-                subscript,
-                operation,
-            })),
-        ))
+        let parameter = Parameter {
+            name: range_of(name),
+            subscript: subscript.map(range_of),
+            operation,
+        };
+        Ok((rest, PartKind::Parameter(Box::new(parameter))))
     }
 }

@@ -1,0 +1,31 @@
+//! Small questions about text that every language asks.
+
+/// Whether `word` is one of `choices`, in any case.
+pub(super) fn is_any(word: &str, choices: &[&str]) -> bool {
+    choices
+        .iter()
+        .any(|choice| choice.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn contains_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
+}
+
+pub(super) fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
+/// Empty for a blank line.
+pub(super) fn first_word(line: &str) -> &str {
+    line.split_whitespace().next().unwrap_or_default()
+}
+
+/// The text up to the first of `ends`, or all of it.
+pub(super) fn before_any<'a>(text: &'a str, ends: &[char]) -> &'a str {
+    text.split_once(ends).map_or(text, |(before, _)| before)
+}
+
+/// Where the text of a line starts.
+pub(super) fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
