@@ -48,4 +48,8 @@ impl Class {
             .into_iter()
             .flat_map(|what| [what.class(false), what.class(true)])
     }
+
+    pub fn is_mq(name: &str) -> bool {
+        Self::all().any(|class| class.0 == name)
+    }
 }

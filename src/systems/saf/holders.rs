@@ -1,9 +1,10 @@
 //! Who the rules are for, as requests that the evaluator can be asked.
 
+use super::Zos;
 use super::checks::Check;
-use super::decide::{BYPASS_LEVELS, RESLEVEL};
+use super::decide::{BYPASS_LEVELS, RESLEVEL, resource_name};
 use super::manager::{Guard, Level, Survey};
-use super::{Zos, matches, resource_name, specimens};
+use super::names::{matches, specimens};
 use crate::model::{Field, Name, Pattern, Request, Test};
 
 /// What [`specimens`] puts for a position that a mask leaves open.
@@ -20,17 +21,12 @@ impl Guard {
 pub(super) fn asker<'a>(tests: impl Iterator<Item = &'a Test>) -> Request {
     let mut asker = Request::new("ANYONE", "", "", "").groups(&[]);
     let shortest = |pattern| {
-        specimens(pattern)
-            .into_iter()
-            .min_by_key(Name::len)
-            .unwrap_or_default()
+        let names = specimens(pattern).into_iter();
+        names.min_by_key(Name::len).unwrap_or_default()
     };
     for (field, pattern) in tests {
         match (field, pattern) {
-            (_, Pattern::Member(group)) => asker
-                .groups
-                .get_or_insert_default()
-                .push(group.name.clone()),
+            (_, Pattern::Member(group)) => asker.add_group(&group.name),
             (Field::User, _) => asker.user = shortest(pattern),
             (Field::Uid, _) => {
                 asker.uid = Some(overlay(&asker.uid.unwrap_or_default(), &shortest(pattern)))
@@ -62,20 +58,15 @@ fn overlay(first: &str, second: &str) -> Name {
 impl Zos {
     /// The guards of a check, for any of these levels, each with the names that it bears on.
     pub fn rules_for(&self, check: &Check, levels: &[Level]) -> Vec<(Guard, Pattern)> {
-        let needs: Vec<_> = levels
-            .iter()
-            .map(|level| (self.manager.vocabulary().word(*level), *level))
-            .collect();
+        let vocabulary = self.manager.vocabulary();
+        let needs = Vec::from_iter(levels.iter().map(|&level| (vocabulary.word(level), level)));
         let survey = Survey {
             space: self.space(check.protects),
             purpose: check.purpose,
             needs: &needs,
         };
-        let prefixes: Vec<Name> = self
-            .qualifiers()
-            .iter()
-            .map(|own| resource_name(own, check, ""))
-            .collect();
+        let prefix = |qualifier: &Name| resource_name(qualifier, check, "");
+        let prefixes: Vec<Name> = self.qualifiers().iter().map(prefix).collect();
         let mut rules = Vec::new();
         self.manager.guards(survey, &mut |guard| {
             let names = prefixes.iter().flat_map(|prefix| guard.after(prefix));

@@ -1,9 +1,15 @@
 //! What MQ needs of a security manager. ACF2 and RACF each answer in their own way.
 
 use std::any::Any;
+use std::hash::Hash;
 
 use super::classes::Class;
-use crate::model::{Dimension, Pattern, Request, Run, Test, Verdict, Wildcards};
+use crate::broker::fix::{Candidate, Goal, NoFix};
+use crate::broker::lint::Finding;
+use crate::broker::log::{Lack, LoggedRequest};
+use crate::model::{
+    Dimension, Field, Name, Pattern, Request, Run, Test, Verdict, Wildcards, fingerprint,
+};
 use crate::source::Span;
 
 /// The access that a caller asks for. Only RACF's levels include the lower ones.
@@ -50,10 +56,28 @@ pub(crate) struct Ask<'a> {
     pub purpose: Purpose,
 }
 
+impl Ask<'_> {
+    /// The user, unless the request is only for a member of a group or for a UID string.
+    pub fn user(&self) -> Option<&Name> {
+        Some(&self.asker.user).filter(|user| !user.is_empty())
+    }
+
+    pub fn first_group(&self) -> Option<&Name> {
+        self.asker.groups.as_ref()?.first()
+    }
+}
+
 pub(crate) struct Answer {
     pub verdict: Verdict,
     /// Something covers the resource. Otherwise MQ may try the queue sharing group's name.
     pub found: bool,
+}
+
+impl Answer {
+    pub fn found(verdict: Verdict) -> Self {
+        let found = true;
+        Self { verdict, found }
+    }
 }
 
 /// A distinction that a manager makes: a rule, or a part of one.
@@ -87,6 +111,11 @@ impl Guard {
             rank: None,
         }
     }
+
+    /// One that sets some users apart, for every resource.
+    pub fn on_users(users: Pattern, meaning: impl Hash, rule: Option<Span>) -> Self {
+        Self::new(None, vec![(Field::User, users)], fingerprint(meaning), rule)
+    }
 }
 
 /// Which guards are wanted.
@@ -111,15 +140,26 @@ pub(crate) struct Vocabulary {
     pub dimensions: &'static [Dimension],
     /// How its rules write sets of names.
     pub wildcards: &'static Wildcards,
+    /// How a rule writes one of `levels`, given in upper case.
+    pub operand: fn(String) -> String,
     pub properties: &'static [&'static str],
     pub refresh_advice: &'static str,
 }
 
 impl Vocabulary {
     pub fn word(&self, level: Level) -> &'static str {
-        self.needs()
-            .find(|(_, own)| *own == level)
-            .map_or("", |(word, _)| word)
+        let [read, update, control, alter, execute] = self.levels;
+        match level {
+            Level::Read => read,
+            Level::Update => update,
+            Level::Control => control,
+            Level::Alter => alter,
+            Level::Execute => execute,
+        }
+    }
+
+    pub fn spell(&self, level: Level) -> String {
+        (self.operand)(self.word(level).to_uppercase())
     }
 
     pub fn needs(&self) -> impl Iterator<Item = (&'static str, Level)> + use<> {
@@ -158,8 +198,31 @@ pub(crate) trait Manager: Any + Send + Sync {
     fn deactivation(&self, class: Class) -> Option<Span>;
 
     /// What is asked for, as a rule would say it: `SERVICE(ADD) in type MXT`.
-    fn need(&self, ask: &Ask<'_>) -> String;
+    fn need(&self, ask: &Ask<'_>) -> String {
+        let words = self.vocabulary();
+        let level = words.spell(ask.level);
+        match ask.purpose {
+            Purpose::Topic => level,
+            _ => format!("{level} in {} {}", words.space.0, ask.space),
+        }
+    }
 
     /// The commands that put this question to the live system.
     fn confirmation(&self, ask: &Ask<'_>) -> String;
+
+    /// The ways to give this question the wanted answer, the likeliest first.
+    fn changes(&self, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix>;
+
+    /// The rules of this space that look like a switch profile, and are none.
+    fn false_switches(&self, space: &str) -> Vec<Finding>;
+
+    /// What its rules look at, and the logged request does not give.
+    fn lack(&self, _request: &Request) -> Option<Lack> {
+        None
+    }
+
+    /// How the live system may differ from the files, where it refused what they allow.
+    fn likely_cause(&self, logged: &LoggedRequest) -> String {
+        logged.in_other_groups()
+    }
 }

@@ -1,6 +1,7 @@
 //! MQ for z/OS. It keeps no rights of its own: each request becomes questions to a security manager.
 
-pub(crate) mod acf2;
+mod acf2;
+mod cards;
 pub(crate) mod checks;
 mod classes;
 mod decide;
@@ -8,15 +9,15 @@ mod fix;
 mod holders;
 mod lint;
 mod log;
-pub(crate) mod manager;
+mod manager;
 mod names;
-pub(crate) mod racf;
+mod racf;
 mod regions;
 mod related;
 mod request;
 mod shapes;
 pub(crate) mod site;
-pub(crate) mod switches;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod topic_rules;
@@ -30,7 +31,7 @@ use std::sync::OnceLock;
 use self::classes::Protects;
 pub(crate) use self::decide::resource_name;
 use self::manager::Manager;
-pub(crate) use self::names::{is_plain_operand, matches, specimens};
+use self::names::{is_plain_operand, matches, specimens};
 pub(crate) use self::request::RESOURCE;
 use self::site::Site;
 use self::switches::Switches;
@@ -53,13 +54,13 @@ pub(super) const ACF2: Product = Product {
     dialects: &[Dialect::Acf2, Dialect::Mqsc, Dialect::StartupMessages],
     settings: SETTINGS,
     rules: &[("IBM MQ for z/OS, ACF2 and RACF", lint::RULES)],
-    log: log::ACF2,
+    log: acf2::LOG,
     build: |inputs, _, settings, diagnostics| Ok(Box::new(build(inputs, settings, diagnostics)?)),
 };
 
 pub(super) const RACF: Product = Product {
     dialects: &[Dialect::Racf, Dialect::Mqsc, Dialect::StartupMessages],
-    log: log::RACF,
+    log: racf::LOG,
     ..ACF2
 };
 
@@ -157,10 +158,6 @@ fn other_command(command: &Command, diagnostics: &mut Diagnostics) {
 }
 
 impl Zos {
-    pub fn manager(&self) -> &dyn Manager {
-        &*self.manager
-    }
-
     /// The security manager, if it is an `M`.
     pub fn under<M: Manager>(&self) -> Option<&M> {
         (&*self.manager as &dyn Any).downcast_ref()

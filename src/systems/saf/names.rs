@@ -1,6 +1,9 @@
 //! Small things that both security managers do with names.
 
-use crate::model::{Atom, Field, Name, Pattern, Value};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::model::{Atom, Field, Group, Name, Pattern, Value};
 
 /// A byte in EBCDIC's order: punctuation, lower case, upper case, digits.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -18,12 +21,27 @@ impl Collated {
     }
 }
 
-pub(crate) fn matches(pattern: &Pattern, name: &str) -> bool {
+pub(super) fn matches(pattern: &Pattern, name: &str) -> bool {
     pattern.matches(Field::Name, &[(Field::Name, Value::Text(name))]) == Some(true)
 }
 
+pub(super) fn upper(name: &str) -> Name {
+    name.to_ascii_uppercase().into()
+}
+
+/// The first qualifier, and what follows its period.
+pub(super) fn split_first(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or((name, ""))
+}
+
+/// The users who are listed here, or whose request names the group or role.
+pub(super) fn group(name: &str, members: BTreeSet<Name>) -> Pattern {
+    let name = name.into();
+    Pattern::Member(Arc::new(Group { name, members }))
+}
+
 /// A few names that the pattern matches, and that a more specific rule is unlikely to take.
-pub(crate) fn specimens(pattern: &Pattern) -> Vec<Name> {
+pub(super) fn specimens(pattern: &Pattern) -> Vec<Name> {
     let Pattern::Glob(glob) = pattern else {
         return vec![pattern.prefix().into()];
     };
@@ -45,7 +63,7 @@ pub(crate) fn specimens(pattern: &Pattern) -> Vec<Name> {
 }
 
 /// Whether the text can stand in a command without ending an operand.
-pub(crate) fn is_plain_operand(text: &str) -> bool {
+pub(super) fn is_plain_operand(text: &str) -> bool {
     text.chars()
         .all(|c| c.is_ascii_graphic() && !"();,'".contains(c))
 }

@@ -1,11 +1,13 @@
 //! The profiles whose mere existence turns checks off.
 
-use super::classes::Protects;
+use std::fmt;
+
+use super::classes::{Class, Protects};
 use super::manager::Manager;
 use super::site::Site;
 use crate::broker::BuildError;
 use crate::model::{Name, Settings};
-use crate::source::{Diagnostic, Diagnostics, Kind, Sources, Span};
+use crate::source::{Diagnostic, Diagnostics, Sources, Span};
 use crate::syntax::zos::messages::SwitchMessage;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -24,35 +26,47 @@ pub(crate) enum Switch {
     CommandResources,
 }
 
-/// Each switch, the end of its profile's name, and its name in messages.
-#[rustfmt::skip]
-pub(crate) const SWITCHES: [(Switch, &str, &str); 12] = [
-    (Switch::Subsystem, "SUBSYS.SECURITY", "SUBSYSTEM"),
-    (Switch::QueueManager, "QMGR.CHECKS", "QMGR"),
-    (Switch::Group, "QSG.CHECKS", "QSG"),
-    (Switch::Connection, "CONNECT.CHECKS", "CONNECTION"),
-    (Switch::Queue, "QUEUE.CHECKS", "QUEUE"),
-    (Switch::Topic, "TOPIC.CHECKS", "TOPIC"),
-    (Switch::Process, "PROCESS.CHECKS", "PROCESS"),
-    (Switch::Namelist, "NLIST.CHECKS", "NAMELIST"),
-    (Switch::Context, "CONTEXT.CHECKS", "CONTEXT"),
-    (Switch::AlternateUser, "ALTERNATE.USER.CHECKS", "ALTERNATE USER"),
-    (Switch::Command, "CMD.CHECKS", "COMMAND"),
-    (Switch::CommandResources, "CMD.RESC.CHECKS", "COMMAND RESOURCES"),
-];
-
 impl Switch {
-    fn words(self) -> (&'static str, &'static str) {
-        let found = SWITCHES.iter().find(|(own, ..)| *own == self);
-        found.map_or(("", ""), |&(_, ending, title)| (ending, title))
+    pub const ALL: [Self; 12] = [
+        Self::Subsystem,
+        Self::QueueManager,
+        Self::Group,
+        Self::Connection,
+        Self::Queue,
+        Self::Topic,
+        Self::Process,
+        Self::Namelist,
+        Self::Context,
+        Self::AlternateUser,
+        Self::Command,
+        Self::CommandResources,
+    ];
+
+    /// The end of its profile's name, its name in MQ's messages, and the class that it turns off.
+    fn definition(self) -> (&'static str, &'static str, Protects) {
+        use Protects::{Administration, Commands, Connections, Namelists, Processes};
+        match self {
+            Self::Subsystem => ("SUBSYS.SECURITY", "SUBSYSTEM", Administration),
+            Self::QueueManager => ("QMGR.CHECKS", "QMGR", Administration),
+            Self::Group => ("QSG.CHECKS", "QSG", Administration),
+            Self::Connection => ("CONNECT.CHECKS", "CONNECTION", Connections),
+            Self::Queue => ("QUEUE.CHECKS", "QUEUE", Protects::Queues),
+            Self::Topic => ("TOPIC.CHECKS", "TOPIC", Protects::Topics),
+            Self::Process => ("PROCESS.CHECKS", "PROCESS", Processes),
+            Self::Namelist => ("NLIST.CHECKS", "NAMELIST", Namelists),
+            Self::Context => ("CONTEXT.CHECKS", "CONTEXT", Administration),
+            Self::AlternateUser => ("ALTERNATE.USER.CHECKS", "ALTERNATE USER", Administration),
+            Self::Command => ("CMD.CHECKS", "COMMAND", Commands),
+            Self::CommandResources => ("CMD.RESC.CHECKS", "COMMAND RESOURCES", Administration),
+        }
     }
 
     pub fn ending(self) -> &'static str {
-        self.words().0
+        self.definition().0
     }
 
     pub fn title(self) -> String {
-        self.words().1.to_lowercase()
+        self.definition().1.to_lowercase()
     }
 
     /// Whether RESLEVEL can skip its checks.
@@ -63,41 +77,63 @@ impl Switch {
         )
     }
 
-    fn protects(self) -> Protects {
-        match self {
-            Self::Connection => Protects::Connections,
-            Self::Queue => Protects::Queues,
-            Self::Topic => Protects::Topics,
-            Self::Process => Protects::Processes,
-            Self::Namelist => Protects::Namelists,
-            Self::Command => Protects::Commands,
-            _ => Protects::Administration,
+    fn is_subject_of(self, message: &SwitchMessage) -> bool {
+        let (ending, name, _) = self.definition();
+        match &message.profile {
+            Some((profile, _)) => profile.splitn(3, '.').nth(2) == Some(ending),
+            None => message.switch == name,
         }
     }
+}
+
+/// What follows `NO.`, if these qualifiers are meant for one switch, in any manager's masks.
+pub(super) fn meant_ending(qualifiers: &str) -> Option<&str> {
+    let ending = qualifiers.strip_prefix("NO.")?;
+    (!ending.contains(['*', '%']) && !ending.ends_with('-')).then_some(ending)
 }
 
 /// A switch that is off.
 #[derive(Clone, Debug)]
 pub(crate) struct Off {
     pub switch: Switch,
-    /// Reads on after "because".
-    pub cause: String,
+    pub cause: Cause,
     /// `None` if a setting says so.
     pub origin: Option<Span>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    InactiveClass(Class),
+    Profile(Name),
+    /// A start-up message, and the profile that it says was found.
+    Reported(Option<Name>),
+}
+
+/// Reads on after "because".
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InactiveClass(Class(class)) => write!(f, "class {class} is not active"),
+            Self::Profile(name) => write!(f, "profile {name} exists"),
+            Self::Reported(Some(name)) => write!(f, "the queue manager found profile {name}"),
+            Self::Reported(None) => f.write_str("the queue manager says so"),
+        }
+    }
+}
+
+impl fmt::Display for Off {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (title, cause) = (self.switch.title(), &self.cause);
+        write!(f, "{title} security is switched off, because {cause}")
+    }
+}
+
 impl Off {
     pub fn reason(&self, sources: &Sources) -> String {
-        let place = self
-            .origin
-            .map_or("`--set zos.switches`".to_owned(), |span| {
-                sources.place(span).to_string()
-            });
-        format!(
-            "{} security is switched off, because {} ({place})",
-            self.switch.title(),
-            self.cause
-        )
+        match self.origin {
+            Some(origin) => format!("{self} ({})", sources.place(origin)),
+            None => format!("{self} (`--set zos.switches`)"),
+        }
     }
 }
 
@@ -118,30 +154,23 @@ impl Switches {
         settings: &Settings,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, BuildError> {
-        settings
-            .list("zos.switches")
-            .try_for_each(check_profile_name)?;
-        let mut switches = Self::default();
-        let names = [Some(&site.qmgr), site.group.as_ref()];
-        switches.qualifiers = names.into_iter().flatten().cloned().collect();
-        for (switch, ending, title) in SWITCHES {
-            let is_level = matches!(switch, Switch::QueueManager | Switch::Group);
-            if is_level && site.group.is_none() {
+        let given: Vec<&str> = settings.list("zos.switches").collect();
+        given.iter().copied().try_for_each(check_profile_name)?;
+        let mut switches = Self {
+            qualifiers: Vec::from_iter([&site.qmgr].into_iter().chain(&site.group).cloned()),
+            ..Self::default()
+        };
+        for switch in Switch::ALL {
+            if matches!(switch, Switch::QueueManager | Switch::Group) && site.group.is_none() {
                 continue;
             }
-            let in_files = switches.read(switch, site, manager, settings);
-            let is_about = |message: &&SwitchMessage| {
-                let profile = message
-                    .profile
-                    .as_ref()
-                    .map(|(name, _)| name.splitn(3, '.').nth(2));
-                profile.map_or(message.switch == title, |own| own == Some(ending))
-            };
+            let in_files = switches.read(switch, site, manager, &given);
+            let is_about = |message: &&SwitchMessage| switch.is_subject_of(message);
             match messages.iter().rfind(is_about) {
                 Some(message) if message.on => {
-                    diagnostics
-                        .list
-                        .extend(in_files.map(|off| disagreement(message, &off)));
+                    if let Some(off) = in_files {
+                        diagnostics.push(disagreement(message, &off));
+                    }
                     switches.confirmed.push((switch, message.clone()));
                 }
                 Some(message) => switches.off.push(reported_off(switch, message)),
@@ -151,43 +180,41 @@ impl Switches {
                 switches.choose_levels();
             }
         }
-        diagnostics
-            .list
-            .extend(messages.iter().find_map(healthy_state));
+        if let Some(notice) = messages.iter().find_map(healthy_state) {
+            diagnostics.push(notice);
+        }
         Ok(switches)
     }
 
+    /// `given` are the switch profiles that a setting names.
     fn read(
         &self,
         switch: Switch,
         site: &Site,
         manager: &dyn Manager,
-        settings: &Settings,
+        given: &[&str],
     ) -> Option<Off> {
-        let class = site.class(switch.protects());
+        let off = |cause, origin| Off {
+            switch,
+            cause,
+            origin,
+        };
+        let (ending, _, protects) = switch.definition();
+        let class = site.class(protects);
         if let Some(origin) = manager.deactivation(class) {
-            let cause = format!("class {} is not active", class.0);
-            return Some(Off {
-                switch,
-                cause,
-                origin: Some(origin),
-            });
+            return Some(off(Cause::InactiveClass(class), Some(origin)));
         }
         let profile = |qualifier: &Name, word: &str| {
-            let name = format!("{qualifier}.{word}.{}", switch.ending());
+            let name = format!("{qualifier}.{word}.{ending}");
             let origin = manager.switch_profile(site.class(Protects::Administration), &name);
-            let is_set = settings
-                .list("zos.switches")
-                .any(|own| own.eq_ignore_ascii_case(&name));
-            (is_set || origin.is_some()).then(|| Off {
-                switch,
-                cause: format!("profile {name} exists"),
-                origin,
-            })
+            let is_given = given.iter().any(|given| given.eq_ignore_ascii_case(&name));
+            (is_given || origin.is_some()).then(|| off(Cause::Profile(name.into()), origin))
         };
         let (first, rest) = self.qualifiers.split_first()?;
-        profile(first, "NO")
-            .or_else(|| profile(rest.first()?, "NO").filter(|_| profile(first, "YES").is_none()))
+        match (profile(first, "NO"), rest) {
+            (None, [group]) if profile(first, "YES").is_none() => profile(group, "NO"),
+            (off, _) => off,
+        }
     }
 
     /// In a queue sharing group, either name can be taken out of use. MQ refuses to drop both.
@@ -203,24 +230,25 @@ impl Switches {
 
     /// Why the checks of this switch are not made.
     pub fn off(&self, switch: Switch) -> Option<&Off> {
-        self.off
-            .iter()
-            .find(|off| off.switch == Switch::Subsystem || off.switch == switch)
+        let mut all = self.off.iter();
+        all.find(|off| off.switch == Switch::Subsystem || off.switch == switch)
     }
 
+    /// With the subsystem off, the other switches make no difference.
     pub fn all_off(&self) -> &[Off] {
-        &self.off
+        let subsystem = self.off(Switch::Subsystem);
+        subsystem.map_or(&self.off, std::slice::from_ref)
     }
 
     pub(super) fn confirmation(&self, switch: Switch) -> Option<&SwitchMessage> {
-        let found = self.confirmed.iter().find(|(own, _)| *own == switch);
+        let found = self.confirmed.iter().find(|(about, _)| *about == switch);
         found.map(|(_, message)| message)
     }
 }
 
 /// A misspelt name would leave its checks on, and so change verdicts without a word.
 fn check_profile_name(name: &str) -> Result<(), BuildError> {
-    let endings = SWITCHES.map(|(_, ending, _)| ending);
+    let endings = Switch::ALL.map(Switch::ending);
     let upper = name.to_ascii_uppercase();
     match upper.splitn(3, '.').collect::<Vec<_>>().as_slice() {
         [owner, "NO" | "YES", ending] if !owner.is_empty() && endings.contains(ending) => Ok(()),
@@ -232,40 +260,32 @@ fn check_profile_name(name: &str) -> Result<(), BuildError> {
 }
 
 fn reported_off(switch: Switch, message: &SwitchMessage) -> Off {
-    let cause = match &message.profile {
-        Some((name, true)) => format!("the queue manager found profile {name}"),
-        _ => "the queue manager says so".to_owned(),
-    };
+    let found = message.profile.clone().filter(|(_, found)| *found);
     Off {
         switch,
-        cause,
+        cause: Cause::Reported(found.map(|(name, _)| name)),
         origin: Some(message.span),
     }
 }
 
 fn disagreement(message: &SwitchMessage, off: &Off) -> Diagnostic {
-    let text = format!(
-        "{} security was on at start-up, although {}",
-        off.switch.title(),
-        off.cause
-    );
+    let (title, cause) = (off.switch.title(), &off.cause);
+    let text = format!("{title} security was on at start-up, although {cause}");
     let help =
         "the message is believed; MQ reads switches again at `REFRESH SECURITY` or a restart";
-    let mut warning = Diagnostic::new(Kind::Warning, message.span, text).help(help);
-    warning.labels.extend(
-        off.origin
-            .map(|origin| (origin, "this turns it off".to_owned())),
-    );
-    warning
+    let warning = Diagnostic::warning(message.span, text).help(help);
+    match off.origin {
+        Some(origin) => warning.label(origin, "this turns it off"),
+        None => warning,
+    }
 }
 
 fn healthy_state(message: &SwitchMessage) -> Option<Diagnostic> {
-    let (name, _) = message
-        .profile
-        .as_ref()
-        .filter(|(_, found)| message.on && !found)?;
+    let (true, Some((name, false))) = (message.on, &message.profile) else {
+        return None;
+    };
     let text = format!(
         "\"not found\" is the healthy state: defining `{name}` would turn these checks off"
     );
-    Some(Diagnostic::new(Kind::Notice, message.span, text))
+    Some(Diagnostic::notice(message.span, text))
 }

@@ -145,6 +145,15 @@ impl RuleEntry {
         matches!(self.permission, Some(Permission::Allow | Permission::Log))
     }
 
+    /// Its `NEXTKEY`, which is followed only from an entry that prevents.
+    pub fn passes_to(&self) -> Option<&CompactString> {
+        if self.allows() {
+            None
+        } else {
+            self.nextkey.as_ref()
+        }
+    }
+
     pub fn serves(&self, service: &str) -> bool {
         self.services
             .is_none_or(|services| services.contains(service))

@@ -1,74 +1,18 @@
 //! How ACF2 validates access to a resource.
 
 use std::borrow::Cow;
+use std::ptr;
 
 use smallvec::SmallVec;
 
-use super::{Acf2, RuleSet, RuleSets, VOCABULARY, story};
-use crate::model::{Field, Key, Name, Request, Run, Value, Verdict, date_number};
+use super::Acf2;
+use super::facts::{Ending, Fact, LONGEST_CHAIN};
+use super::rule_set::{RuleSet, RuleSets};
+use super::search::Search;
+use crate::model::{Name, Run, Verdict};
 use crate::syntax::zos::acf2::{Permission, RuleEntry, Who};
 use crate::systems::saf::manager::{Answer, Ask, Manager, Purpose};
-
-/// The most rule sets that one validation may go through.
-pub(super) const LONGEST_CHAIN: usize = 25;
-
-/// What the entries of one set are matched against.
-#[derive(Clone, Copy)]
-pub(super) struct Environment<'a> {
-    pub acf2: &'a Acf2,
-    pub asker: &'a Request,
-    /// What the key leaves of the name, from its period on.
-    pub rest: &'a str,
-    pub service: &'static str,
-    /// The one role of this pass, or none.
-    pub role: &'a [Name],
-    /// Fields that an explanation sets aside, to find the entries that nearly match.
-    pub ignored: &'a [Field],
-}
-
-impl Key for Environment<'_> {
-    fn value(&self, field: Field) -> Value<'_> {
-        match field {
-            _ if self.ignored.contains(&field) => Value::Unchecked,
-            Field::Name => Value::Text(self.rest),
-            Field::Action => Value::Text(self.service),
-            Field::Date => Value::Number(date_number(
-                self.asker.date.unwrap_or_else(|| self.acf2.today()),
-            )),
-            _ => self.asker.value(field),
-        }
-    }
-
-    fn groups(&self) -> &[Name] {
-        self.role
-    }
-}
-
-/// How one pass through the rule sets ends.
-#[derive(Clone, Copy)]
-pub(super) enum Ending<'a> {
-    NoSet,
-    NoEntry(&'a RuleSet),
-    Entry(&'a RuleEntry),
-    /// This entry's `NEXTKEY` names no set.
-    MissingKey(&'a RuleEntry),
-    /// This entry's `NEXTKEY` names a set a second time, or one too many.
-    Endless(&'a RuleEntry),
-}
-
-impl<'a> Ending<'a> {
-    pub fn entry(self) -> Option<&'a RuleEntry> {
-        match self {
-            Self::NoSet | Self::NoEntry(_) => None,
-            Self::Entry(entry) | Self::MissingKey(entry) | Self::Endless(entry) => Some(entry),
-        }
-    }
-
-    /// Whether no further role is tried.
-    fn is_final(self) -> bool {
-        matches!(self, Self::Entry(entry) if entry.allows() || matches!(entry.who, Who::User(_)))
-    }
-}
+use crate::systems::saf::request::RESOURCE;
 
 impl Acf2 {
     pub(super) fn decide(&self, ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
@@ -81,27 +25,29 @@ impl Acf2 {
             Some(sets) => self.each_role(sets, &name, ask, run),
             None => Ending::NoSet,
         };
-        story::ending(self, ending, ask, &name, run);
-        let entry = ending.entry();
-        let mut verdict = Verdict {
-            logged: entry.is_none_or(|entry| entry.permission != Some(Permission::Allow)),
-            ..Verdict::new(
-                entry.is_some_and(RuleEntry::allows),
-                entry.map(|entry| entry.span),
-            )
-        };
+        run.tell(Fact::Ended(ask, ending, &name));
+        let (entry, user) = (ending.entry(), &ask.asker.user);
+        let allow = entry.is_some_and(RuleEntry::allows);
+        let mut verdict = Verdict::new(allow, entry.map(|entry| entry.span));
+        verdict.logged = entry.is_none_or(|entry| entry.permission != Some(Permission::Allow));
+        if !allow && run.wants_reason() {
+            if self.in_group && ask.asker.object_type != RESOURCE {
+                run.tell(Fact::DeniedInGroup);
+            }
+            if let Some(record) = self.options.scoped.get(user) {
+                run.tell(Fact::OutOfScope(*record));
+            }
+        }
         // Each API check lets a privileged logonid through anyway, and says so more plainly.
-        if let Some(privilege) = self.options.privileged.get(&ask.asker.user)
-            && !verdict.allow
+        if !allow
             && ask.purpose != Purpose::Reslevel
+            && let Some(&privilege) = self.options.privileged.get(user)
         {
-            story::privilege(privilege, ask.asker, run);
+            run.tell(Fact::Privileged(user, privilege));
             (verdict.allow, verdict.rule) = (true, privilege.origin);
         }
-        Answer {
-            verdict,
-            found: entry.is_some(),
-        }
+        let found = entry.is_some();
+        Answer { verdict, found }
     }
 
     fn each_role<'a>(
@@ -112,20 +58,22 @@ impl Acf2 {
         run: &mut Run<'_>,
     ) -> Ending<'a> {
         let roles = self.roles.of(ask.asker);
-        let mut passes = roles.chunks(1);
-        let (mut ending, mut met_role_set) =
-            self.chain(sets, name, passes.next().unwrap_or_default(), ask, run);
+        let (mut ending, mut met_role_set) = self.chain(sets, name, roles.first(), ask, run);
         if met_role_set && roles.is_empty() && ask.asker.groups.is_none() {
-            run.assume(|_| format!("{} has no role (give roles with `-g`)", ask.asker.who()));
+            run.tell(Fact::NoRole(ask));
         }
-        while met_role_set
-            && !ending.is_final()
-            && let Some(role) = passes.next()
-        {
+        for role in roles.iter().skip(1) {
+            if !met_role_set || is_final(ending) {
+                break;
+            }
             let next;
-            (next, met_role_set) = self.chain(sets, name, role, ask, run);
-            if next.is_final() || ending.entry().is_none() {
-                story::overruled_role(ending, next, run);
+            (next, met_role_set) = self.chain(sets, name, Some(role), ask, run);
+            if let Ending::Entry(denial) = ending
+                && next.entry().is_some_and(RuleEntry::allows)
+            {
+                run.tell(Fact::Overruled(denial.span));
+            }
+            if is_final(next) || ending.entry().is_none() {
                 ending = next;
             }
         }
@@ -137,48 +85,54 @@ impl Acf2 {
         &'a self,
         sets: &'a RuleSets,
         name: &str,
-        role: &[Name],
+        role: Option<&Name>,
         ask: &Ask<'_>,
         run: &mut Run<'_>,
     ) -> (Ending<'a>, bool) {
         let Some((mut set, mut after_key)) = sets.select(name) else {
             return (Ending::NoSet, false);
         };
-        story::selection(sets, set, name, after_key, run);
+        if run.is_tracing()
+            && after_key.is_empty()
+            && let Some((first, _)) = name.split_once('.')
+            && let Some(hidden) = sets.matching(first)
+            && !ptr::eq(hidden, set)
+        {
+            run.tell(Fact::Hidden(hidden, name));
+        }
         let mut visited: SmallVec<[&RuleSet; 4]> = SmallVec::new();
         let ending = loop {
             visited.push(set);
             let Some(rest) = set.rest(name, after_key) else {
-                story::wrong_prefix(set, run);
+                run.tell(Fact::WrongPrefix(set));
                 break Ending::NoEntry(set);
             };
-            let service = VOCABULARY.word(ask.level);
-            let environment = Environment {
+            let search = Search {
                 acf2: self,
-                asker: ask.asker,
+                set,
+                ask,
                 rest,
-                service,
                 role,
-                ignored: &[],
             };
-            let winner = set.table.first(&environment, run);
-            story::search(set, environment, winner, ask, run);
-            let Some(entry) = winner.map(|row| &row.value.entry) else {
+            let Some(entry) = search.winner(run) else {
                 break Ending::NoEntry(set);
             };
-            let Some(key) = entry.nextkey.as_ref().filter(|_| !entry.allows()) else {
+            let Some(key) = entry.passes_to() else {
                 break Ending::Entry(entry);
             };
             let Some(next) = sets.with_key(key) else {
-                break Ending::MissingKey(entry);
+                break Ending::MissingKey(entry, key);
             };
-            if visited.len() == LONGEST_CHAIN
-                || visited.iter().any(|seen| std::ptr::eq(*seen, next))
-            {
-                break Ending::Endless(entry);
+            if visited.len() == LONGEST_CHAIN || visited.iter().any(|seen| ptr::eq(*seen, next)) {
+                break Ending::Endless(entry, key);
             }
             (set, after_key) = (next, "");
         };
         (ending, visited.iter().any(|set| set.head.roleset))
     }
+}
+
+/// Whether no further role is tried.
+fn is_final(ending: Ending<'_>) -> bool {
+    matches!(ending, Ending::Entry(entry) if entry.allows() || matches!(entry.who, Who::User(_)))
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::rule_set::{Compiled, RECORD};
-use super::{Acf2, RuleSet, RuleSets, VOCABULARY, masks};
+use super::masks::{self, Whom};
+use super::rule_set::{Compiled, RuleSet, RuleSets};
+use super::{Acf2, VOCABULARY};
 use crate::model::{Field, Glob, Name, Pattern, Row, Test, fingerprint};
-use crate::syntax::zos::acf2::Who;
+use crate::syntax::zos::acf2::RuleEntry;
 use crate::systems::saf::manager::{Guard, Purpose, Survey};
-use crate::systems::saf::matches;
+use crate::systems::saf::names::matches;
 
 /// A way for a name to come to a rule set.
 #[derive(Hash)]
@@ -28,78 +29,71 @@ impl Route {
         if let Some(prefix) = &set.head.prefix {
             return vec![Self::After(masks::leading(prefix))];
         }
-        let first = (!key.contains('.')).then(|| Self::After(masks::leading(key)));
-        let whole = key
-            .contains(['.', '*'])
-            .then(|| Self::Whole(masks::key(key)));
         let passed_on = sets.targets.contains_key(key).then_some(Self::PassedOn);
-        [first, whole, passed_on].into_iter().flatten().collect()
+        Self::by_key(key).chain(passed_on).collect()
     }
 
-    /// `None` if the mask matches nothing that comes this way.
-    fn names(&self, mask: Option<&str>) -> Option<Option<Pattern>> {
-        let rest = masks::rest(mask);
+    fn by_key(key: &str) -> impl Iterator<Item = Self> + use<> {
+        let first = (!key.contains('.')).then(|| Self::After(masks::leading(key)));
+        let is_for_whole = key.contains(['.', '*']);
+        let whole = is_for_whole.then(|| Self::Whole(masks::key(key)));
+        first.into_iter().chain(whole)
+    }
+
+    /// Whether the mask matches anything that comes this way.
+    fn admits(&self, mask: Option<&str>) -> bool {
+        matches!(self, Self::After(_)) || matches(&Pattern::Glob(masks::rest(mask)), "")
+    }
+
+    /// The names that come this way, and that a mask which it admits matches. `None` for all.
+    fn names(&self, mask: Option<&str>) -> Option<Pattern> {
         match self {
-            Self::After(start) => Some(Some(
-                Glob::new([start.atoms(), rest.atoms()].concat()).into(),
-            )),
-            _ if !matches(&Pattern::Glob(rest), "") => None,
-            Self::Whole(names) => Some(Some(names.clone())),
-            Self::PassedOn => Some(None),
+            Self::After(start) => {
+                Some(Glob::new([start.atoms(), masks::rest(mask).atoms()].concat()).into())
+            }
+            Self::Whole(names) => Some(names.clone()),
+            Self::PassedOn => None,
         }
     }
 }
 
 pub(super) fn survey(acf2: &Acf2, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
-    for (user, privilege) in acf2
-        .options
-        .privileged
-        .iter()
-        .filter(|_| survey.purpose != Purpose::Reslevel)
-    {
-        let tests = vec![(Field::User, Pattern::Exact(user.clone()))];
-        each(Guard::new(
-            None,
-            tests,
-            fingerprint("privileged"),
-            privilege.origin,
-        ));
+    if survey.purpose != Purpose::Reslevel {
+        for (user, privilege) in &acf2.options.privileged {
+            let user = Pattern::Exact(user.clone());
+            each(Guard::on_users(user, "privileged", privilege.origin));
+        }
     }
     let Some(sets) = acf2.sets(survey.space, survey.purpose) else {
         return;
     };
     let holders = role_guards(acf2, sets, each);
     for set in sets.iter() {
-        let head = &set.head;
         // A key takes its names away from every less specific one, whatever its entries say.
-        if let Some(key) = &head.key {
-            let first =
-                (!key.contains('.')).then(|| Route::After(masks::leading(key)).names(Some("-")));
-            let whole = key.contains(['.', '*']).then(|| masks::key(key));
-            for names in first.flatten().flatten().into_iter().chain(whole) {
-                each(Guard::new(
-                    Some(names),
-                    Vec::new(),
-                    fingerprint(("key", key)),
-                    None,
-                ));
+        if let Some(key) = &set.head.key {
+            for route in Route::by_key(key) {
+                let (names, meaning) = (route.names(Some("-")), fingerprint(("key", key)));
+                each(Guard::new(names, Vec::new(), meaning, None));
             }
         }
         for route in Route::all(set, sets) {
-            let table = fingerprint((&head.key, &route));
+            let table = fingerprint((&set.head.key, &route));
             for row in set.table.rows() {
                 let Some(guard) = entry_guard(row, &route, table, survey) else {
                     continue;
                 };
-                match &row.value.entry.who {
-                    Who::Role(role) if role != "-" => {
-                        for_holders(guard, holders.get(role), acf2, each)
-                    }
-                    _ => each(guard),
+                if let Some(users) = role_of(&row.value.entry).and_then(|role| holders.get(role)) {
+                    for_holders(&guard, users, acf2, each);
                 }
+                each(guard);
             }
         }
     }
+}
+
+fn role_of(entry: &RuleEntry) -> Option<&str> {
+    let (whom, name) = masks::subject(&entry.who);
+    (whom == Whom::Role).then_some(name)
 }
 
 fn entry_guard(
@@ -109,72 +103,41 @@ fn entry_guard(
     survey: Survey<'_>,
 ) -> Option<Guard> {
     let entry = &row.value.entry;
-    let served = survey
-        .needs
-        .iter()
-        .filter(|(_, level)| entry.serves(VOCABULARY.word(*level)));
-    let served: Vec<_> = served.collect();
-    if served.is_empty() || row.tests.iter().any(|(field, _)| *field == RECORD) {
+    let mut served = survey.needs.to_vec();
+    served.retain(|(_, level)| entry.serves(VOCABULARY.word(*level)));
+    if served.is_empty() || entry.reccheck.is_some() || !route.admits(entry.mask()) {
         return None;
     }
-    let resources = route.names(entry.mask())?;
-    let askers = row
-        .tests
-        .iter()
-        .filter(|(field, _)| !matches!(field, Field::Name | Field::Action));
-    let mut tests: Vec<Test> = askers.cloned().collect();
+    let is_on_asker = |(field, _): &&Test| !matches!(field, Field::Name | Field::Action);
+    let mut tests: Vec<Test> = row.tests.iter().filter(is_on_asker).cloned().collect();
     if served.len() < survey.needs.len() {
-        let mut actions: Vec<Name> = served
-            .iter()
-            .map(|(action, _)| Name::const_new(action))
-            .collect();
+        let mut actions = Vec::from_iter(served.iter().map(|(action, _)| Name::const_new(action)));
         actions.dedup();
         tests.push((Field::Action, Pattern::OneOf(actions.into())));
     }
-    let nextkey = entry.nextkey.as_ref().filter(|_| !entry.allows());
-    let meaning = fingerprint((
-        table,
-        masks::subject(&entry.who),
-        entry.allows(),
-        nextkey,
-        served,
-    ));
+    let (allows, nextkey) = (entry.allows(), entry.passes_to());
+    let meaning = fingerprint((table, masks::subject(&entry.who), allows, nextkey, served));
     Some(Guard {
-        may_allow: entry.allows() || nextkey.is_some(),
-        rank: Some((table, entry.allows())),
-        ..Guard::new(resources, tests, meaning, row.origin)
+        may_allow: allows || nextkey.is_some(),
+        rank: Some((table, allows)),
+        ..Guard::new(route.names(entry.mask()), tests, meaning, row.origin)
     })
 }
 
 /// A `ROLE` entry hides later entries only in its own role's pass, so only the bare role is ranked.
-fn for_holders(
-    guard: Guard,
-    holders: Option<&Vec<Pattern>>,
-    acf2: &Acf2,
-    each: &mut dyn FnMut(Guard),
-) {
-    let is_bare = |users: &&Pattern| {
+fn for_holders(bare: &Guard, holders: &[Pattern], acf2: &Acf2, each: &mut dyn FnMut(Guard)) {
+    let is_bare = |users: &Pattern| {
         matches!(users, Pattern::Member(group) if group.members.is_empty())
-            && guard.tests.iter().any(|(_, own)| own == *users)
+            && bare.tests.iter().any(|(_, pattern)| pattern == users)
     };
-    for users in holders
-        .into_iter()
-        .flatten()
-        .filter(|users| !is_bare(users))
-    {
-        let others = guard
-            .tests
-            .iter()
-            .filter(|(field, _)| *field != Field::User)
-            .cloned();
-        each(Guard {
-            tests: others.chain([(Field::User, users.clone())]).collect(),
-            meaning: fingerprint((guard.meaning, acf2.roles.fingerprint)),
-            rank: None,
-            ..guard.clone()
-        });
+    for users in holders.iter().filter(|users| !is_bare(users)) {
+        let mut guard = bare.clone();
+        guard.tests.retain(|(field, _)| *field != Field::User);
+        guard.tests.push((Field::User, users.clone()));
+        guard.meaning = fingerprint((bare.meaning, acf2.roles.fingerprint));
+        guard.rank = None;
+        each(guard);
     }
-    each(guard);
 }
 
 /// Gives the guards that tell the holders of roles apart, and returns who holds each role.
@@ -183,30 +146,18 @@ fn role_guards(
     sets: &RuleSets,
     each: &mut dyn FnMut(Guard),
 ) -> BTreeMap<Name, Vec<Pattern>> {
-    let entries = || {
-        sets.iter()
-            .filter(|set| set.head.roleset)
-            .flat_map(RuleSet::entries)
-    };
+    let role_sets = || sets.iter().filter(|set| set.head.roleset);
+    let entries = || role_sets().flat_map(RuleSet::entries);
     if entries().next().is_none() {
         return BTreeMap::new();
     }
-    let named = entries().filter_map(|entry| match &entry.who {
-        Who::Role(role) if role != "-" => Some(role),
-        _ => None,
-    });
-    let holders = acf2.roles.holders(named);
+    let holders = acf2.roles.holders(entries().filter_map(role_of));
+    let mut set_apart =
+        |users: &Pattern| each(Guard::on_users(users.clone(), acf2.roles.fingerprint, None));
     // Any further role is a further pass, which matters once a pass can end in someone's own denial.
-    let passes_matter =
-        entries().any(|entry| !entry.allows() && masks::subject(&entry.who) != (3, ""));
-    let all = holders.values().flatten().filter(|_| passes_matter);
-    for users in all.chain(acf2.roles.exclusions()) {
-        each(Guard::new(
-            None,
-            vec![(Field::User, users.clone())],
-            acf2.roles.fingerprint,
-            None,
-        ));
+    if entries().any(|entry| !entry.allows() && masks::subject(&entry.who) != masks::EVERYONE) {
+        holders.values().flatten().for_each(&mut set_apart);
     }
+    acf2.roles.exclusions().for_each(set_apart);
     holders
 }

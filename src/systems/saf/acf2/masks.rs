@@ -17,7 +17,7 @@ pub(super) static NAME_WILDCARDS: Wildcards = Wildcards {
 };
 
 pub(super) static UID_WILDCARDS: Wildcards = Wildcards {
-    parse: |text| Ok(uid(text).unwrap_or_else(Pattern::anything)),
+    parse: |text| Ok(uid(significant_uid(text)).unwrap_or_else(Pattern::anything)),
     ..NAME_WILDCARDS
 };
 
@@ -37,16 +37,14 @@ fn positions(text: &str, chars: Chars) -> Vec<Atom> {
 }
 
 /// A `$KEY` against a whole name. A dash in it is a dash.
-pub(crate) fn key(text: &str) -> Pattern {
+pub(super) fn key(text: &str) -> Pattern {
     Glob::new(positions(text, Chars::Any)).into()
 }
 
 /// A `$KEY` or a `$PREFIX` against leading qualifiers.
 pub(super) fn leading(text: &str) -> Glob {
-    Glob::of_words(
-        '.',
-        text.split('.').map(|word| Some(positions(word, QUALIFIER))),
-    )
+    let words = text.split('.').map(|word| Some(positions(word, QUALIFIER)));
+    Glob::of_words('.', words)
 }
 
 /// Any first qualifier.
@@ -68,32 +66,27 @@ fn qualifier(text: &str) -> Option<Vec<Atom>> {
 
 /// An entry's mask against the rest of a name, which starts with its period unless it is empty.
 pub(super) fn rest(mask: Option<&str>) -> Glob {
-    let words = mask
-        .into_iter()
-        .flat_map(|mask| mask.split('.'))
-        .map(qualifier);
-    Glob::of_words('.', [Some(Vec::new())].into_iter().chain(words))
+    let words = mask.into_iter().flat_map(|mask| mask.split('.'));
+    let before_period = Some(Vec::new());
+    Glob::of_words('.', [before_period].into_iter().chain(words.map(qualifier)))
 }
 
 /// The part of a UID mask that can fail to match.
-pub(crate) fn significant_uid(mask: &str) -> &str {
+fn significant_uid(mask: &str) -> &str {
     mask.strip_suffix('-').unwrap_or(mask).trim_end_matches('*')
 }
 
-/// A UID mask is a prefix of a string that is padded with blanks. `None` is everyone.
+/// The significant part of a UID mask: a prefix of a string that is padded with blanks.
+/// `None` is everyone.
 pub(super) fn uid(mask: &str) -> Option<Pattern> {
-    let mask = significant_uid(mask);
     let required = mask.trim_end_matches([' ', '*']);
     let mut atoms = positions(required, Chars::Any);
     for c in mask.chars().skip(required.chars().count()) {
-        atoms.extend([
-            Atom::MayEnd,
-            if c == '*' {
-                Atom::One(Chars::Any)
-            } else {
-                Atom::Text(" ".into())
-            },
-        ]);
+        atoms.push(Atom::MayEnd);
+        atoms.push(match c {
+            '*' => Atom::One(Chars::Any),
+            _ => Atom::Text(" ".into()),
+        });
     }
     atoms.push(Atom::Run(Chars::Any));
     (!mask.is_empty()).then(|| Glob::new(atoms).into())
@@ -112,12 +105,8 @@ pub(super) fn id(mask: &str) -> Pattern {
 
 /// A list, with commas, that holds `name`.
 pub(super) fn list_with(name: &Name) -> Pattern {
-    Glob::new([
-        Atom::WordsBefore(','),
-        Atom::Text(name.clone()),
-        Atom::WordsAfter(','),
-    ])
-    .into()
+    let name = Atom::Text(name.clone());
+    Glob::new([Atom::WordsBefore(','), name, Atom::WordsAfter(',')]).into()
 }
 
 /// What a place in a mask is, the most specific first.
@@ -132,28 +121,21 @@ pub(super) enum Rank {
     OpenEnd,
 }
 
-fn rank(byte: u8) -> Rank {
-    match byte {
+pub(super) fn key_ranks(key: &str) -> impl Iterator<Item = Rank> {
+    key.bytes().map(|byte| match byte {
         b'*' => Rank::Star,
         _ => Rank::Literal(Collated::new(byte)),
-    }
-}
-
-pub(super) fn key_ranks(key: &str) -> impl Iterator<Item = Rank> {
-    key.bytes().map(rank)
+    })
 }
 
 /// Also for one qualifier of an entry's mask.
 pub(super) fn id_ranks(mask: &str) -> impl Iterator<Item = Rank> {
-    let start = mask.strip_suffix('-');
-    let dash = start.map(|start| {
-        if start.is_empty() {
-            Rank::LoneDash
-        } else {
-            Rank::Dash
-        }
-    });
-    key_ranks(start.unwrap_or(mask)).chain(dash)
+    let (start, dash) = match mask.strip_suffix('-') {
+        Some("") => ("", Some(Rank::LoneDash)),
+        Some(start) => (start, Some(Rank::Dash)),
+        None => (mask, None),
+    };
+    key_ranks(start).chain(dash)
 }
 
 fn mask_ranks(mask: &str) -> impl Iterator<Item = Rank> {
@@ -164,14 +146,25 @@ fn mask_ranks(mask: &str) -> impl Iterator<Item = Rank> {
     words.chain([if is_open { Rank::OpenEnd } else { Rank::End }])
 }
 
-/// Whom an entry is for, the same however it is spelt. The number orders the kinds.
-pub(crate) fn subject(who: &Who) -> (u8, &str) {
+/// The ways to say whom an entry is for, in the compiler's order.
+#[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub(super) enum Whom {
+    User,
+    AnyUser,
+    Role,
+    Uid,
+}
+
+pub(super) const EVERYONE: (Whom, &str) = (Whom::Uid, "");
+
+/// Whom an entry is for, the same however it is spelt.
+pub(super) fn subject(who: &Who) -> (Whom, &str) {
     match who {
-        Who::User(user) if user == "-" => (1, ""),
-        Who::User(user) => (0, user),
-        Who::Role(role) if role != "-" => (2, role),
-        Who::Uid(mask) => (3, significant_uid(mask)),
-        Who::Role(_) | Who::Unstated => (3, ""),
+        Who::User(user) if user == "-" => (Whom::AnyUser, ""),
+        Who::User(user) => (Whom::User, user),
+        Who::Role(role) if role != "-" => (Whom::Role, role),
+        Who::Uid(mask) => (Whom::Uid, significant_uid(mask)),
+        Who::Role(_) | Who::Unstated => EVERYONE,
     }
 }
 

@@ -1,16 +1,21 @@
 //! ACF2 as the security manager: one rule set is chosen, and its first matching entry decides.
 
 mod decide;
+mod facts;
+mod fix;
 mod guards;
+pub(super) mod lint;
 mod load;
-pub(crate) mod masks;
+mod log;
+mod masks;
 mod options;
 mod roles;
 mod rule_set;
+mod search;
 mod store;
-mod story;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -18,12 +23,16 @@ use std::sync::OnceLock;
 use jiff::civil::Date;
 
 pub(super) use self::load::read;
+pub(super) use self::log::LOG;
 use self::options::Options;
 use self::roles::Roles;
-pub(crate) use self::rule_set::{RuleSet, RuleSets};
-use self::rule_set::{SHIFT, SOURCE};
+use self::rule_set::{RuleSet, RuleSets, SHIFT, SOURCE};
 use super::classes::Class;
 use super::manager::{Answer, Ask, Guard, Manager, Purpose, Survey, Vocabulary};
+use super::names::split_first;
+use crate::broker::fix::{Candidate, Goal, NoFix};
+use crate::broker::lint::Finding;
+use crate::broker::log::{Lack, LoggedRequest};
 use crate::model::{Dimension, Domain, Field, Name, Request, Run, Wildcards};
 use crate::source::Span;
 
@@ -55,38 +64,40 @@ static VOCABULARY: Vocabulary = Vocabulary {
         Dimension::optional(SHIFT, NAME_LIST),
     ],
     wildcards: &masks::NAME_WILDCARDS,
+    operand: |service| format!("SERVICE({service})"),
     properties: &["object", "altuser", "type", "class", "source", "shift"],
     refresh_advice: "`F ACF2,REBUILD(type)` for each changed type, then `REFRESH SECURITY(*)` on the queue manager",
 };
 
-pub(crate) struct Acf2 {
-    pub types: BTreeMap<Name, RuleSets>,
+struct Acf2 {
+    types: BTreeMap<Name, RuleSets>,
     /// The same with the bare entries whose type nothing tells. The empty code is any other type.
     guessed: BTreeMap<Name, RuleSets>,
-    pub options: Options,
+    options: Options,
     roles: Roles,
     /// The queue manager is in a queue sharing group.
     in_group: bool,
     today: OnceLock<Date>,
     /// The last command that changes something.
-    pub last_command: Option<Span>,
+    last_command: Option<Span>,
 }
 
 impl Acf2 {
     /// A guessed type is good only for the resource that a request is about.
-    pub fn sets(&self, code: &str, purpose: Purpose) -> Option<&RuleSets> {
-        let guessed = self.guessed.get(code).or(self.guessed.get(""));
-        guessed
-            .filter(|_| matches!(purpose, Purpose::Direct | Purpose::Topic))
-            .or(self.types.get(code))
+    fn sets(&self, code: &str, purpose: Purpose) -> Option<&RuleSets> {
+        let guessed = match purpose {
+            Purpose::Direct | Purpose::Topic => self.guessed.get(code).or(self.guessed.get("")),
+            Purpose::Side | Purpose::Reslevel => None,
+        };
+        guessed.or(self.types.get(code))
     }
 
-    /// Each entry is in exactly one of these. Those whose type nothing tells have the empty code.
-    pub fn all_types(&self) -> impl Iterator<Item = (&Name, &RuleSets)> {
-        self.types.iter().chain(self.guessed.get_key_value(""))
+    /// The set that is tried first, and what its key leaves of the name.
+    fn select<'n>(&self, ask: &Ask<'n>) -> Option<(&RuleSet, &'n str)> {
+        self.sets(ask.space, ask.purpose)?.select(ask.resource)
     }
 
-    pub fn today(&self) -> Date {
+    fn today(&self) -> Date {
         *self.today.get_or_init(|| jiff::ZonedDateTime::now().date())
     }
 }
@@ -111,13 +122,9 @@ impl Manager for Acf2 {
     fn minds_case(&self) -> bool {
         let sets = self.types.values().flat_map(RuleSets::iter);
         let mut texts = sets.flat_map(|set| {
-            let head = set
-                .head
-                .key
-                .iter()
-                .chain(&set.head.prefix)
-                .map(Name::as_str);
-            head.chain(set.entries().filter_map(|entry| entry.mask()))
+            let head = set.head.key.iter().chain(&set.head.prefix);
+            let masks = set.entries().filter_map(|entry| entry.mask());
+            head.map(Name::as_str).chain(masks)
         });
         texts.any(|text| text.bytes().any(|byte| byte.is_ascii_lowercase()))
     }
@@ -142,51 +149,41 @@ impl Manager for Acf2 {
         None
     }
 
-    fn need(&self, ask: &Ask<'_>) -> String {
-        let service = format!("SERVICE({})", VOCABULARY.word(ask.level).to_uppercase());
-        if ask.purpose == Purpose::Topic {
-            service
-        } else {
-            format!("{service} in type {}", ask.space)
+    fn confirmation(&self, ask: &Ask<'_>) -> String {
+        let (mut key, mut rest) = split_first(ask.resource);
+        if let Some((set, after_key)) = self.select(ask) {
+            key = set.head.key.as_deref().unwrap_or(key);
+            rest = after_key.trim_start_matches('.');
         }
+        let name = match rest {
+            "" => String::new(),
+            _ => format!("RSRCNAME({rest}) "),
+        };
+        let who = match (&ask.asker.uid, ask.user()) {
+            (Some(uid), _) => format!("UID({uid})"),
+            (None, Some(user)) => format!("LID({user})"),
+            (None, None) => format!("ROLE({})", ask.first_group().map_or("-", Name::as_str)),
+        };
+        let (code, service) = (ask.space, VOCABULARY.spell(ask.level));
+        format!("SET RESOURCE({code})\nTEST {key}\n{name}{who} {service}\nEND")
     }
 
-    fn confirmation(&self, ask: &Ask<'_>) -> String {
-        let Ask {
-            asker,
-            space,
-            resource,
-            ..
-        } = ask;
-        let selected = self
-            .sets(space, ask.purpose)
-            .and_then(|sets| sets.select(resource));
-        let (first, rest) = resource.split_once('.').unwrap_or((resource, ""));
-        let (key, rest) = selected.map_or((first, rest), |(set, rest)| {
-            (
-                set.head.key.as_deref().unwrap_or(first),
-                rest.trim_start_matches('.'),
-            )
-        });
-        let name = if rest.is_empty() {
-            String::new()
-        } else {
-            format!("RSRCNAME({rest}) ")
-        };
-        let who = match &asker.uid {
-            Some(uid) => format!("UID({uid})"),
-            None if asker.user.is_empty() => format!(
-                "ROLE({})",
-                asker
-                    .groups
-                    .iter()
-                    .flatten()
-                    .next()
-                    .map_or("-", Name::as_str)
-            ),
-            None => format!("LID({})", asker.user),
-        };
-        let service = VOCABULARY.word(ask.level).to_uppercase();
-        format!("SET RESOURCE({space})\nTEST {key}\n{name}{who} SERVICE({service})\nEND")
+    fn changes(&self, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
+        fix::candidates(self, ask, goal)
+    }
+
+    fn false_switches(&self, code: &str) -> Vec<Finding> {
+        let entries = self.types.get(code).into_iter().flat_map(RuleSets::entries);
+        entries.filter_map(lint::false_switch).collect()
+    }
+
+    fn lack(&self, request: &Request) -> Option<Lack> {
+        let lack = Lack::new("uid", "the UID string (give `--uid`)");
+        request.uid.is_none().then_some(lack)
+    }
+
+    fn likely_cause(&self, logged: &LoggedRequest) -> String {
+        let user = logged.request.who();
+        format!("{user} has another UID string or other roles on the live system")
     }
 }

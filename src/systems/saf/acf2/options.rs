@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::masks;
 use crate::broker::BuildError;
 use crate::model::{Name, Pattern, Settings};
-use crate::source::{Diagnostic, Diagnostics, Kind, Span};
+use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::zos::acf2::{Record, RecordKind, Verb};
 use crate::systems::saf::classes::Class;
-use crate::systems::saf::matches;
+use crate::systems::saf::names::{matches, upper};
 
 /// ACF2's own CLASMAP entries for MQ.
 #[rustfmt::skip]
@@ -20,16 +20,28 @@ const BUILT_IN: [(&str, &str); 11] = [
 
 /// What lets a logonid through where the rules deny.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Privilege {
+pub(super) struct Privilege {
     pub word: &'static str,
     pub origin: Option<Span>,
 }
 
 #[derive(Debug)]
 struct Mapping {
+    mask: Name,
     classes: Pattern,
     code: Name,
     mixed_case: bool,
+}
+
+impl Mapping {
+    fn new(mask: &str, code: &str, mixed_case: bool) -> Self {
+        Self {
+            mask: mask.into(),
+            classes: masks::id(mask),
+            code: code.into(),
+            mixed_case,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -42,13 +54,13 @@ struct Safdef {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Options {
+pub(super) struct Options {
     /// In order of precedence.
     mappings: Vec<Mapping>,
     safdefs: Vec<Safdef>,
     pub privileged: BTreeMap<Name, Privilege>,
     /// Security administrators whose privilege holds only within a scope.
-    pub(super) scoped: BTreeMap<Name, Span>,
+    pub scoped: BTreeMap<Name, Span>,
 }
 
 /// A record as its commands leave it, with the places of those that set each privilege.
@@ -59,173 +71,131 @@ struct Merged {
 }
 
 impl Options {
-    pub(super) fn new(
+    pub fn new(
         records: Vec<Record>,
         settings: &Settings,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, BuildError> {
         let mut options = Self::default();
-        let mut mappings: Vec<(Name, Name, bool)> = Vec::new();
-        for pair in settings.list("acf2.clasmap").map(str::to_ascii_uppercase) {
-            let Some((class, code)) = pair
-                .split_once(':')
-                .filter(|(_, code)| (1..=3).contains(&code.len()))
-            else {
-                return Err(BuildError::Other(format!(
-                    "`{pair}` in `acf2.clasmap` is not of the form CLASS:TYP"
-                )));
+        let by_default =
+            |(class, code): (&str, &str)| Mapping::new(class, code, class.starts_with("MX"));
+        for pair in settings.list("acf2.clasmap").map(upper) {
+            let has_code = |(_, code): &(_, &str)| (1..=3).contains(&code.len());
+            let Some(pair) = pair.split_once(':').filter(has_code) else {
+                let why = format!("`{pair}` in `acf2.clasmap` is not of the form CLASS:TYP");
+                return Err(BuildError::Other(why));
             };
-            mappings.push((class.into(), code.into(), class.starts_with("MX")));
+            options.mappings.push(by_default(pair));
         }
-        for Merged {
-            record,
-            non_cncl,
-            security,
-        } in merged(records)
-        {
-            let has = |word| record.flag(word) == Some(true);
+        for merged in merged(records) {
+            let record = &merged.record;
             match record.kind {
-                RecordKind::Clasmap => match (record.value("RESOURCE"), record.value("RSRCTYPE")) {
-                    (Some(class), Some(code)) => {
-                        mappings.push((class.clone(), code.clone(), has("MIXED")))
-                    }
-                    _ => {
-                        let message = "without both `RESOURCE` and `RSRCTYPE`, this CLASMAP record is not applied";
-                        diagnostics.push(Diagnostic::new(Kind::Warning, record.span, message));
-                    }
-                },
-                RecordKind::Safdef => options.safdefs.extend(safdef(&record, diagnostics)),
-                _ if has("NON-CNCL") => {
-                    _ = options.privileged.insert(
-                        record.name,
-                        Privilege {
-                            word: "NON-CNCL",
-                            origin: Some(non_cncl),
-                        },
-                    )
-                }
-                _ if !has("SECURITY") || has("RSRCVLD") => {}
-                _ if record.value("SCPLIST").is_some() => {
-                    _ = options.scoped.insert(record.name, security)
-                }
-                _ => {
-                    _ = options.privileged.insert(
-                        record.name,
-                        Privilege {
-                            word: "SECURITY",
-                            origin: Some(security),
-                        },
-                    )
-                }
+                RecordKind::Clasmap => options.mappings.extend(clasmap(record, diagnostics)),
+                RecordKind::Safdef => options.safdefs.extend(safdef(record, diagnostics)),
+                _ => options.add_logonid(&merged),
             }
         }
         for logonid in settings.list("acf2.noncncl") {
-            options.privileged.insert(
-                logonid.to_ascii_uppercase().into(),
-                Privilege {
-                    word: "NON-CNCL",
-                    origin: None,
-                },
-            );
+            options.grant(upper(logonid), "NON-CNCL", None);
         }
         // The sort is stable, so a site's record stays ahead of the built-in one, and both of a mask.
-        mappings.extend(
-            BUILT_IN.map(|(class, code)| (class.into(), code.into(), class.starts_with("MX"))),
-        );
-        mappings.sort_by(|a, b| masks::id_ranks(&a.0).cmp(masks::id_ranks(&b.0)));
-        let mapping = |(class, code, mixed_case): (Name, Name, bool)| Mapping {
-            classes: masks::id(&class),
-            code,
-            mixed_case,
-        };
-        options.mappings = mappings.into_iter().map(mapping).collect();
-        let ranks = |safdef: &Safdef| {
-            safdef
-                .entity
-                .as_ref()
-                .map(|(mask, _)| masks::id_ranks(mask).collect::<Vec<_>>())
-        };
-        options
-            .safdefs
-            .sort_by_cached_key(|safdef| (safdef.entity.is_none(), ranks(safdef)));
+        let ranks = |mask: &Name| Vec::from_iter(masks::id_ranks(mask));
+        let (mappings, safdefs) = (&mut options.mappings, &mut options.safdefs);
+        mappings.extend(BUILT_IN.map(by_default));
+        mappings.sort_by_cached_key(|mapping| ranks(&mapping.mask));
+        safdefs.sort_by_cached_key(|safdef| match &safdef.entity {
+            Some((mask, _)) => (false, ranks(mask)),
+            None => (true, Vec::new()),
+        });
         Ok(options)
     }
 
+    fn add_logonid(&mut self, merged: &Merged) {
+        let (record, logonid) = (&merged.record, merged.record.name.clone());
+        let has = |word| record.flag(word) == Some(true);
+        if has("NON-CNCL") {
+            self.grant(logonid, "NON-CNCL", Some(merged.non_cncl));
+        } else if has("SECURITY") && !has("RSRCVLD") {
+            match record.value("SCPLIST") {
+                Some(_) => _ = self.scoped.insert(logonid, merged.security),
+                None => self.grant(logonid, "SECURITY", Some(merged.security)),
+            }
+        }
+    }
+
+    fn grant(&mut self, logonid: Name, word: &'static str, origin: Option<Span>) {
+        self.privileged.insert(logonid, Privilege { word, origin });
+    }
+
     pub fn type_code<'a>(&'a self, class: &'a str) -> &'a str {
-        let mapping = self
-            .mappings
-            .iter()
-            .find(|mapping| matches(&mapping.classes, class));
+        let mut mappings = self.mappings.iter();
+        let mapping = mappings.find(|mapping| matches(&mapping.classes, class));
         mapping.map_or(class.get(..3).unwrap_or(class), |mapping| &mapping.code)
     }
 
     pub fn folds(&self, code: &str) -> bool {
-        !self
-            .mappings
-            .iter()
-            .find(|mapping| mapping.code == code)
-            .is_some_and(|mapping| mapping.mixed_case)
+        let mapping = self.mappings.iter().find(|mapping| mapping.code == code);
+        mapping.is_none_or(|mapping| !mapping.mixed_case)
     }
 
     /// The SAFDEF that answers "found" when MQ looks for this profile.
-    pub(super) fn finding(&self, class: Class, profile: &str) -> Option<Span> {
-        let fits = |safdef: &&Safdef| {
-            matches(&safdef.classes, class.0)
-                && safdef
-                    .entity
-                    .as_ref()
-                    .is_none_or(|(_, names)| matches(names, profile))
-        };
-        self.safdefs
-            .iter()
-            .find(fits)
-            .filter(|safdef| safdef.finds)
-            .map(|safdef| safdef.span)
+    pub fn finding(&self, class: Class, profile: &str) -> Option<Span> {
+        let safdef = self.safdefs.iter().find(|safdef| {
+            let names = safdef.entity.as_ref().map(|(_, names)| names);
+            matches(&safdef.classes, class.0) && names.is_none_or(|names| matches(names, profile))
+        })?;
+        safdef.finds.then_some(safdef.span)
     }
 }
 
 fn merged(records: Vec<Record>) -> impl Iterator<Item = Merged> {
     let mut all: BTreeMap<(u8, Name), Merged> = BTreeMap::new();
-    for record in records {
+    for mut record in records {
         let (key, span) = ((record.kind as u8, record.name.clone()), record.span);
-        let sets = |word| record.flag(word).map(|_| span);
-        let (non_cncl, security) = (sets("NON-CNCL"), sets("SECURITY"));
-        let model = record
-            .value("USING")
-            .and_then(|name| all.get(&(key.0, name.clone())));
-        let copied = model
-            .map(|model| model.record.fields.clone())
-            .unwrap_or_default();
-        let mut merged = match (record.verb, all.remove(&key)) {
+        let model = record.value("USING").map(|name| (key.0, name.clone()));
+        let model = model.and_then(|model| all.get(&model));
+        let mut fields = model.map_or(Vec::new(), |model| model.record.fields.clone());
+        let (mut non_cncl, mut security) = (span, span);
+        match (record.verb, all.remove(&key)) {
             (Verb::Delete, _) => continue,
-            (Verb::Change, Some(old)) => old,
-            _ => Merged {
-                record: Record {
-                    fields: copied,
-                    name: key.1.clone(),
-                    ..record
-                },
-                non_cncl: span,
-                security: span,
-            },
-        };
-        for field in record.fields {
-            merged.record.fields.retain(|(word, _)| *word != field.0);
-            merged.record.fields.push(field);
+            (Verb::Change, Some(old)) => {
+                let set_by = |word, earlier| record.flag(word).map_or(earlier, |_| span);
+                non_cncl = set_by("NON-CNCL", old.non_cncl);
+                security = set_by("SECURITY", old.security);
+                fields = old.record.fields;
+            }
+            _ => {}
         }
-        merged.record.span = span;
-        merged.non_cncl = non_cncl.unwrap_or(merged.non_cncl);
-        merged.security = security.unwrap_or(merged.security);
+        for field in record.fields {
+            fields.retain(|(word, _)| *word != field.0);
+            fields.push(field);
+        }
+        record.fields = fields;
+        let merged = Merged {
+            record,
+            non_cncl,
+            security,
+        };
         all.insert(key, merged);
     }
     all.into_values()
 }
 
+fn clasmap(record: &Record, diagnostics: &mut Diagnostics) -> Option<Mapping> {
+    let (Some(class), Some(code)) = (record.value("RESOURCE"), record.value("RSRCTYPE")) else {
+        let message = "without both `RESOURCE` and `RSRCTYPE`, this CLASMAP record is not applied";
+        diagnostics.push(Diagnostic::warning(record.span, message));
+        return None;
+    };
+    let mixed_case = record.flag("MIXED") == Some(true);
+    Some(Mapping::new(class, code, mixed_case))
+}
+
 /// The record, if it answers MQ's look-ups of switch profiles.
 fn safdef(record: &Record, diagnostics: &mut Diagnostics) -> Option<Safdef> {
     let parameter = |key: &str| {
-        let mut items = record.field("RACROUTE")?.iter();
-        let value = items.find_map(|item| item.strip_prefix(key)?.strip_prefix('='))?;
+        let mut operands = record.field("RACROUTE")?.iter();
+        let value = operands.find_map(|operand| operand.strip_prefix(key)?.strip_prefix('='))?;
         Some(value.trim_matches(['\'', '(', ')']))
     };
     let classes = masks::id(parameter("CLASS")?);
@@ -239,23 +209,20 @@ fn safdef(record: &Record, diagnostics: &mut Diagnostics) -> Option<Safdef> {
             "this SAFDEF may answer for class {} in place of the rules; verdicts do not allow for it",
             class.0
         );
-        diagnostics.push(Diagnostic::new(Kind::Warning, record.span, message));
+        diagnostics.push(Diagnostic::warning(record.span, message));
         return None;
     }
-    if let Some(limit) = ["JOBNAME", "USERID", "PROGRAM", "RB"]
-        .into_iter()
-        .find(|word| record.field(word).is_some())
-    {
+    let limits = ["JOBNAME", "USERID", "PROGRAM", "RB"];
+    if let Some(limit) = limits.iter().find(|word| record.field(word).is_some()) {
         let message = format!(
             "this SAFDEF is limited by `{limit}`; it is taken to apply to the queue manager"
         );
-        diagnostics.push(Diagnostic::new(Kind::Notice, record.span, message));
+        diagnostics.push(Diagnostic::notice(record.span, message));
     }
+    let entity = parameter("ENTITYX").or(parameter("ENTITY"));
     Some(Safdef {
         classes,
-        entity: parameter("ENTITYX")
-            .or(parameter("ENTITY"))
-            .map(|mask| (mask.into(), masks::id(mask))),
+        entity: entity.map(|mask| (mask.into(), masks::id(mask))),
         finds: is("RETCODE", "0") && is("FUNCRET", "0"),
         span: record.span,
     })

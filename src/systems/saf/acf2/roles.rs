@@ -1,17 +1,17 @@
 //! Who has which role, by the `X(ROL)` records and `--members`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::masks;
-use crate::model::{Field, Group, Members, Name, Pattern, Request, Row, Table, Value, fingerprint};
+use crate::model::{Field, Members, Name, Pattern, Request, Row, Table, Value, fingerprint};
 use crate::syntax::zos::acf2::{Record, Verb};
+use crate::systems::saf::names::{self, upper};
 
 const DEEPEST_NESTING: usize = 25;
 
-pub(super) type Held = SmallVec<[Name; 4]>;
+type Held = SmallVec<[Name; 4]>;
 
 #[derive(Default, Hash)]
 struct Role {
@@ -45,13 +45,11 @@ impl Roles {
                 roles.remove(&record.name);
             }
             if record.verb != Verb::Delete {
-                roles
-                    .entry(record.name.clone())
-                    .or_default()
-                    .change(&record);
+                let role = roles.entry(record.name.clone()).or_default();
+                role.change(&record);
             }
         }
-        let members = members.folded(|name| name.to_ascii_uppercase().into());
+        let members = members.folded(upper);
         Self {
             of_logonids: Lists::new(&roles, false),
             of_roles: Lists::new(&roles, true),
@@ -62,16 +60,13 @@ impl Roles {
 
     /// In the order in which ACF2 tries them.
     pub fn of(&self, asker: &Request) -> Held {
-        let given = asker
-            .groups
-            .iter()
-            .flatten()
-            .chain(self.members.groups_of(&asker.user).into_iter().flatten());
-        let listed = self
-            .of_logonids
-            .holding(&asker.user)
-            .filter(|_| !asker.user.is_empty());
-        self.with_groups(given.chain(listed))
+        let (user, given) = (&asker.user, asker.groups.iter().flatten());
+        let mut listed = self.of_logonids.holding(user);
+        if user.is_empty() {
+            listed.clear();
+        }
+        let members = self.members.groups_of(user).into_iter().flatten();
+        self.with_groups(given.chain(members).chain(listed))
     }
 
     fn with_groups<'a>(&'a self, roles: impl Iterator<Item = &'a Name>) -> Held {
@@ -81,10 +76,7 @@ impl Roles {
         for _ in 0..DEEPEST_NESTING {
             let newest = held.iter().skip(done);
             let groups = newest.flat_map(|role| self.of_roles.holding(role));
-            let groups: Held = groups
-                .filter(|group| seen.insert(*group))
-                .cloned()
-                .collect();
+            let groups: Held = groups.filter(|role| seen.insert(*role)).cloned().collect();
             if groups.is_empty() {
                 break;
             }
@@ -97,52 +89,32 @@ impl Roles {
     /// For each role, tests on the user of which its holders pass at least one.
     pub fn holders<'a>(
         &'a self,
-        named: impl Iterator<Item = &'a Name>,
+        named: impl Iterator<Item = &'a str>,
     ) -> BTreeMap<Name, Vec<Pattern>> {
-        let mut groups: BTreeMap<Name, Group> = self.members.by_group();
-        let mut masks: Vec<(&Name, &Pattern)> = Vec::new();
-        let lists = [&self.of_logonids.included, &self.of_roles.included];
-        let nested = self
-            .of_roles
-            .included
-            .rows()
-            .iter()
-            .flat_map(|row| &row.tests)
-            .filter_map(|(_, own)| match own {
-                Pattern::Exact(role) => Some(role),
-                _ => None,
-            });
-        for role in named.chain(nested).chain(
-            lists
-                .into_iter()
-                .flat_map(Table::rows)
-                .map(|row| &row.value),
-        ) {
-            groups.entry(role.clone()).or_insert_with(|| Group {
-                name: role.clone(),
-                ..Group::default()
-            });
-        }
-        for row in self.of_logonids.included.rows() {
-            match (row.tests.first(), groups.get_mut(&row.value)) {
-                (Some((_, Pattern::Exact(user))), Some(group))
-                    if !self.of_logonids.excludes(&row.value, user) =>
-                {
-                    group.members.insert(user.clone());
-                }
-                (Some((_, mask @ Pattern::Glob(_))), _) => masks.push((&row.value, mask)),
-                _ => {}
+        let mut members = BTreeMap::from_iter(named.map(|role| (role, BTreeSet::new())));
+        for (user, roles) in self.members.iter() {
+            for role in roles {
+                members.entry(role).or_default().insert(user.clone());
             }
         }
-        let groups = groups
-            .into_iter()
-            .map(|(role, group)| (role, Pattern::Member(Arc::new(group))));
+        for (mask, group) in listed(&self.of_roles.included) {
+            members.entry(group).or_default();
+            if let Pattern::Exact(role) = mask {
+                members.entry(role).or_default();
+            }
+        }
+        let mut masked = Vec::new();
+        for (mask, role) in listed(&self.of_logonids.included) {
+            let users = members.entry(role).or_default();
+            match mask {
+                Pattern::Exact(user) if self.of_logonids.excludes(role, user) => {}
+                Pattern::Exact(user) => _ = users.insert(user.clone()),
+                _ => masked.push((role.clone(), mask.clone())),
+            }
+        }
+        let group = |(role, users)| (Name::from(role), names::group(role, users));
         let mut holders: BTreeMap<Name, Vec<Pattern>> = BTreeMap::new();
-        for (role, users) in groups.chain(
-            masks
-                .into_iter()
-                .map(|(role, mask)| (role.clone(), mask.clone())),
-        ) {
+        for (role, users) in members.into_iter().map(group).chain(masked) {
             for held in self.with_groups([&role].into_iter()) {
                 holders.entry(held).or_default().push(users.clone());
             }
@@ -152,13 +124,14 @@ impl Roles {
 
     /// The logonids that some role leaves out.
     pub fn exclusions(&self) -> impl Iterator<Item = &Pattern> {
-        self.of_logonids
-            .excluded
-            .rows()
-            .iter()
-            .flat_map(|row| &row.tests)
-            .map(|(_, users)| users)
+        listed(&self.of_logonids.excluded).map(|(mask, _)| mask)
     }
+}
+
+/// Each mask, with the role whose list it is on.
+fn listed(list: &Table<Name>) -> impl Iterator<Item = (&Pattern, &Name)> {
+    let rows = list.rows().iter();
+    rows.flat_map(|row| row.tests.iter().map(|(_, mask)| (mask, &row.value)))
 }
 
 impl Role {
@@ -197,12 +170,10 @@ impl Lists {
         }
     }
 
-    fn holding<'l>(&'l self, member: &str) -> impl Iterator<Item = &'l Name> + use<'l> {
+    fn holding(&self, member: &str) -> SmallVec<[&Name; 4]> {
         let key = [(Field::User, Value::Text(member))];
         let roles = self.included.matching(&key).map(|row| &row.value);
-        let roles: SmallVec<[&Name; 4]> =
-            roles.filter(|role| !self.excludes(role, member)).collect();
-        roles.into_iter()
+        roles.filter(|role| !self.excludes(role, member)).collect()
     }
 
     fn excludes(&self, role: &Name, member: &str) -> bool {

@@ -1,16 +1,16 @@
 //! Compiled rule sets, and the choice of one for a resource name.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::masks;
-use crate::model::{Field, Group, Name, Pattern, Row, Table, Test, Value, date_number};
+use super::masks::{self, Whom};
+use crate::model::{Field, Name, Pattern, Row, Table, Test, Value, date_number};
 use crate::source::Span;
-use crate::syntax::zos::acf2::{Form, RuleEntry, Services, Who};
+use crate::syntax::zos::acf2::{Form, RuleEntry, Services};
+use crate::systems::saf::names::{group, matches};
 
-pub(crate) const LONGEST_KEY: usize = 40;
+const LONGEST_KEY: usize = 40;
 pub(super) const SOURCE: Field = Field::Property("source");
 pub(super) const SHIFT: Field = Field::Property("shift");
 /// No request has it, since a record expression cannot be evaluated.
@@ -18,7 +18,7 @@ pub(super) const RECORD: Field = Field::Property("reccheck");
 
 /// What a set says of itself.
 #[derive(Clone, Debug)]
-pub(crate) struct Head {
+pub(super) struct Head {
     /// `None` for bare entries that hold under any first qualifier.
     pub key: Option<Name>,
     pub prefix: Option<Name>,
@@ -30,74 +30,52 @@ pub(crate) struct Head {
     pub text: Option<(Form, Span)>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Compiled {
-    pub entry: RuleEntry,
-    /// Its place in the order that is not used: as written, or as sorted if `$NOSORT` holds.
-    pub other_position: usize,
+impl Head {
+    pub fn form(&self) -> Option<Form> {
+        self.text.map(|(form, _)| form)
+    }
 }
 
 #[derive(Debug)]
-pub(crate) struct RuleSet {
+pub(super) struct Compiled {
+    pub entry: RuleEntry,
+    /// Its place in the order of the text.
+    pub written: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct RuleSet {
     pub head: Head,
     pub table: Table<Compiled>,
     /// Some entry depends on the date, the source, the shift or a record.
-    pub(super) is_conditional: bool,
-    pub(super) minds_uid: bool,
+    pub is_conditional: bool,
+    pub minds_uid: bool,
     /// The order of its text differs from the compiler's.
-    pub(super) is_reordered: bool,
+    pub is_reordered: bool,
     leading: Option<Pattern>,
 }
 
 impl RuleSet {
-    pub(super) fn new(head: Head, entries: Vec<RuleEntry>) -> Self {
-        let mut order: Vec<(usize, &RuleEntry)> = entries.iter().enumerate().collect();
-        order.sort_by(|(_, a), (_, b)| masks::compare(a, b));
-        let mut sorted_positions = vec![0; entries.len()];
-        for (position, (written, _)) in order.into_iter().enumerate() {
-            sorted_positions
-                .get_mut(written)
-                .into_iter()
-                .for_each(|own| *own = position);
-        }
-        let is_reordered = !sorted_positions.is_sorted();
-        let is_conditional = entries.iter().any(|entry| {
-            let names = [&entry.source, &entry.shift, &entry.reccheck];
-            names.iter().any(|name| name.is_some())
-                || entry.until.or(entry.active).is_some()
-                || entry.days.is_some()
-        });
+    pub fn new(head: Head, entries: Vec<RuleEntry>) -> Self {
+        let is_reordered = !entries.is_sorted_by(|a, b| masks::compare(a, b).is_le());
         let row = |(written, entry): (usize, RuleEntry)| {
-            let sorted = sorted_positions.get(written).copied().unwrap_or(written);
             let (tests, origin) = (tests(&entry), Some(entry.span));
-            Row::new(
-                tests,
-                Compiled {
-                    entry,
-                    other_position: if head.nosort { sorted } else { written },
-                },
-                origin,
-            )
+            Row::new(tests, Compiled { entry, written }, origin)
         };
         let mut rows: Vec<Row<Compiled>> = entries.into_iter().enumerate().map(row).collect();
-        if !head.nosort {
-            rows.sort_by_cached_key(|row| sorted_positions.get(row.value.other_position).copied());
+        if is_reordered && !head.nosort {
+            rows.sort_by(|a, b| masks::compare(&a.value.entry, &b.value.entry));
         }
-        let leading = head
-            .prefix
-            .as_deref()
-            .map(|prefix| masks::leading(prefix).into());
-        let minds_uid = rows
-            .iter()
-            .flat_map(|row| &row.tests)
-            .any(|(field, _)| *field == Field::Uid);
+        let fields = || rows.iter().flat_map(|row| &row.tests).map(|test| test.0);
         Self {
+            is_conditional: fields()
+                .any(|field| [Field::Date, SOURCE, SHIFT, RECORD].contains(&field))
+                || rows.iter().any(|row| row.value.entry.days.is_some()),
+            minds_uid: fields().any(|field| field == Field::Uid),
+            is_reordered,
+            leading: head.prefix.as_ref().map(|text| masks::leading(text).into()),
             head,
             table: Table::new(rows),
-            minds_uid,
-            is_conditional,
-            is_reordered,
-            leading,
         }
     }
 
@@ -111,38 +89,23 @@ impl RuleSet {
             return Some(after_key);
         };
         let end = name.match_indices('.').nth(prefix.matches('.').count());
-        let (start, rest) = name.split_at_checked(end.map_or(name.len(), |(at, _)| at))?;
-        crate::systems::saf::matches(leading, start).then_some(rest)
-    }
-
-    pub fn title(&self) -> String {
-        match (&self.head.key, self.head.text) {
-            (None, _) | (_, Some((Form::Bare, _))) => "the entries".to_owned(),
-            (Some(key), _) => format!("rule set {key}"),
-        }
+        let (start, rest) = name.split_at(end.map_or(name.len(), |(at, _)| at));
+        matches(leading, start).then_some(rest)
     }
 }
 
 fn tests(entry: &RuleEntry) -> Vec<Test> {
     let mut tests = Vec::with_capacity(3);
     tests.push((Field::Name, masks::rest(entry.mask()).into()));
-    tests.extend(match &entry.who {
-        Who::Uid(mask) => masks::uid(mask).map(|uids| (Field::Uid, uids)),
-        Who::User(user) if user != "-" => Some((Field::User, Pattern::Exact(user.clone()))),
-        Who::Role(role) if role != "-" => {
-            let role = Group {
-                name: role.clone(),
-                ..Group::default()
-            };
-            Some((Field::User, Pattern::Member(Arc::new(role))))
-        }
-        _ => None,
+    tests.extend(match masks::subject(&entry.who) {
+        (Whom::User, user) => Some((Field::User, Pattern::Exact(user.into()))),
+        (Whom::AnyUser, _) => None,
+        (Whom::Role, role) => Some((Field::User, group(role, BTreeSet::new()))),
+        (Whom::Uid, mask) => masks::uid(mask).map(|uids| (Field::Uid, uids)),
     });
     if let Some(services) = entry.services.filter(|services| *services != Services::ALL) {
-        tests.push((
-            Field::Action,
-            Pattern::OneOf(services.names().map(Name::const_new).collect()),
-        ));
+        let names = services.names().map(Name::const_new).collect();
+        tests.push((Field::Action, Pattern::OneOf(names)));
     }
     if entry.active.or(entry.until).is_some() {
         let period =
@@ -161,7 +124,7 @@ fn tests(entry: &RuleEntry) -> Vec<Test> {
 
 /// The rule sets of one type.
 #[derive(Debug, Default)]
-pub(crate) struct RuleSets {
+pub(super) struct RuleSets {
     /// The most specific key first.
     keyed: Table<RuleSet>,
     positions: HashMap<Name, usize>,
@@ -171,41 +134,37 @@ pub(crate) struct RuleSets {
 }
 
 impl RuleSets {
-    pub(super) fn new(sets: Vec<RuleSet>) -> Self {
+    pub fn new(sets: Vec<RuleSet>) -> Self {
         let mut targets = BTreeMap::new();
-        for entry in sets
-            .iter()
-            .flat_map(RuleSet::entries)
-            .filter(|entry| !entry.allows())
-        {
-            entry
-                .nextkey
-                .iter()
-                .for_each(|key| _ = targets.entry(key.clone()).or_insert(entry.span));
+        for entry in sets.iter().flat_map(RuleSet::entries) {
+            if let Some(key) = entry.passes_to() {
+                targets.entry(key.clone()).or_insert(entry.span);
+            }
         }
-        let (mut keyed, mut keyless): (Vec<_>, Vec<_>) =
-            sets.into_iter().partition(|set| set.head.key.is_some());
-        let key = |set: &RuleSet| set.head.key.clone().unwrap_or_default();
-        keyed.sort_by_cached_key(|set| masks::key_ranks(&key(set)).collect::<Vec<_>>());
-        let positions = keyed.iter().map(key).zip(0..).collect();
-        let row = |set: RuleSet| {
-            let origin = Some(set.head.span);
-            Row::new([(Field::Name, masks::key(&key(&set)))], set, origin)
-        };
+        let (mut keyed, mut keyless) = (Vec::with_capacity(sets.len()), None);
+        for set in sets {
+            match set.head.key.clone() {
+                Some(key) => keyed.push((key, set)),
+                None => keyless = Some(set),
+            }
+        }
+        keyed.sort_by_cached_key(|(key, _)| masks::key_ranks(key).collect::<Vec<_>>());
+        let row = |(key, set): (Name, _)| Row::new([(Field::Name, masks::key(&key))], set, None);
         Self {
+            positions: keyed.iter().map(|(key, _)| key.clone()).zip(0..).collect(),
             keyed: Table::new(keyed.into_iter().map(row).collect()),
-            positions,
-            keyless: keyless.pop(),
+            keyless,
             targets,
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &RuleSet> {
-        self.keyed
-            .rows()
-            .iter()
-            .map(|row| &row.value)
-            .chain(&self.keyless)
+        let keyed = self.keyed.rows().iter().map(|row| &row.value);
+        keyed.chain(&self.keyless)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &RuleEntry> {
+        self.iter().flat_map(RuleSet::entries)
     }
 
     pub fn with_key(&self, key: &str) -> Option<&RuleSet> {
@@ -219,12 +178,12 @@ impl RuleSets {
 
     /// The one set that is tried, and what its key leaves of the name.
     pub fn select<'n>(&self, name: &'n str) -> Option<(&RuleSet, &'n str)> {
-        let whole = (name.chars().count() <= LONGEST_KEY)
-            .then(|| self.matching(name))
-            .flatten();
-        whole.map(|set| (set, "")).or_else(|| {
-            let (first, rest) = name.split_at_checked(name.find('.').unwrap_or(name.len()))?;
-            Some((self.matching(first).or(self.keyless.as_ref())?, rest))
-        })
+        if name.chars().count() <= LONGEST_KEY
+            && let Some(set) = self.matching(name)
+        {
+            return Some((set, ""));
+        }
+        let (first, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
+        Some((self.matching(first).or(self.keyless.as_ref())?, rest))
     }
 }

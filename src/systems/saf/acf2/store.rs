@@ -13,6 +13,7 @@ use crate::syntax::zos::Word;
 use crate::syntax::zos::acf2::{
     Controls, Form, Permission, Reckey, RuleEntry, RuleLine, RuleText, Services, Who,
 };
+use crate::systems::saf::names::split_first;
 
 /// A rule set that can still be edited.
 #[derive(Clone)]
@@ -32,29 +33,23 @@ pub(super) struct Store {
 
 impl Store {
     pub fn new(folds: bool) -> Self {
-        Self {
-            sets: BTreeMap::new(),
-            folds,
-        }
+        let sets = BTreeMap::new();
+        Self { sets, folds }
     }
 
     fn folded(&self, word: &Word) -> Name {
-        if self.folds {
-            word.text.to_ascii_uppercase()
-        } else {
-            word.text.clone()
+        match self.folds {
+            true => word.text.to_ascii_uppercase(),
+            false => word.text.clone(),
         }
     }
 
     fn fold(&self, mut entry: RuleEntry) -> RuleEntry {
-        let names = entry
-            .mask
-            .iter_mut()
-            .map(|mask| &mut mask.text)
-            .chain(&mut entry.nextkey);
-        names
-            .filter(|_| self.folds)
-            .for_each(|name| name.make_ascii_uppercase());
+        if self.folds {
+            let mask = entry.mask.iter_mut().map(|mask| &mut mask.text);
+            let names = mask.chain(&mut entry.nextkey);
+            names.for_each(|name| name.make_ascii_uppercase());
+        }
         entry
     }
 
@@ -77,21 +72,16 @@ impl Store {
             return;
         }
         // A listing only repeats what is stored.
-        let is_news = |form| form != Form::Listing;
         if let Some(old) = old
-            .filter(|old| is_news(text.form) && old.head.text.is_none_or(|(form, _)| is_news(form)))
+            && ![old.head.form(), set.head.form()].contains(&Some(Form::Listing))
             && let Some(lost) = old.live().find(|entry| set.position_of(entry).is_none())
         {
-            let message = format!(
-                "this replaces the whole of the earlier rule set `{}`",
-                key.text
-            );
-            let remark = Diagnostic::new(Kind::Remark("replaced-rule-set"), key.span, message);
-            diagnostics.push(
-                remark
-                    .label(lost.span, "this entry is lost")
-                    .help("put all entries of one key and type in one set"),
-            );
+            let written = &key.text;
+            let message = format!("this replaces the whole of the earlier rule set `{written}`");
+            let remark = Diagnostic::new(Kind::Remark("replaced-rule-set"), key.span, message)
+                .label(lost.span, "this entry is lost")
+                .help("put all entries of one key and type in one set");
+            diagnostics.push(remark);
         }
         self.sets.insert(name, set);
     }
@@ -109,7 +99,9 @@ impl Store {
         match command.line {
             RuleLine::Controls(controls) if command.adds => self.control(&mut set.head, &controls),
             RuleLine::Controls(controls) => {
-                set.head.prefix.take_if(|_| controls.prefix.is_some());
+                if controls.prefix.is_some() {
+                    set.head.prefix = None;
+                }
                 set.head.nosort &= !controls.nosort;
             }
             RuleLine::Entry(entry) if command.adds => _ = set.add(self.fold(entry), diagnostics),
@@ -131,11 +123,9 @@ impl Store {
     }
 
     fn control(&self, head: &mut Head, controls: &Controls) {
-        head.prefix = controls
-            .prefix
-            .as_ref()
-            .map(|prefix| self.folded(prefix))
-            .or(head.prefix.take());
+        if let Some(prefix) = &controls.prefix {
+            head.prefix = Some(self.folded(prefix));
+        }
         head.nosort |= controls.nosort;
         head.roleset |= controls.roleset;
     }
@@ -145,30 +135,21 @@ impl Store {
         let entries = self.sets.values().flat_map(Stored::live);
         let targets: foldhash::HashSet<&Name> =
             entries.filter_map(|entry| entry.nextkey.as_ref()).collect();
-        let heads = self.sets.values().map(|set| &set.head);
-        let names = heads.filter_map(move |head| {
-            head.prefix
-                .as_ref()
-                .or(head.key.as_ref().filter(|key| !targets.contains(key)))
-        });
-        names
-            .filter_map(|name| name.split('.').next())
-            .map(Name::from)
+        self.sets.values().filter_map(move |Stored { head, .. }| {
+            let key = head.key.as_ref().filter(|key| !targets.contains(key));
+            Some(split_first(head.prefix.as_ref().or(key)?).0.into())
+        })
     }
 
     pub fn compile(self, honors_nosort: bool) -> RuleSets {
-        let compile = |Stored {
-                           mut head, entries, ..
-                       }| {
-            head.nosort &= honors_nosort;
+        let compile = |mut set: Stored| {
+            set.head.nosort &= honors_nosort;
             #[expect(
                 clippy::filter_map_identity,
                 reason = "unlike `flatten`, it keeps the allocation"
             )]
-            RuleSet::new(
-                head,
-                entries.into_iter().filter_map(|entry| entry).collect(),
-            )
+            let entries = set.entries.into_iter().filter_map(|entry| entry).collect();
+            RuleSet::new(set.head, entries)
         };
         RuleSets::new(self.sets.into_values().map(compile).collect())
     }
@@ -202,7 +183,7 @@ impl Stored {
 
     /// False if the compiler refuses the entry.
     fn add(&mut self, entry: RuleEntry, diagnostics: &mut Diagnostics) -> bool {
-        let declares_kind = self.head.text.is_some_and(|(form, _)| form != Form::Bare);
+        let declares_kind = self.head.form().is_some_and(|form| form != Form::Bare);
         if !declares_kind && self.by_environment.is_empty() {
             self.head.roleset |= matches!(entry.who, Who::Role(_) | Who::User(_));
         }
@@ -211,11 +192,7 @@ impl Stored {
             return false;
         }
         if let Some((_, other)) = self.position_of(&entry) {
-            let warning = Diagnostic::new(
-                Kind::Warning,
-                entry.span,
-                "this entry repeats an earlier one",
-            );
+            let warning = Diagnostic::warning(entry.span, "this entry repeats an earlier one");
             diagnostics.push(warning.label(other.span, "the same entry"));
         } else {
             self.by_environment
@@ -226,103 +203,58 @@ impl Stored {
     }
 
     fn refusal(&self, entry: &RuleEntry) -> Option<Diagnostic> {
-        let Head {
-            key,
-            prefix,
-            roleset,
-            span,
-            ..
-        } = &self.head;
-        if let (Some(mask), Some(key), None) = (
-            &entry.mask,
-            key.as_ref().filter(|key| key.contains('.')),
-            prefix,
-        ) {
+        let head = &self.head;
+        if let (Some(mask), Some(key), None) = (&entry.mask, &head.key, &head.prefix)
+            && let Some((first, _)) = key.split_once('.')
+        {
             let message =
                 "an entry cannot have a mask when the key has more than one qualifier (ACF70041)";
-            let first = key.split('.').next().unwrap_or_default();
             let help = format!(
                 "leave the mask out, or use `$KEY({first})` and move the other qualifiers into the masks"
             );
-            return Some(
-                Diagnostic::wrong(mask.span, message)
-                    .label(*span, "the key")
-                    .help(help),
-            );
+            let error = Diagnostic::wrong(mask.span, message).label(head.span, "the key");
+            return Some(error.help(help));
         }
-        match entry.who {
-            Who::Uid(_) if *roleset => {
-                return Some(
-                    Diagnostic::wrong(entry.span, "a role set cannot have a `UID` entry")
-                        .help("use `ROLE` or `USER`"),
-                );
+        let wrong = |message| Diagnostic::wrong(entry.span, message);
+        Some(match (&entry.who, head.roleset) {
+            (Who::Uid(_), true) => {
+                wrong("a role set cannot have a `UID` entry").help("use `ROLE` or `USER`")
             }
-            Who::Role(_) | Who::User(_) if !roleset => {
-                let help = "add `$ROLESET` to the set, or use `UID`";
-                return Some(
-                    Diagnostic::wrong(entry.span, "`ROLE` and `USER` are only for role sets")
-                        .help(help),
-                );
+            (Who::Role(_) | Who::User(_), false) => {
+                wrong("`ROLE` and `USER` are only for role sets")
+                    .help("add `$ROLESET` to the set, or use `UID`")
             }
-            _ => {}
-        }
-        let (_, other) = self
-            .position_of(entry)
-            .filter(|(_, other)| effect(other) != effect(entry))?;
-        let error = Diagnostic::wrong(
-            entry.span,
-            "this entry conflicts with another for the same requests",
-        );
-        Some(
-            error
-                .label(other.span, "the other entry")
-                .help("keep one of them"),
-        )
+            _ => match self.position_of(entry)? {
+                (_, other) if effect(other) == effect(entry) => return None,
+                (_, other) => wrong("this entry conflicts with another for the same requests")
+                    .label(other.span, "the other entry")
+                    .help("keep one of them"),
+            },
+        })
     }
 
     fn remove(&mut self, entry: &RuleEntry, diagnostics: &mut Diagnostics) {
-        let found = self
-            .position_of(entry)
-            .filter(|(_, other)| effect(other) == effect(entry));
-        let slot = found
-            .map(|(position, _)| position)
-            .and_then(|position| self.entries.get_mut(position));
+        let slot = match self.position_of(entry) {
+            Some((at, other)) if effect(other) == effect(entry) => self.entries.get_mut(at),
+            _ => None,
+        };
         // A set that is known only from commands may hold more.
         if slot.and_then(Option::take).is_none() && self.head.text.is_some() {
             let message = "the rule set has no such entry, so nothing is deleted";
-            diagnostics.push(Diagnostic::new(Kind::Warning, entry.span, message));
+            diagnostics.push(Diagnostic::warning(entry.span, message));
         }
     }
 }
 
 /// All that a request is matched against.
 fn environment(entry: &RuleEntry) -> impl std::hash::Hash + Eq {
-    let RuleEntry {
-        source,
-        shift,
-        active,
-        until,
-        days,
-        reccheck,
-        ..
-    } = entry;
     let services = entry.services.unwrap_or(Services::ALL);
-    (
-        entry.mask(),
-        masks::subject(&entry.who),
-        services,
-        source,
-        shift,
-        active,
-        until,
-        days,
-        reccheck,
-    )
+    let access = (entry.mask(), masks::subject(&entry.who), services);
+    let conditions = [&entry.source, &entry.shift, &entry.reccheck];
+    (access, conditions, entry.active, entry.until, entry.days)
 }
 
 fn effect(entry: &RuleEntry) -> (Permission, Option<&Name>) {
-    (
-        entry.permission.unwrap_or(Permission::Prevent),
-        entry.nextkey.as_ref(),
-    )
+    let permission = entry.permission.unwrap_or(Permission::Prevent);
+    (permission, entry.nextkey.as_ref())
 }

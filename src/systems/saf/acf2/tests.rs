@@ -168,7 +168,7 @@ fn what_the_compiler_refuses_is_refused() {
             .diagnostics
             .list
             .iter()
-            .map(|own| (own.kind, policy.sources.place(own.span).line));
+            .map(|fault| (fault.kind, policy.sources.place(fault.span).line));
         assert_eq!(faults.collect::<Vec<_>>(), [(Kind::Wrong, line)], "{text}");
     }
 }
@@ -186,7 +186,7 @@ fn an_entry_is_one_whatever_its_mask_looks_like() {
             .diagnostics
             .list;
         assert!(
-            said.iter().any(|own| own.kind == Kind::Wrong),
+            said.iter().any(|fault| fault.kind == Kind::Wrong),
             "{faulty}: {said:?}"
         );
     }

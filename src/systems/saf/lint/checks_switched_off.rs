@@ -1,5 +1,6 @@
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::{Decision, Request};
+use crate::systems::saf::Zos;
 use crate::systems::saf::switches::Switch;
 
 pub(super) const CHECKS_SWITCHED_OFF: Rule = Rule {
@@ -19,12 +20,12 @@ pub(super) const CHECKS_SWITCHED_OFF: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(zos) = super::zos(context) else {
+    let Some(zos) = context.system::<Zos>() else {
         return;
     };
     for off in zos.switches.all_off() {
-        let stranger =
-            |action, object_type, name| Request::new("ANYONE", action, object_type, name);
+        let Some(origin) = off.origin else { continue };
+        let stranger = |action, kind, name| Request::new("ANYONE", action, kind, name);
         let request = match off.switch {
             // These only choose between the queue manager's profiles and its group's.
             Switch::QueueManager | Switch::Group => continue,
@@ -38,32 +39,13 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             Switch::Command => stranger("chg", "qmgr", ""),
             Switch::CommandResources => stranger("dlt", "queue", "ANY.QUEUE"),
         };
-        // With the subsystem off, the other switches make no difference.
-        let Some(origin) = off.origin.filter(|_| {
-            zos.switches
-                .off(off.switch)
-                .is_some_and(|first| first.switch == off.switch)
-        }) else {
-            continue;
+        let severity = match off.switch {
+            Switch::Process | Switch::Namelist | Switch::CommandResources => Severity::Note,
+            _ => Severity::Warning,
         };
-        let is_minor = matches!(
-            off.switch,
-            Switch::Process | Switch::Namelist | Switch::CommandResources
-        );
-        let message = format!(
-            "{} security is switched off, because {}",
-            off.switch.title(),
-            off.cause
-        );
-        findings.push(
-            Finding::new(origin, message)
-                .severity(if is_minor {
-                    Severity::Note
-                } else {
-                    Severity::Warning
-                })
-                .help("undo this, then run `REFRESH SECURITY(*)`")
-                .witness(context.witness(request, Decision::Allow)),
-        );
+        let finding = Finding::new(origin, off.to_string())
+            .help("undo this, then run `REFRESH SECURITY(*)`")
+            .witness(context.witness(request, Decision::Allow));
+        findings.push(finding.severity(severity));
     }
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Pattern};
+use crate::model::{Decision, Field, Pattern};
+use crate::systems::saf::Zos;
 
 pub(super) const RESLEVEL_BYPASS: Rule = Rule {
     name: "reslevel-bypass",
@@ -20,43 +21,35 @@ pub(super) const RESLEVEL_BYPASS: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let grants = super::zos(context).map(|zos| zos.reslevel_grants());
+    let Some(zos) = context.system::<Zos>() else {
+        return;
+    };
     let mut reported = BTreeSet::new();
-    for guard in grants.into_iter().flatten() {
-        let is_named = matches!(guard.resources, Some(Pattern::Exact(_)))
-            || guard
-                .resources
-                .as_ref()
-                .is_some_and(|names| names.prefix().ends_with(".RESLEVEL"));
-        let witness = context.witness(
-            guard.asker().asking("put", "queue", "ANY.QUEUE"),
-            Decision::Allow,
-        );
-        let witness = witness.filter(|witness| witness.outcome().rule == guard.rule);
+    for guard in zos.reslevel_grants() {
+        let is_named = guard.resources.as_ref().is_some_and(|names| {
+            matches!(names, Pattern::Exact(_)) || names.prefix().ends_with(".RESLEVEL")
+        });
+        let request = guard.asker().asking("put", "queue", "ANY.QUEUE");
         // A fragment's catch-all may be mended by a rule for RESLEVEL in another file.
-        let Some(rule) = guard.rule.filter(|rule| {
-            witness.is_some() && (is_named || !context.is_fragment()) && reported.insert(*rule)
-        }) else {
-            continue;
-        };
-        let finding = match is_named {
-            true => Finding::new(rule, "this exempts its holders from all API checks")
-                .help("READ is enough to have one id checked"),
-            false => Finding::new(
-                rule,
-                "this covers RESLEVEL too, and so exempts its holders from all API checks",
-            )
-            .help("add a rule for RESLEVEL that gives no access"),
-        };
-        let is_meant = is_named
-            && !guard
-                .tests
-                .iter()
-                .all(|(field, _)| *field == crate::model::Field::Action);
-        findings.push(finding.witness(witness).severity(if is_meant {
-            Severity::Note
-        } else {
-            Severity::Warning
-        }));
+        if (is_named || !context.is_fragment())
+            && let Some(rule) = guard.rule
+            && let Some(witness) = context.witness(request, Decision::Allow)
+            && witness.outcome().rule == guard.rule
+            && reported.insert(rule)
+        {
+            let names_users = guard.tests.iter().any(|(field, _)| *field != Field::Action);
+            let exempts = "exempts its holders from all API checks";
+            let finding = match is_named {
+                true => Finding::new(rule, format!("this {exempts}"))
+                    .help("READ is enough to have one id checked"),
+                false => Finding::new(rule, format!("this covers RESLEVEL too, and so {exempts}"))
+                    .help("add a rule for RESLEVEL that gives no access"),
+            };
+            let severity = match is_named && names_users {
+                true => Severity::Note,
+                false => Severity::Warning,
+            };
+            findings.push(finding.witness(witness).severity(severity));
+        }
     }
 }

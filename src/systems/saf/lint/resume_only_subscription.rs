@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::{Decision, Pattern};
 use crate::systems::objects::ObjectType;
+use crate::systems::saf::Zos;
 use crate::systems::saf::manager::Level;
 
 pub(super) const RESUME_ONLY_SUBSCRIPTION: Rule = Rule {
@@ -24,9 +25,10 @@ pub(super) const RESUME_ONLY_SUBSCRIPTION: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(zos) = super::zos(context) else {
+    let Some(zos) = context.system::<Zos>() else {
         return;
     };
+    let needed = zos.manager.vocabulary().word(Level::Alter).to_uppercase();
     let mut seen = BTreeSet::new();
     for check in zos.checks(ObjectType::Topic, "sub") {
         for level in [Level::Alter, Level::Update, Level::Read] {
@@ -37,28 +39,19 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                 if !guard.may_allow || !seen.insert(rule) || level == Level::Alter {
                     continue;
                 }
-                let request = guard
-                    .asker()
-                    .asking("sub", "topic", "")
-                    .property("object", &object);
+                let request = guard.asker().asking("sub", "topic", "");
+                let request = request.property("object", &object);
                 let Some(witness) = context.witness(request, Decision::Deny) else {
                     continue;
                 };
-                let needed = zos.manager().vocabulary().word(Level::Alter).to_uppercase();
-                let is_slip = level == Level::Update && !context.is_fragment();
-                findings.push(
-                    Finding::new(
-                        rule,
-                        format!("this is not enough to subscribe to topic object {object}"),
-                    )
-                    .severity(if is_slip {
-                        Severity::Warning
-                    } else {
-                        Severity::Note
-                    })
-                    .help(format!("to subscribe takes {needed}"))
-                    .witness(witness),
-                );
+                let severity = match level {
+                    Level::Update if !context.is_fragment() => Severity::Warning,
+                    _ => Severity::Note,
+                };
+                let message = format!("this is not enough to subscribe to topic object {object}");
+                let help = format!("to subscribe takes {needed}");
+                let finding = Finding::new(rule, message).help(help).witness(witness);
+                findings.push(finding.severity(severity));
             }
         }
     }

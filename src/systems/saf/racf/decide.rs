@@ -1,257 +1,121 @@
 //! How RACF checks access to a general resource.
 
-use super::database::is_mq;
-use super::profile::{EVERYONE, Entry, Profile};
-use super::{Racf, access_for};
-use crate::model::{Doubt, Name, Request, Run, Step, Verdict};
-use crate::source::Sources;
-use crate::syntax::zos::racf::Access;
+use super::Racf;
+use super::facts::{Fact, Held, Through, Unsettled};
+use super::profile::{AccessEntry, EVERYONE, Profile};
+use crate::model::{Doubt, Name, Request, Run, Verdict};
+use crate::systems::saf::classes::Class;
 use crate::systems::saf::manager::{Answer, Ask, Purpose};
 
 const MOST_LOSERS: usize = 4;
 
-/// Which step of the search gave the user's level.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-enum Through<'a> {
-    User,
-    Group(&'a Name),
-    Everyone,
-    Uacc,
-}
-
-impl Through<'_> {
-    fn title(self, user: &str) -> String {
-        match self {
-            Self::User => format!("user {user}"),
-            Self::Group(group) => format!("group {group}"),
-            Self::Everyone => "ID(*)".to_owned(),
-            Self::Uacc => "UACC".to_owned(),
-        }
-    }
-}
-
 impl Racf {
     pub(super) fn decide(&self, ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
-        let Some(profile) = self.profiles(ask.space, ask.resource).next() else {
+        let profiles = self.profiles(ask.space, ask.resource);
+        let [profile, losers @ ..] = profiles.as_slice() else {
             return no_profile(ask, run);
         };
-        let needed = access_for(ask.level);
-        let held = self.entries(profile, ask.asker).next();
-        let mut allow = held.is_some_and(|(_, entry)| entry.access >= needed);
-        let mut rule = held
-            .filter(|(through, _)| allow || *through != Through::Uacc)
-            .map(|(_, entry)| entry.span);
-        run.reason(|all| reason(all, profile, held, ask));
+        let held = self.holdings(profile, ask.asker).next();
+        let mut verdict = match held {
+            Some((_, entry)) if entry.suffices_for(ask.level) => {
+                Verdict::new(true, Some(entry.span))
+            }
+            Some((Through::Uacc, _)) | None => Verdict::new(false, None),
+            Some((_, entry)) => Verdict::new(false, Some(entry.span)),
+        };
+        run.tell(Fact::Searched(ask, profile, held));
         if run.is_tracing() {
-            self.tell_search(profile, ask, run);
+            self.tell_losers(profile, losers, ask, verdict.allow, run);
         }
         if ask.purpose == Purpose::Reslevel {
-            return Answer {
-                verdict: Verdict::new(allow, rule),
-                found: true,
-            };
+            return Answer::found(verdict);
         }
-        if !matches!(held, Some((Through::User, _)))
-            && profile.warning().is_none()
+        let warning = profile.warning();
+        if !matches!(held, Some((Through::User(_), _)))
+            && warning.is_none()
             && self.people.doubts_groups(ask.asker)
+            && let Some(doubt) = self.deciding_group(profile, ask, verdict.allow)
         {
-            allow ^= self.may_be_in_deciding_group(profile, ask, allow, run);
+            verdict.allow ^= run.suppose(&doubt);
         }
-        let logged = !allow;
-        if let Some(warning) = profile.warning().filter(|_| !allow) {
-            (allow, rule) = (true, Some(warning));
-            run.record(|| Step::new("rule", "WARNING", "lets it through", rule));
-            run.reason(|all| {
-                format!("the access is not enough, but profile {} is in WARNING mode ({}), so it is allowed and logged", profile.name, all.place(warning))
-            });
+        verdict.logged = !verdict.allow;
+        if let (false, Some(warning)) = (verdict.allow, warning) {
+            run.tell(Fact::OnlyWarned(profile, warning));
+            (verdict.allow, verdict.rule) = (true, Some(warning));
         }
-        Answer {
-            verdict: Verdict {
-                logged,
-                ..Verdict::new(allow, rule)
-            },
-            found: true,
-        }
+        Answer::found(verdict)
     }
 
     /// What the profile gives the asker at each step. The first decides, even if a later gives more.
-    fn entries<'a>(
+    fn holdings<'a>(
         &'a self,
         profile: &'a Profile,
         asker: &'a Request,
-    ) -> impl Iterator<Item = (Through<'a>, Entry)> {
-        let own = profile
-            .entry(&asker.user)
-            .filter(|_| self.people.may_be_user(&asker.user));
-        let groups = self.people.groups_of(asker).into_iter();
-        let groups =
-            groups.filter_map(|group| Some((Through::Group(group), profile.entry(group)?)));
-        let public = [
-            (Through::Everyone, profile.entry(EVERYONE)),
-            (Through::Uacc, profile.uacc()),
-        ];
-        let is_restricted = self.people.restriction(&asker.user).is_some();
-        let public = public
-            .into_iter()
-            .filter_map(move |(through, entry)| Some((through, entry.filter(|_| !is_restricted)?)));
-        own.map(|entry| (Through::User, entry))
-            .into_iter()
-            .chain(groups.max_by_key(|(_, entry)| entry.access))
-            .chain(public)
+    ) -> impl Iterator<Item = Held<'a>> {
+        let listed = |through, id: &str| Some((through, profile.entry(id)?));
+        let (user, mut steps) = (&asker.user, [None; 4]);
+        let [as_user, as_member, as_anyone, by_uacc] = &mut steps;
+        if self.people.may_be_user(user) {
+            *as_user = listed(Through::User(user), user);
+        }
+        let groups = self.people.groups_of(asker);
+        let groups = groups.filter_map(|group| listed(Through::Group(group), group));
+        *as_member = groups.max_by_key(|(_, entry)| entry.access);
+        if self.people.restriction(user).is_none() {
+            *as_anyone = listed(Through::Everyone, EVERYONE);
+            *by_uacc = Some((Through::Uacc, profile.uacc()));
+        }
+        steps.into_iter().flatten()
     }
 
-    /// Supposes that the user is in a group whose entry would turn the verdict, if there is one.
-    fn may_be_in_deciding_group(
-        &self,
-        profile: &Profile,
-        ask: &Ask<'_>,
-        allow: bool,
-        run: &mut Run<'_>,
-    ) -> bool {
-        let turns = |(id, entry): &(&Name, Entry)| {
-            (entry.access >= access_for(ask.level)) != allow
+    /// That the user is in a group whose entry would turn the verdict, if there is one.
+    fn deciding_group(&self, profile: &Profile, ask: &Ask<'_>, allow: bool) -> Option<Doubt> {
+        let turns = |(id, entry): &(&Name, &AccessEntry)| {
+            entry.suffices_for(ask.level) != allow
                 && *id != EVERYONE
                 && self.people.may_be_group(id)
                 && !self.people.has_left(&ask.asker.user, id)
         };
-        profile.entries().find(turns).is_some_and(|(group, entry)| {
-            run.suppose(&Doubt::membership(&ask.asker.who(), group).raised_by(entry.span))
-        })
+        let (group, entry) = profile.entries().find(turns)?;
+        Some(Doubt::membership(&ask.asker.who(), group).raised_by(entry.span))
     }
 
-    fn tell_search(&self, profile: &Profile, ask: &Ask<'_>, run: &mut Run<'_>) {
-        let (asker, needed) = (ask.asker, access_for(ask.level));
-        run.record(|| {
-            Step::new(
-                "profile",
-                &*profile.name,
-                "most specific profile",
-                profile.span(),
-            )
-        });
-        let mut entries = self.entries(profile, asker);
-        let winner = entries.next();
-        let allows = winner.is_some_and(|(_, entry)| entry.access >= needed);
-        if let Some((through, entry)) = winner {
-            let outcome = format!(
-                "{}: {}",
-                entry.access.word(),
-                if allows { "enough" } else { "not enough" }
-            );
-            run.record(|| {
-                Step::new(
-                    "rule",
-                    format!("  {}", through.title(&asker.user)),
-                    outcome,
-                    Some(entry.span).filter(|own| Some(*own) != profile.span()),
-                )
-            });
+    /// Tells of the entries and the profiles that a reader may have expected to decide.
+    fn tell_losers(
+        &self,
+        profile: &Profile,
+        losers: &[&Profile],
+        ask: &Ask<'_>,
+        allow: bool,
+        run: &mut Run<'_>,
+    ) {
+        let mut holdings = self.holdings(profile, ask.asker);
+        if let (None, Some(by)) = (holdings.next(), self.people.restriction(&ask.asker.user)) {
+            run.tell(Fact::Restricted(by));
         }
-        for (through, entry) in entries.filter(|(through, entry)| {
-            (entry.access >= needed) != allows && (*through != Through::Uacc || !allows)
-        }) {
-            let outcome = format!("{}, but comes later", entry.access.word());
-            run.record(|| {
-                Step::new(
-                    "rule",
-                    format!("  {}", through.title(&asker.user)),
-                    outcome,
-                    Some(entry.span),
-                )
-            });
-        }
-        if let Some(restriction) = self
-            .people
-            .restriction(&asker.user)
-            .filter(|_| winner.is_none())
-        {
-            run.record(|| {
-                Step::new(
-                    "rule",
-                    "  ID(*) and UACC",
-                    "not for a RESTRICTED user",
-                    Some(restriction),
-                )
-            });
-        }
-        for loser in self
-            .profiles(ask.space, ask.resource)
-            .skip(1)
-            .take(MOST_LOSERS)
-        {
-            run.record(|| Step::new("profile", &*loser.name, "less specific", loser.span()));
-            let held = self
-                .entries(loser, asker)
-                .next()
-                .filter(|(_, entry)| !allows && entry.access >= needed);
-            if let Some((_, entry)) = held {
-                run.note(|all| {
-                    format!("Profile {} would allow it ({}), but only the most specific profile counts: access lists never add up.", loser.name, all.place(entry.span))
-                });
+        for (through, entry) in holdings {
+            if entry.suffices_for(ask.level) != allow && !(allow && through == Through::Uacc) {
+                run.tell(Fact::Outranked((through, entry)));
             }
+        }
+        for loser in losers.iter().take(MOST_LOSERS) {
+            let held = self.holdings(loser, ask.asker).next();
+            let grant = held.filter(|(_, entry)| !allow && entry.suffices_for(ask.level));
+            let grant = grant.map(|(_, entry)| entry.span);
+            run.tell(Fact::LessSpecific(loser, grant));
         }
     }
 }
 
 fn no_profile(ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
-    let Ask {
-        space, resource, ..
-    } = ask;
-    run.record(|| {
-        Step::new(
-            "default",
-            format!("class {space}"),
-            "no profile covers it",
-            None,
-        )
-    });
-    run.reason(|_| format!("never granted: no profile in class {space} covers {resource}"));
+    run.tell(Fact::NoProfile(ask));
     // RACF only says that there is no profile. MQ takes that for a denial; other callers may not.
-    let allow = !is_mq(space) && {
-        let whether =
-            format!("the program that asks in class {space} lets through what no profile covers");
-        run.suppose(&Doubt::new(
-            whether,
-            "define a profile that covers it",
-            None,
-        ))
+    let allow = !Class::is_mq(ask.space) && {
+        let class = ask.space.into();
+        run.suppose(&Doubt::that(Unsettled::UncoveredIsAllowed { class }, None))
     };
     Answer {
         verdict: Verdict::new(allow, None),
         found: false,
-    }
-}
-
-fn reason(
-    all: &Sources,
-    profile: &Profile,
-    held: Option<(Through<'_>, Entry)>,
-    ask: &Ask<'_>,
-) -> String {
-    let (name, needed) = (&profile.name, access_for(ask.level));
-    let Some((through, Entry { access, span })) = held else {
-        return format!("never granted: profile {name} has no entry for this RESTRICTED user");
-    };
-    let (place, holder) = (all.place(span), through.title(&ask.asker.user));
-    match through {
-        Through::Uacc if access >= needed => format!(
-            "profile {name} gives everyone {} by its UACC ({place})",
-            access.word()
-        ),
-        Through::Uacc if access == Access::None => {
-            format!("never granted: profile {name} ({place}) has no entry for this user")
-        }
-        Through::Uacc => format!(
-            "never granted: profile {name} ({place}) has no entry for this user, and its UACC is only {}",
-            access.word()
-        ),
-        _ if access >= needed => {
-            format!("profile {name} gives {holder} {} ({place})", access.word())
-        }
-        _ => format!(
-            "profile {name} gives {holder} {} ({place}), and {} is needed",
-            access.word(),
-            needed.word()
-        ),
     }
 }

@@ -13,7 +13,7 @@ pub(super) static WILDCARDS: Wildcards = Wildcards {
     rest: "*",
 };
 
-pub(crate) fn is_generic(name: &str) -> bool {
+pub(super) fn is_generic(name: &str) -> bool {
     name.contains(['*', '%'])
 }
 
@@ -37,11 +37,8 @@ pub(super) fn pattern(name: &str) -> Pattern {
         let atom = |c| match c {
             '%' => Atom::One(QUALIFIER),
             // At the very end it takes further qualifiers too, unlike in a data set profile.
-            '*' => Atom::Run(if position == last {
-                Chars::Any
-            } else {
-                QUALIFIER
-            }),
+            '*' if position == last => Atom::Run(Chars::Any),
+            '*' => Atom::Run(QUALIFIER),
             c => Atom::Text([c].into_iter().collect()),
         };
         (word != "**").then(|| word.chars().map(atom).collect::<Vec<_>>())

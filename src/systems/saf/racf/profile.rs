@@ -1,75 +1,114 @@
 //! Profiles and their access lists.
 
+use std::cmp::min_by_key;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-use smallvec::SmallVec;
 
 use crate::model::Name;
 use crate::source::Span;
 use crate::syntax::zos::racf::Access;
+use crate::systems::saf::classes::Class;
+use crate::systems::saf::manager::Level;
 
 /// The id that stands for every user whom RACF knows.
-pub(crate) const EVERYONE: &str = "*";
+pub(super) const EVERYONE: &str = "*";
 
 /// A level of access, and the command that gave it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
+pub(super) struct AccessEntry {
     pub access: Access,
     pub span: Span,
 }
 
+impl AccessEntry {
+    pub fn suffices_for(self, level: Level) -> bool {
+        self.access >= access_for(level)
+    }
+}
+
+pub(super) fn access_for(level: Level) -> Access {
+    match level {
+        Level::Execute => Access::Execute,
+        Level::Read => Access::Read,
+        Level::Update => Access::Update,
+        Level::Control => Access::Control,
+        Level::Alter => Access::Alter,
+    }
+}
+
+/// The class whose profiles are the members of this grouping class.
+pub(super) fn member_class(class: &str) -> Option<&str> {
+    let groups = |member: &&str| Class::is_mq(member) && !matches!(*member, "MQCONN" | "MQCMDS");
+    class.strip_prefix('G').filter(groups)
+}
+
 /// What one `RDEFINE` made, and later commands changed.
-#[derive(Clone, Debug)]
-pub(crate) struct Definition {
+#[derive(Debug)]
+pub(super) struct Definition {
     pub class: Name,
     pub name: Name,
     pub span: Span,
-    pub uacc: Entry,
-    pub warning: Option<Span>,
-    pub list: BTreeMap<Name, Entry>,
+    pub rights: Rights,
     /// In a grouping class, the resources that it protects.
     pub members: BTreeSet<Name>,
 }
 
+/// What `FROM` copies.
+#[derive(Clone, Debug)]
+pub(super) struct Rights {
+    pub uacc: AccessEntry,
+    pub warning: Option<Span>,
+    pub list: BTreeMap<Name, AccessEntry>,
+}
+
+impl Definition {
+    pub fn protected_names(&self) -> Vec<&Name> {
+        match member_class(&self.class) {
+            Some(_) => self.members.iter().collect(),
+            None => vec![&self.name],
+        }
+    }
+}
+
 /// All that protects one name: its own definition, and those that have it as a member.
 #[derive(Debug)]
-pub(crate) struct Profile {
+pub(super) struct Profile {
     pub name: Name,
-    /// Never empty. Its own definition comes first.
-    pub parts: SmallVec<[Arc<Definition>; 1]>,
+    /// Its own definition, if it has one.
+    pub first: Arc<Definition>,
+    pub others: Vec<Arc<Definition>>,
 }
 
 impl Profile {
-    pub fn span(&self) -> Option<Span> {
-        self.parts.first().map(|part| part.span)
+    pub fn parts(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        std::iter::once(&self.first).chain(&self.others)
     }
 
-    pub fn entry(&self, id: &str) -> Option<Entry> {
-        let entries = self.parts.iter().filter_map(|part| part.list.get(id));
+    /// Whether an `RDEFINE` has this very class and name.
+    pub fn is_defined_as(&self, class: &str, name: &str) -> bool {
+        self.first.class == class && self.first.name == name
+    }
+
+    pub fn entry(&self, id: &str) -> Option<AccessEntry> {
+        let entries = self.parts().filter_map(|part| part.rights.list.get(id));
         entries.max_by_key(|entry| entry.access).copied()
     }
 
     /// Each id once, with its highest entry.
-    pub fn entries(&self) -> impl Iterator<Item = (&Name, Entry)> {
-        let all = self.parts.iter().flat_map(|part| &part.list);
-        let counts = move |(id, entry): &(&Name, &Entry)| {
-            self.parts.len() == 1
-                || self
-                    .entry(id)
-                    .is_some_and(|highest| highest.span == entry.span)
-        };
-        all.filter(counts).map(|(id, entry)| (id, *entry))
+    pub fn entries(&self) -> impl Iterator<Item = (&Name, &AccessEntry)> {
+        let all = self.parts().flat_map(|part| &part.rights.list);
+        all.filter(|(id, entry)| {
+            self.others.is_empty() || self.entry(id).is_some_and(|top| top.span == entry.span)
+        })
     }
 
-    pub fn uacc(&self) -> Option<Entry> {
-        self.parts
-            .iter()
-            .map(|part| part.uacc)
-            .min_by_key(|entry| entry.access)
+    pub fn uacc(&self) -> AccessEntry {
+        let lower = |a, b| min_by_key(a, b, |uacc: &AccessEntry| uacc.access);
+        let others = self.others.iter().map(|part| part.rights.uacc);
+        others.fold(self.first.rights.uacc, lower)
     }
 
     pub fn warning(&self) -> Option<Span> {
-        self.parts.iter().find_map(|part| part.warning)
+        self.parts().find_map(|part| part.rights.warning)
     }
 }

@@ -1,7 +1,7 @@
 use super::generic::{pattern, specificity};
 use crate::load::testing::policy;
 use crate::model::Decision::{Allow, Deny, Unknown};
-use crate::systems::saf::matches;
+use crate::systems::saf::names::matches;
 use crate::systems::saf::tests::decides;
 
 #[test]

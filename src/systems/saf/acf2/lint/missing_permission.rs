@@ -1,6 +1,6 @@
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 
-pub(super) const MISSING_PERMISSION: Rule = Rule {
+pub(crate) const MISSING_PERMISSION: Rule = Rule {
     name: "missing-permission",
     severity: Severity::Warning,
     summary: "an ACF2 entry without ALLOW, LOG or PREVENT",
@@ -18,9 +18,9 @@ pub(super) const MISSING_PERMISSION: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let silent = super::entries(context)
-        .filter(|(_, entry)| entry.permission.is_none() && entry.nextkey.is_none());
-    findings.extend(silent.map(|(_, entry)| {
+    let entries = super::types(context).flat_map(|sets| sets.entries());
+    let silent = entries.filter(|entry| entry.permission.is_none() && entry.nextkey.is_none());
+    findings.extend(silent.map(|entry| {
         Finding::new(entry.span, "this entry names no permission, so it prevents")
             .help("add `ALLOW`, or `PREVENT` if that is meant")
     }));

@@ -1,6 +1,6 @@
 use crate::broker::lint::{Example, Rule, Severity};
 
-pub(super) const REPLACED_RULE_SET: Rule = Rule {
+pub(crate) const REPLACED_RULE_SET: Rule = Rule {
     name: "replaced-rule-set",
     severity: Severity::Warning,
     summary: "an ACF2 rule set that replaces an earlier one of the same key",

@@ -1,0 +1,52 @@
+//! RACF's access lists as guards.
+
+use super::Racf;
+use super::profile::{AccessEntry, EVERYONE};
+use crate::model::{Field, Pattern, fingerprint};
+use crate::syntax::zos::racf::Access;
+use crate::systems::saf::manager::{Guard, Purpose, Survey};
+
+pub(super) fn survey(racf: &Racf, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
+    let (people, rows) = (&racf.people, racf.rows(survey.space));
+    if rows.is_empty() {
+        return;
+    }
+    for (id, origin) in people.restricted() {
+        let user = Pattern::Exact(id.clone());
+        each(Guard::on_users(user, "restricted", Some(origin)));
+    }
+    for row in rows {
+        let profile = &row.value;
+        let mut add = |step: &str, users: Option<Pattern>, entry: AccessEntry| {
+            // Two levels that pass the same checks are the same here.
+            let mut passed = survey.needs.to_vec();
+            passed.retain(|(_, level)| entry.suffices_for(*level));
+            let meaning = fingerprint((&profile.name, step, &passed, people.counts_one_group));
+            let names = row.tests.first().map(|(_, names)| names.clone());
+            let tests = Vec::from_iter(users.map(|users| (Field::User, users)));
+            each(Guard {
+                may_allow: !passed.is_empty(),
+                ..Guard::new(names, tests, meaning, Some(entry.span))
+            });
+        };
+        for (id, &entry) in profile.entries() {
+            if id == EVERYONE {
+                add("everyone", None, entry);
+                continue;
+            }
+            if people.may_be_user(id) {
+                add("user", Some(Pattern::Exact(id.clone())), entry);
+            }
+            if people.may_be_group(id) {
+                add("group", Some(people.members_of(id)), entry);
+            }
+        }
+        add("uacc", None, profile.uacc());
+        if survey.purpose != Purpose::Reslevel
+            && let Some(span) = profile.warning()
+        {
+            let access = Access::Alter;
+            add("warning", None, AccessEntry { access, span });
+        }
+    }
+}

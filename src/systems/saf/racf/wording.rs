@@ -1,0 +1,104 @@
+//! The words that go with RACF's verdicts.
+
+use std::fmt;
+
+use super::facts::{Fact, Held, Through, Unsettled};
+use super::profile::{Profile, access_for};
+use crate::model::{Claim, Narrator, Step, Tell};
+use crate::source::{Sources, Span};
+use crate::syntax::zos::racf::Access;
+use crate::systems::saf::manager::Ask;
+
+impl Tell for Fact<'_> {
+    fn tell(self, to: &mut Narrator<'_>) {
+        match self {
+            Self::NoProfile(ask) => {
+                let (class, name) = (ask.space, ask.resource);
+                let outcome = "no profile covers it";
+                to.record(|| Step::new("default", format!("class {class}"), outcome, None));
+                to.reason(|_| format!("never granted: no profile in class {class} covers {name}"));
+            }
+            Self::Searched(ask, profile, held) => {
+                to.reason(|all| reason(all, profile, held, ask));
+                to.record(|| profile_step(profile, "most specific profile"));
+                if let Some((through, entry)) = held {
+                    let enough = match entry.suffices_for(ask.level) {
+                        true => "enough",
+                        false => "not enough",
+                    };
+                    let outcome = || format!("{}: {enough}", entry.access.word());
+                    let rule = (entry.span != profile.first.span).then_some(entry.span);
+                    to.record(|| entry_step(through, &outcome(), rule));
+                }
+            }
+            Self::Outranked((through, entry)) => {
+                let outcome = format!("{}, but comes later", entry.access.word());
+                to.record(|| entry_step(through, &outcome, Some(entry.span)));
+            }
+            Self::Restricted(by) => {
+                to.record(|| entry_step("ID(*) and UACC", "not for a RESTRICTED user", Some(by)));
+            }
+            Self::LessSpecific(profile, grant) => {
+                to.record(|| profile_step(profile, "less specific"));
+                if let Some(grant) = grant {
+                    let (name, place) = (&profile.name, to.sources.place(grant));
+                    to.note(|_| format!("Profile {name} would allow it ({place}), but only the most specific profile counts: access lists never add up."));
+                }
+            }
+            Self::OnlyWarned(profile, warning) => {
+                let (name, place) = (&profile.name, to.sources.place(warning));
+                to.record(|| Step::new("rule", "WARNING", "lets it through", Some(warning)));
+                to.reason(|_| format!("the access is not enough, but profile {name} is in WARNING mode ({place}), so it is allowed and logged"));
+            }
+        }
+    }
+}
+
+fn profile_step(profile: &Profile, outcome: &str) -> Step {
+    Step::new("profile", &*profile.name, outcome, Some(profile.first.span))
+}
+
+fn entry_step(holder: impl fmt::Display, outcome: &str, rule: Option<Span>) -> Step {
+    Step::new("rule", format!("  {holder}"), outcome, rule)
+}
+
+fn reason(all: &Sources, profile: &Profile, held: Option<Held<'_>>, ask: &Ask<'_>) -> String {
+    let name = &profile.name;
+    let Some((through, entry)) = held else {
+        return format!("never granted: profile {name} has no entry for this RESTRICTED user");
+    };
+    let (place, access) = (all.place(entry.span), entry.access.word());
+    let needed = access_for(ask.level).word();
+    let no_entry = || format!("never granted: profile {name} ({place}) has no entry for this user");
+    match (through, entry.suffices_for(ask.level)) {
+        (Through::Uacc, true) => {
+            format!("profile {name} gives everyone {access} by its UACC ({place})")
+        }
+        (Through::Uacc, false) if entry.access == Access::None => no_entry(),
+        (Through::Uacc, false) => format!("{}, and its UACC is only {access}", no_entry()),
+        (_, true) => format!("profile {name} gives {through} {access} ({place})"),
+        _ => format!("profile {name} gives {through} {access} ({place}), and {needed} is needed"),
+    }
+}
+
+impl fmt::Display for Through<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::User(user) => write!(f, "user {user}"),
+            Self::Group(group) => write!(f, "group {group}"),
+            Self::Everyone => f.write_str("ID(*)"),
+            Self::Uacc => f.write_str("UACC"),
+        }
+    }
+}
+
+impl Claim for Unsettled {
+    fn whether(&self) -> String {
+        let Self::UncoveredIsAllowed { class } = self;
+        format!("the program that asks in class {class} lets through what no profile covers")
+    }
+
+    fn remedy(&self) -> String {
+        "define a profile that covers it".to_owned()
+    }
+}
