@@ -4,6 +4,7 @@ mod address;
 mod doubt;
 mod evaluate;
 mod glob;
+mod guard;
 mod index;
 mod key;
 mod members;
@@ -26,6 +27,7 @@ pub(crate) use doubt::{Claim, Doubt};
 pub use evaluate::Decision;
 pub(crate) use evaluate::{Outcome, evaluate};
 pub(crate) use glob::{Atom, Chars, Glob, Keyword};
+pub(crate) use guard::Guard;
 pub(crate) use key::{Field, Key, Value, date_number};
 pub(crate) use members::{Group, Members};
 pub(crate) use near_miss::{Miss, failing, namesake, sole_failure};
@@ -40,7 +42,7 @@ pub(crate) use shape::{Dimension, Domain, Shape, Wildcards};
 pub(crate) use story::{Detail, Narrator, Step, Story, Tell};
 pub(crate) use system::{Related, System, Verdict};
 pub(crate) use table::{Row, Table};
-pub(crate) use varying::{Conditions, Varying};
+pub(crate) use varying::Varying;
 
 /// Short text, kept inline.
 pub(crate) type Name = compact_str::CompactString;

@@ -1,10 +1,14 @@
 //! One pass of a system's `decide`: what it supposed, and what it has to tell.
 
+use std::sync::LazyLock;
+
 use super::{Detail, Doubt, Narrator, Step, Story, Tell};
 use crate::source::Sources;
 
 /// The most passes that one request gets.
 pub(super) const MOST_RUNS: usize = 64;
+/// A run lists one more than this at most. Past the limit on runs a verdict is unknown anyway.
+pub(super) const MOST_DOUBTS: usize = 2 * MOST_RUNS;
 
 pub(crate) struct Run<'a> {
     /// The doubts to take as true. All others are false.
@@ -47,15 +51,17 @@ impl<'a> Run<'a> {
 
     /// For a look-up outside the evaluator. It keeps no words, and takes every doubt as false.
     pub fn quiet() -> Self {
-        static NO_SOURCES: std::sync::LazyLock<Sources> =
-            std::sync::LazyLock::new(Sources::default);
-        Self::new(&NO_SOURCES, Detail::Verdict, &[])
+        Self::supposing(&[])
+    }
+
+    pub(super) fn supposing(supposed: &'a [Doubt]) -> Self {
+        static NO_SOURCES: LazyLock<Sources> = LazyLock::new(Sources::default);
+        Self::new(&NO_SOURCES, Detail::Verdict, supposed)
     }
 
     /// This run's answer to `doubt`. The evaluator will try the other one too.
     pub fn suppose(&mut self, doubt: &Doubt) -> bool {
-        // Past the limit on runs the verdict is unknown anyway, so the list can stay short.
-        if self.met.len() <= 2 * MOST_RUNS && !self.met.contains(doubt) {
+        if self.met.len() <= MOST_DOUBTS && !self.met.contains(doubt) {
             self.met.push(doubt.clone());
         }
         self.supposed.contains(doubt)

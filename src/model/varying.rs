@@ -1,9 +1,12 @@
-//! State that turns on a script's conditions.
+//! A value for each answer to the doubts that it turns on.
 
-use super::{Doubt, Run};
+use super::run::MOST_DOUBTS;
+use super::{Doubt, Guard, Run};
 
-/// The tests that a command sits under, each with the answer that it needs.
-pub(crate) type Conditions<'a> = &'a [(Doubt, bool)];
+/// Each independent doubt can double the states.
+const MOST_STATES: usize = 256;
+/// Several cases may come to one state.
+const MOST_CASES: usize = 16 * MOST_STATES;
 
 /// A value, or one for each answer to a doubt.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,59 +60,102 @@ impl<T> Varying<T> {
     }
 }
 
+impl<T: PartialEq> Varying<T> {
+    /// What `body` gives in each case, or `None` if that is more than 256 states.
+    pub fn of(mut body: impl FnMut(&mut Run<'_>) -> T) -> Option<Self> {
+        let varying = Self::explore(&mut body, &mut Vec::new(), 0, &mut { MOST_CASES })?;
+        let is_small = varying.possible().nth(MOST_STATES).is_none();
+        is_small.then_some(varying)
+    }
+
+    /// The cases in which `supposed` hold, and the other ones among the first `answered` doubts do not.
+    fn explore(
+        body: &mut impl FnMut(&mut Run<'_>) -> T,
+        supposed: &mut Vec<Doubt>,
+        answered: usize,
+        cases_left: &mut usize,
+    ) -> Option<Self> {
+        *cases_left = cases_left.checked_sub(1)?;
+        let mut run = Run::supposing(supposed);
+        let mut no = Self::Known(body(&mut run));
+        let met = run.met;
+        if met.len() > MOST_DOUBTS {
+            return None;
+        }
+        for (at, doubt) in met.into_iter().enumerate().skip(answered).rev() {
+            supposed.push(doubt.clone());
+            let yes = Self::explore(body, supposed, at + 1, cases_left)?;
+            supposed.pop();
+            if yes != no {
+                no = Self::Depends(Box::new(Fork { doubt, yes, no }));
+            }
+        }
+        Some(no)
+    }
+}
+
 impl<T: Clone + PartialEq> Varying<T> {
-    fn fork(doubt: &Doubt, yes: Self, no: Self) -> Self {
-        if yes == no {
-            return yes;
-        }
-        let doubt = doubt.clone();
-        Self::Depends(Box::new(Fork { doubt, yes, no }))
-    }
-
-    pub fn map<U: Clone + PartialEq>(&self, change: &mut impl FnMut(&T) -> U) -> Varying<U> {
-        self.and_then(&mut |value| Varying::Known(change(value)))
-    }
-
-    pub fn and_then<U: Clone + PartialEq>(
+    /// The state after a statement that makes `change` if it runs. `None` as for [`Self::of`].
+    pub fn after(
         &self,
-        change: &mut impl FnMut(&T) -> Varying<U>,
-    ) -> Varying<U> {
-        match self {
-            Self::Known(value) => change(value),
-            Self::Depends(fork) => Varying::fork(
-                &fork.doubt,
-                fork.yes.and_then(change).given(&fork.doubt, true),
-                fork.no.and_then(change).given(&fork.doubt, false),
-            ),
-        }
+        guard: &Guard,
+        mut change: impl FnMut(&T, &mut Run<'_>) -> T,
+    ) -> Option<Self> {
+        Self::of(|run| match guard.holds(run) {
+            true => change(self.get(run), run),
+            false => self.get(run).clone(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn under(conditions: &[(&str, bool)]) -> Guard {
+        let and = |guard: Guard, &(group, answer)| guard.and(Doubt::membership("u", group), answer);
+        conditions.iter().fold(Guard::default(), and)
     }
 
-    fn given(self, doubt: &Doubt, answer: bool) -> Self {
-        match self {
-            Self::Known(_) => self,
-            Self::Depends(fork) if fork.doubt == *doubt => match answer {
-                true => fork.yes,
-                false => fork.no,
-            },
-            Self::Depends(fork) => Self::fork(
-                &fork.doubt,
-                fork.yes.given(doubt, answer),
-                fork.no.given(doubt, answer),
-            ),
-        }
+    fn add(sum: &Varying<u32>, guard: &Guard, more: u32) -> Option<Varying<u32>> {
+        sum.after(guard, |sum, _| sum + more)
     }
 
-    /// The state after a command that makes `change` where its conditions hold.
-    pub fn after(&self, conditions: Conditions<'_>, change: &mut impl FnMut(&T) -> Self) -> Self {
-        let Some(((doubt, needed), rest)) = conditions.split_first() else {
-            return self.and_then(change);
+    #[test]
+    fn each_case_has_the_statements_that_run_in_it() {
+        let sum = add(&Varying::Known(0), &under(&[("a", true)]), 1).unwrap();
+        let sum = add(&sum, &under(&[("a", false), ("b", true)]), 10).unwrap();
+        let sum = add(&sum, &under(&[]), 100).unwrap();
+        for (groups, expected) in [
+            (&[][..], 100),
+            (&["a"], 101),
+            (&["b"], 110),
+            (&["a", "b"], 101),
+        ] {
+            let supposed: Vec<_> = groups
+                .iter()
+                .map(|group| Doubt::membership("u", group))
+                .collect();
+            assert_eq!(*sum.get(&mut Run::supposing(&supposed)), expected);
+        }
+        assert_eq!(sum.possible().count(), 3);
+    }
+
+    #[test]
+    fn branches_that_agree_leave_no_doubt() {
+        let sum = add(&Varying::Known(0), &under(&[("a", true)]), 1).unwrap();
+        let sum = add(&sum, &under(&[("a", false)]), 1).unwrap();
+        assert_eq!(sum.known(), Some(&1));
+    }
+
+    #[test]
+    fn too_many_states_are_refused_and_not_cut_short() {
+        let doubled = |count: u32| {
+            (0..count).try_fold(Varying::Known(0), |sum, bit| {
+                add(&sum, &under(&[(&bit.to_string(), true)]), 1 << bit)
+            })
         };
-        let met = self.clone().given(doubt, *needed).after(rest, change);
-        let met = met.given(doubt, *needed);
-        let unmet = self.clone().given(doubt, !needed);
-        match needed {
-            true => Self::fork(doubt, met, unmet),
-            false => Self::fork(doubt, unmet, met),
-        }
+        assert_eq!(doubled(8).unwrap().possible().count(), 256);
+        assert_eq!(doubled(9), None);
     }
 }

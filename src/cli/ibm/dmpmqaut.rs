@@ -36,7 +36,7 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
         output.print(&if flags.has("-l") {
             layout::profiles(&found.records)
         } else if flags.has("-a") {
-            layout::commands(&found.records, mq.name.as_deref())
+            layout::commands(&found.records, mq.qmgr_name())
         } else {
             layout::dump(&found.records)
         });

@@ -28,7 +28,7 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     let mut is_short = false;
     let exit = super::inquire(&options, output, |mq, output| {
         let object = match (object_type, &selection.name) {
-            (ObjectType::Qmgr, name) => name.as_deref().or(mq.name.as_deref()),
+            (ObjectType::Qmgr, name) => name.as_deref().or(mq.qmgr_name()),
             (_, name) => name.as_deref(),
         };
         let held = if mq.holds_everything(&entity) {

@@ -62,7 +62,7 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
                     Reading::As(Dialect::Mqsc | Dialect::Configmap)
                 )
             };
-            let qmgr = mq.name.as_deref().map(shell_word);
+            let qmgr = mq.qmgr_name().map(shell_word);
             for line in &lines {
                 let text = match policy.files.iter().any(is_mqsc) {
                     true => line.mqsc(),

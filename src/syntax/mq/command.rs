@@ -212,3 +212,8 @@ impl Value {
         Diagnostic::check_decoded(self.span, &self.text)
     }
 }
+
+/// The text as a value that MQSC takes as it is.
+pub(crate) fn mqsc_value(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}

@@ -8,4 +8,4 @@ pub(crate) mod mqsc;
 pub(crate) mod setmqaut;
 pub(crate) mod transcript;
 
-pub(crate) use command::{Command, Parameter, Unknown, Value, Verb};
+pub(crate) use command::{Command, Parameter, Unknown, Value, Verb, mqsc_value};

@@ -10,7 +10,7 @@ use crate::model::{Doubt, Request, Run, Step, Value, Verdict};
 use crate::source::{Sources, Span};
 use crate::systems::mq::Mq;
 use crate::systems::mq::accounts::Asker;
-use crate::systems::objects::{Authorities, ObjectType};
+use crate::systems::objects::{Authorities, ObjectType, Switch};
 
 /// What a gate passes on, or else the verdict on the whole request.
 pub(super) type Gate<T> = Result<T, Verdict>;
@@ -147,7 +147,7 @@ fn admit(
     run: &mut Run<'_>,
 ) -> Gate<Admitted> {
     let mut connection = Connection::new(name, request.host);
-    let (is_enabled, switch) = mq.switch("CHLAUTH", "ENABLED", run);
+    let (is_enabled, switch) = mq.switch(|qmgr| &qmgr.channel_records, Switch::Enabled, run);
     let uses_records = is_enabled && heeds_records;
     if uses_records {
         partly_known_command(mq, &connection, run)?;
@@ -165,7 +165,7 @@ fn admit(
     if let Some(mca_user) = channel.mca_user(run) {
         identity = Identity::of_channel(mca_user).taken(run);
     }
-    let passwords = Passwords::of(mq, run);
+    let passwords = Passwords::of(&mq.objects, run);
     let authenticated = request
         .prop(LOGIN)
         .filter(|_| channel.is_client && passwords.are_checked(run));
@@ -174,7 +174,12 @@ fn admit(
         let is_cut = user.chars().count() > LONGEST_ADOPTED_ID
             && !mq.accounts.windows
             && !passwords.is_ldap(run);
-        Identity::adopted(user, is_cut, passwords.origin("ADOPTCTX")).taken(run)
+        Identity::adopted(
+            user,
+            is_cut,
+            passwords.origin(|authinfo| authinfo.adoption.command()),
+        )
+        .taken(run)
     };
     let is_early = mq.channels.adopts_early();
     let mut client_user = request.user.as_str();
@@ -283,7 +288,9 @@ fn introduce<'r>(
         Some(user) => connection.client_user = Value::Text(user),
         None => connection.partner = request.prop("qmname").map_or(Value::Unknown, Value::Text),
     }
-    connection.looks_up_names = mq.switch("REVDNS", "ENABLED", run).0;
+    connection.looks_up_names = mq
+        .switch(|qmgr| &qmgr.reverse_lookup, Switch::Enabled, run)
+        .0;
     connection.host_name = match request.prop("hostname") {
         _ if !connection.looks_up_names => Value::Absent,
         Some(name) => Value::Text(name),
@@ -385,7 +392,7 @@ fn demand_password(
     let by_record = mapping.map(|mapping| (mapping.source.demand(), mapping.origin, "the record"));
     let by_connauth = (
         passwords.demand(run),
-        passwords.origin("CHCKCLNT"),
+        passwords.origin(|authinfo| authinfo.client_check.command()),
         "CONNAUTH",
     );
     let unmet = by_record

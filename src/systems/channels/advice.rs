@@ -5,7 +5,6 @@ use super::connection::{PROPERTIES, channel_of, is_connection};
 use super::definition::Caller;
 use crate::model::{Related, Request};
 use crate::systems::mq::Mq;
-use crate::systems::objects::ObjectType;
 
 /// The other checks of the same operation, over the same connection.
 pub(crate) fn related(mq: &Mq, request: &Request) -> Vec<Related> {
@@ -14,8 +13,8 @@ pub(crate) fn related(mq: &Mq, request: &Request) -> Vec<Related> {
         return Vec::new();
     }
     let channel = channel_of(request).cloned();
-    let definition = mq.objects.known(ObjectType::Channel, &request.name);
-    let mut related = match definition.map(|own| Caller::of(own.text("CHLTYPE"))) {
+    let definition = mq.objects.channels.known(&request.name);
+    let mut related = match definition.map(|own| Caller::of(own)) {
         _ if !is_connection(request) => mq.related_checks(request),
         Some(Caller::QueueManager) => vec![Related {
             request: request.asking("setall", "qmgr", ""),

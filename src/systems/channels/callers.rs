@@ -4,13 +4,13 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use super::address::Address;
 use super::definition::Caller;
+use super::definition::Definition;
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
 use super::name_pattern;
 use super::record::{RecordKey, Selector};
 use crate::model::{Field, Name, Pattern, Request, Value};
 use crate::systems::mq::Mq;
-use crate::systems::objects::Definition;
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::channel::CertificateDemand;
 
 /// From a block that is set aside for documentation, so that no real rule names it.
 const STRANGE_ADDRESS: IpAddr = IpAddr::V4(Ipv4Addr::new(203, 0, 113, 99));
@@ -37,10 +37,10 @@ pub(crate) struct Callers<'m> {
 
 impl<'m> Callers<'m> {
     pub fn new(mq: &'m Mq) -> Self {
-        let all = mq.objects.of_type(ObjectType::Channel).into_iter();
+        let all = mq.objects.channels.all().into_iter();
         let channels = all.filter_map(|(name, object)| {
             let definition = object.known()?.as_ref()?;
-            let caller = Caller::of(definition.text("CHLTYPE"));
+            let caller = Caller::of(definition);
             matches!(caller, Caller::Client | Caller::QueueManager).then(|| Inbound {
                 name: name.clone(),
                 definition: Some(definition),
@@ -131,11 +131,11 @@ impl Inbound<'_> {
 
     fn has_tls(&self) -> bool {
         self.definition
-            .is_some_and(|own| !own.text("SSLCIPH").is_empty())
+            .is_some_and(|own| !own.cipher.text().is_empty())
     }
 
     fn filter(&self) -> Option<DistinguishedName> {
-        DistinguishedName::pattern(self.definition?.text("SSLPEER")).ok()
+        DistinguishedName::pattern(self.definition?.peer.text()).ok()
     }
 
     /// A connection that brings no password, and a certificate only if the channel insists.
@@ -145,9 +145,10 @@ impl Inbound<'_> {
         if !self.is_client {
             request.set_prop("qmname", "ANY.QMGR");
         }
-        let insists = self
-            .definition
-            .is_some_and(|own| own.text("SSLCAUTH") == "REQUIRED");
+        let insists = self.definition.is_some_and(|own| {
+            own.certificate_demand
+                .is_surely(CertificateDemand::Required)
+        });
         let subject = self.filter().map(|filter| filter.example(None));
         if let Some(subject) = subject
             .or_else(|| insists.then(|| "CN=anyone".into()))

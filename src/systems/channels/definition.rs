@@ -3,11 +3,16 @@
 use super::admission::{Gate, refuse, unsettled};
 use super::connection::Connection;
 use super::distinguished_name::{DistinguishedName, SUBJECT};
-use crate::model::{Doubt, Request, Run, Step};
+use crate::model::{Doubt, Name, Request, Run, Step};
 use crate::source::Span;
 use crate::systems::mq::Mq;
-use crate::systems::objects::ObjectType;
-use crate::systems::objects::{Attribute, Definition};
+use crate::systems::objects::channel::{
+    self, AUTO_RECEIVER, AUTO_SERVER_CONNECTION, CertificateDemand, ChannelType, UserId,
+};
+use crate::systems::objects::queue_manager::{AutoDefinition, QueueManager};
+use crate::systems::objects::{self, Attribute, Content, Word};
+
+pub(super) type Definition = objects::Definition<channel::Channel>;
 
 /// Who starts a channel of some type.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -21,12 +26,13 @@ pub(crate) enum Caller {
 }
 
 impl Caller {
-    pub fn of(channel_type: &str) -> Self {
-        match channel_type {
-            "SVRCONN" => Self::Client,
-            "RCVR" | "RQSTR" | "CLUSRCVR" | "SVR" => Self::QueueManager,
-            "SDR" | "CLUSSDR" | "CLNTCONN" => Self::Nobody,
-            _ => Self::OtherProtocol,
+    pub fn of(channel: &channel::Channel) -> Self {
+        use ChannelType::*;
+        match channel.channel_type.known() {
+            Some(ServerConnection) => Self::Client,
+            Some(Receiver | Requester | ClusterReceiver | Server) => Self::QueueManager,
+            Some(Sender | ClusterSender | ClientConnection) => Self::Nobody,
+            Some(Amqp | Mqtt) | None => Self::OtherProtocol,
         }
     }
 }
@@ -42,23 +48,21 @@ pub(super) struct Channel<'m> {
 impl Mq {
     /// Whether a channel that no file defines is taken to exist.
     pub(crate) fn assumes_undefined_channels(&self) -> bool {
-        let defines_none = !self.objects.defines_any(ObjectType::Channel);
+        let defines_none = !self.objects.channels.defines_any();
         self.channels.assumes_undefined.unwrap_or(defines_none)
     }
 
     /// Whether an attribute of the queue manager is `word`, and the command that set it.
-    pub(super) fn switch(
+    pub(super) fn switch<W: Word>(
         &self,
-        keyword: &str,
-        word: &str,
+        attribute: fn(&QueueManager) -> &Attribute<W>,
+        word: W,
         run: &mut Run<'_>,
     ) -> (bool, Option<Span>) {
-        let qmgr = self.objects.get(ObjectType::Qmgr, "", run);
-        let command = qmgr.and_then(|qmgr| qmgr.attribute(keyword)?.command);
-        (
-            qmgr.is_some_and(|qmgr| qmgr.has(keyword, word, run)),
-            command,
-        )
+        match self.objects.qmgr(run).map(|qmgr| attribute(qmgr)) {
+            Some(attribute) => (attribute.is(word, run), attribute.command()),
+            None => (false, None),
+        }
     }
 }
 
@@ -66,7 +70,7 @@ impl<'m> Channel<'m> {
     pub fn find(mq: &'m Mq, name: &str, request: &Request, run: &mut Run<'_>) -> Gate<Self> {
         let step = |outcome: &str, rule| Step::new("channel", "definition", outcome, rule);
         let is_client = request.prop("qmname").is_none_or(str::is_empty);
-        let definition = mq.objects.get(ObjectType::Channel, name, run);
+        let definition = mq.objects.channels.get(name, run);
         let Some(definition) = definition.or_else(|| made_on_demand(mq, is_client, run)) else {
             let kind = if is_client { "SVRCONN" } else { "RCVR" };
             if mq.assumes_undefined_channels() {
@@ -86,15 +90,15 @@ impl<'m> Channel<'m> {
                 "the files define every channel (else `--set mq.undefined-channel=assume`)".into()
             });
             return refuse(run, None, |_| {
-                let channels = mq.objects.of_type(ObjectType::Channel);
+                let channels = mq.objects.channels.all();
                 let names = channels.iter().map(|(other, _)| other.as_str());
                 let near = crate::source::closest(name, names.filter(|other| *other != name));
                 let hint = near.map(|near| format!(" (there is {near})"));
                 format!("no file defines channel {name}{}", hint.unwrap_or_default())
             });
         };
-        let (kind, origin) = (definition.text("CHLTYPE"), definition.span);
-        let caller = Caller::of(kind);
+        let (kind, origin) = (definition.channel_type.text(), definition.span);
+        let caller = Caller::of(definition);
         let outcome = if caller == Caller::Nobody {
             "NOT INBOUND"
         } else {
@@ -113,11 +117,8 @@ impl<'m> Channel<'m> {
             Caller::OtherProtocol if origin.is_none() => refuse(run, None, |_| {
                 format!("a new queue manager does not start its {kind} service")
             }),
-            Caller::OtherProtocol if definition.is_unknown("CHLTYPE") => {
-                let unknown = definition
-                    .attribute("CHLTYPE")
-                    .and_then(|own| own.unknown.as_ref());
-                let remedy = unknown.map(|unknown| unknown.remedy()).unwrap_or_default();
+            Caller::OtherProtocol if let Some(unknown) = definition.channel_type.unknown() => {
+                let remedy = unknown.hole.remedy();
                 unsettled(run, &format!("a channel of type `{kind}`"), &remedy, origin)
             }
             _ => Ok(Self {
@@ -128,23 +129,28 @@ impl<'m> Channel<'m> {
     }
 
     /// The attribute, unless it is blank.
-    fn attribute(&self, keyword: &str, run: &mut Run<'_>) -> Option<&'m Attribute> {
-        let attribute = self.definition?.attribute(keyword)?;
-        let is_blank = match attribute.doubt("is blank") {
+    fn attribute<T: Content>(
+        &self,
+        attribute: fn(&Definition) -> &Attribute<T>,
+        run: &mut Run<'_>,
+    ) -> Option<&'m Attribute<T>> {
+        let attribute = attribute(self.definition?);
+        let is_blank = match doubt(attribute, "is blank") {
             Some(doubt) => run.suppose(&doubt),
-            None => attribute.text.is_empty(),
+            None => attribute.text().is_empty(),
         };
         (!is_blank).then_some(attribute)
     }
 
     pub fn has_tls(&self, run: &mut Run<'_>) -> bool {
-        self.attribute("SSLCIPH", run).is_some()
+        self.attribute(|channel| &channel.cipher, run).is_some()
     }
 
     /// A server channel always runs as the listener's id.
-    pub fn mca_user(&self, run: &mut Run<'_>) -> Option<&'m Attribute> {
-        self.definition.filter(|own| own.text("CHLTYPE") != "SVR")?;
-        self.attribute("MCAUSER", run)
+    pub fn mca_user(&self, run: &mut Run<'_>) -> Option<&'m Attribute<UserId>> {
+        self.definition
+            .filter(|own| !own.channel_type.is_surely(ChannelType::Server))?;
+        self.attribute(|channel| &channel.mca_user, run)
     }
 
     /// Gives the connection its certificate, if the channel takes one and is content with it.
@@ -156,8 +162,10 @@ impl<'m> Channel<'m> {
     ) -> Gate<()> {
         let name = connection.channel;
         let step = |outcome: &str, rule| Step::new("tls", "certificate", outcome, rule);
-        let (Some(definition), Some(cipher)) = (self.definition, self.attribute("SSLCIPH", run))
-        else {
+        let (Some(definition), Some(cipher)) = (
+            self.definition,
+            self.attribute(|channel| &channel.cipher, run),
+        ) else {
             if request.prop(SUBJECT.property).is_some() {
                 run.record(|| step("ignored: no SSLCIPH", None));
                 run.assume(|_| {
@@ -169,27 +177,32 @@ impl<'m> Channel<'m> {
             return Ok(());
         };
         connection.take_certificate(request);
-        let filter = self.attribute("SSLPEER", run);
+        let filter = self.attribute(|channel| &channel.peer, run);
         if connection.subject.is_none() {
-            if filter.is_none() && !definition.has("SSLCAUTH", "REQUIRED", run) {
+            if filter.is_none()
+                && !definition
+                    .certificate_demand
+                    .is(CertificateDemand::Required, run)
+            {
                 run.record(|| step("none, and none needed", None));
                 return Ok(());
             }
-            let demand = filter
-                .or(definition.attribute("SSLCAUTH"))
-                .unwrap_or(cipher);
-            run.record(|| step("MISSING", demand.command));
-            return refuse(run, demand.command, |_| {
+            let demand = match filter {
+                Some(filter) => filter.command(),
+                None => definition.certificate_demand.command().or(cipher.command()),
+            };
+            run.record(|| step("MISSING", demand));
+            return refuse(run, demand, |_| {
                 format!("{name} demands a certificate, and none was given (`sslpeer=DN` gives one)")
             });
         }
-        let rule = filter.and_then(|filter| filter.command);
+        let rule = filter.and_then(|filter| filter.command());
         if let Some(filter) = filter.filter(|filter| !passes(filter, connection, run)) {
             run.record(|| step("NO MATCH", rule));
             return refuse(run, rule, |_| {
                 format!(
                     "the certificate does not match the channel's own SSLPEER `{}`",
-                    filter.text
+                    filter.text()
                 )
             });
         }
@@ -201,9 +214,9 @@ impl<'m> Channel<'m> {
     pub fn foreign_code(&self, run: &mut Run<'_>) -> Gate<()> {
         if let Some(own) = self
             .definition
-            .filter(|own| Caller::of(own.text("CHLTYPE")) == Caller::OtherProtocol)
+            .filter(|own| Caller::of(own) == Caller::OtherProtocol)
         {
-            let what = format!("the {} service", own.text("CHLTYPE"));
+            let what = format!("the {} service", own.channel_type.text());
             return unsettled(
                 run,
                 &what,
@@ -211,18 +224,18 @@ impl<'m> Channel<'m> {
                 own.span,
             );
         }
-        let Some(exit) = self.attribute("SCYEXIT", run) else {
+        let Some(exit) = self.attribute(|channel| &channel.security_exit, run) else {
             return Ok(());
         };
-        run.record(|| Step::new("exit", "security exit", "not known", exit.command));
+        run.record(|| Step::new("exit", "security exit", "not known", exit.command()));
         let (what, remedy) = (
-            format!("security exit `{}`", exit.text),
+            format!("security exit `{}`", exit.text()),
             "only the exit's own code can tell",
         );
         if run.suppose(&Doubt::new(
             format!("{what} steps in"),
             remedy,
-            exit.command,
+            exit.command(),
         )) {
             return unsettled(run, "it", remedy, None);
         }
@@ -231,24 +244,34 @@ impl<'m> Channel<'m> {
 }
 
 fn made_on_demand<'m>(mq: &'m Mq, is_client: bool, run: &mut Run<'_>) -> Option<&'m Definition> {
-    let (enabled, origin) = mq.switch("CHAD", "ENABLED", run);
+    let (enabled, origin) = mq.switch(|qmgr| &qmgr.auto_definition, AutoDefinition::Enabled, run);
     let model = if is_client {
-        "SYSTEM.AUTO.SVRCONN"
+        AUTO_SERVER_CONNECTION
     } else {
-        "SYSTEM.AUTO.RECEIVER"
+        AUTO_RECEIVER
     };
     let doubt = || {
         let whether = format!("CHAD(ENABLED) makes the channel from {model}");
         Doubt::new(whether, "define the channel in the files", origin)
     };
-    (enabled && run.suppose(&doubt())).then(|| mq.objects.get(ObjectType::Channel, model, run))?
+    (enabled && run.suppose(&doubt())).then(|| mq.objects.channels.get(model, run))?
 }
 
-fn passes(filter: &Attribute, connection: &Connection<'_>, run: &mut Run<'_>) -> bool {
-    if let Some(doubt) = filter.doubt("matches the certificate") {
+/// That an unknown value is as `claim` says.
+fn doubt<T: Content>(attribute: &Attribute<T>, claim: &str) -> Option<Doubt> {
+    let unknown = attribute.unknown()?;
+    Some(Doubt::new(
+        format!("`{unknown}` {claim}"),
+        unknown.hole.remedy(),
+        attribute.parameter(),
+    ))
+}
+
+fn passes(filter: &Attribute<Name>, connection: &Connection<'_>, run: &mut Run<'_>) -> bool {
+    if let Some(doubt) = doubt(filter, "matches the certificate") {
         return run.suppose(&doubt);
     }
-    match DistinguishedName::pattern(&filter.text) {
+    match DistinguishedName::pattern(filter.text()) {
         Ok(pattern) => {
             let tests = pattern.tests(&SUBJECT);
             tests
@@ -256,8 +279,8 @@ fn passes(filter: &Attribute, connection: &Connection<'_>, run: &mut Run<'_>) ->
                 .all(|(field, test)| test.matches(*field, connection) == Some(true))
         }
         Err(flaw) => {
-            let whether = format!("MQ lets the certificate pass SSLPEER `{}`", filter.text);
-            run.suppose(&Doubt::new(whether, flaw.1, filter.command))
+            let whether = format!("MQ lets the certificate pass SSLPEER `{}`", filter.text());
+            run.suppose(&Doubt::new(whether, flaw.1, filter.command()))
         }
     }
 }

@@ -3,16 +3,7 @@
 use std::borrow::Cow;
 
 use super::record::{List, Mapping};
-use crate::model::{Doubt, Run};
-
-/// Doubts, each with the answer that it must have for a command to run.
-pub(super) type Guard = Vec<(Doubt, bool)>;
-
-pub(super) fn holds(guard: &Guard, run: &mut Run<'_>) -> bool {
-    guard
-        .iter()
-        .all(|(doubt, answer)| run.suppose(doubt) == *answer)
-}
+use crate::model::{Guard, Run};
 
 #[derive(Clone, Debug)]
 pub(super) enum Edit<T> {
@@ -109,13 +100,15 @@ impl<T> Default for History<T> {
 impl<T: Content> History<T> {
     /// An error means that the command is turned down whatever else has run.
     pub fn push(&mut self, guard: Guard, edit: Edit<T>) -> Result<(), TurnedDown> {
-        if guard.is_empty() && matches!(edit, Edit::Replace(_) | Edit::Delete) && !self.is_settled()
+        if guard.is_certain()
+            && matches!(edit, Edit::Replace(_) | Edit::Delete)
+            && !self.is_settled()
         {
             self.pending.clear();
             return edit.apply(&mut self.base).or(Ok(()));
         }
         if self.is_settled() {
-            if guard.is_empty() {
+            if guard.is_certain() {
                 return edit.apply(&mut self.base);
             }
             edit.apply(&mut self.base.clone())?;
@@ -130,7 +123,7 @@ impl<T: Content> History<T> {
         }
         let mut record = self.base.clone();
         for (guard, edit) in &self.pending {
-            if holds(guard, run) {
+            if guard.holds(run) {
                 // A command that is turned down leaves the record as it was.
                 edit.apply(&mut record).ok();
             }

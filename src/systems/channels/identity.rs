@@ -6,6 +6,7 @@ use super::record::Given;
 use crate::model::{Name, Request, Run, Step};
 use crate::source::Span;
 use crate::systems::objects::Attribute;
+use crate::systems::objects::channel::UserId;
 
 /// The id of the listener, and so of a message channel that is given no other.
 pub(super) const LISTENER: &str = "mqm";
@@ -46,13 +47,13 @@ impl Identity {
         Self::new(LISTENER.into(), "the listener's id", None)
     }
 
-    pub fn of_channel(mca_user: &Attribute) -> Self {
+    pub fn of_channel(mca_user: &Attribute<UserId>) -> Self {
         Self {
-            remedy: mca_user.unknown.as_ref().map(|unknown| unknown.remedy()),
+            remedy: mca_user.unknown().map(|unknown| unknown.hole.remedy()),
             ..Self::new(
-                mca_user.text.clone(),
+                mca_user.text().into(),
                 "the channel's MCAUSER",
-                mca_user.command,
+                mca_user.command(),
             )
         }
     }

@@ -68,7 +68,7 @@ impl Mq {
                 .prop("qmname")
                 .map(|name| Credential::Partner(name.into()));
         }
-        let passwords = Passwords::of(self, run);
+        let passwords = Passwords::of(&self.objects, run);
         let tests_login =
             self.channels.adopts_early() && passwords.are_checked(run) && passwords.adopts(run);
         let user = request

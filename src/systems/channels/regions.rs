@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::connection::{LOGIN, LOGIN_GROUPS};
 use super::definition::Caller;
+use super::definition::Definition;
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
 use super::identity::LISTENER;
 use super::name_pattern::{self, is_name_char};
@@ -16,8 +17,8 @@ use crate::model::{
 use crate::systems::mq::Mq;
 use crate::systems::mq::accounts::EntityKind;
 use crate::systems::mq::regions::USERS;
-use crate::systems::objects::Definition;
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::channel::{CertificateDemand, ChannelType};
+use crate::systems::objects::{Attribute, Content};
 
 pub(crate) const SHAPE: &str = "channel connection";
 
@@ -95,7 +96,7 @@ pub(crate) fn shape(mq: &Mq) -> Shape {
         open_groups: true,
         identities: 2,
         // Without a word on channels, a client connects if its id may.
-        secondary: !mq.objects.defines_any(ObjectType::Channel)
+        secondary: !mq.objects.channels.defines_any()
             && mq.channels.mappings().all(|(_, own)| own.origin.is_none()),
         assemble: Some(assemble),
         ..Shape::new(SHAPE, "channel", ["connect"], dimensions)
@@ -139,13 +140,29 @@ pub(super) fn connect_rights(mq: &Mq) -> Vec<Region<'_>> {
 }
 
 fn channels(mq: &Mq) -> impl Iterator<Item = (&Name, &Definition)> {
-    let all = mq.objects.of_type(ObjectType::Channel).into_iter();
-    all.flat_map(|(name, object)| object.possible().flatten().map(move |own| (name, own)))
+    mq.objects.channels.states()
+}
+
+/// The text of an attribute, and whether the files give it.
+fn stated<T: Content>(attribute: &Attribute<T>) -> (&str, bool) {
+    (attribute.text(), attribute.known().is_some())
+}
+
+/// All that admission reads of a definition.
+fn admission_attributes(channel: &Definition) -> [(&str, bool); 6] {
+    [
+        stated(&channel.channel_type),
+        stated(&channel.mca_user),
+        stated(&channel.cipher),
+        stated(&channel.certificate_demand),
+        stated(&channel.peer),
+        stated(&channel.security_exit),
+    ]
 }
 
 fn certificate_filter(channel: &Definition) -> Option<Vec<Test>> {
     Some(
-        DistinguishedName::pattern(channel.text("SSLPEER"))
+        DistinguishedName::pattern(channel.peer.text())
             .ok()?
             .tests(&SUBJECT),
     )
@@ -180,27 +197,48 @@ impl<'m> Survey<'m> {
 
     fn switches(&mut self) {
         let Self { mq, .. } = *self;
-        for qmgr in mq.objects.possible(ObjectType::Qmgr, "") {
-            let is_settled = mq.objects.known(ObjectType::Qmgr, "").is_some();
-            for keyword in ["CHLAUTH", "REVDNS", "CHAD"] {
-                let rule = qmgr.attribute(keyword).and_then(|own| own.command);
-                let region = Region::new(Vec::new(), (keyword, qmgr.text(keyword)), rule);
+        for qmgr in mq.objects.queue_managers.possible("") {
+            let is_settled = mq.objects.known_qmgr().is_some();
+            let switches = [
+                (
+                    stated(&qmgr.channel_records),
+                    qmgr.channel_records.command(),
+                ),
+                (stated(&qmgr.reverse_lookup), qmgr.reverse_lookup.command()),
+                (
+                    stated(&qmgr.auto_definition),
+                    qmgr.auto_definition.command(),
+                ),
+            ];
+            for (position, ((text, is_known), rule)) in switches.into_iter().enumerate() {
+                let region = Region::new(Vec::new(), (position, text), rule);
                 self.regions
-                    .push(region.approximate_if(!is_settled || qmgr.is_unknown(keyword)));
+                    .push(region.approximate_if(!is_settled || !is_known));
             }
-            let name = qmgr.text("CONNAUTH");
-            let checks = mq.objects.possible(ObjectType::Authinfo, name);
+            let name = qmgr.connection_authentication.text();
+            let checks = mq.objects.authinfos.possible(name);
             let checks: Vec<_> = checks
-                .map(|own| ["AUTHTYPE", "CHCKCLNT", "ADOPTCTX"].map(|word| own.text(word)))
+                .map(|authinfo| {
+                    [
+                        authinfo.authinfo_type.text(),
+                        authinfo.client_check.text(),
+                        authinfo.adoption.text(),
+                    ]
+                })
                 .collect();
-            let authinfo = mq.objects.known(ObjectType::Authinfo, name);
-            let rule = authinfo.and_then(|own| own.attribute("CHCKCLNT")?.command.or(own.span));
-            let rule = rule.or_else(|| qmgr.attribute("CONNAUTH")?.command);
+            let authinfo = mq
+                .objects
+                .authinfos
+                .known(name)
+                .filter(|authinfo| !authinfo.client_check.is_built_in());
+            let rule =
+                authinfo.and_then(|authinfo| authinfo.client_check.command().or(authinfo.span));
+            let rule = rule.or(qmgr.connection_authentication.command());
             let undefined = checks.is_empty().then_some(name);
             let region = Region::new(Vec::new(), (checks, undefined), rule);
-            self.regions.push(
-                region.approximate_if(!is_settled || (authinfo.is_none() && !name.is_empty())),
-            );
+            self.regions.push(region.approximate_if(
+                !is_settled || (mq.objects.authinfos.known(name).is_none() && !name.is_empty()),
+            ));
         }
         let settings = (
             mq.assumes_undefined_channels(),
@@ -222,44 +260,44 @@ impl<'m> Survey<'m> {
     }
 
     fn definitions(&mut self) {
-        const KEYWORDS: [&str; 6] = [
-            "CHLTYPE", "MCAUSER", "SSLCIPH", "SSLCAUTH", "SSLPEER", "SCYEXIT",
-        ];
         let objects = &self.mq.objects;
         for (name, channel) in channels(self.mq) {
-            let kind = channel.text("CHLTYPE");
-            let has_tls = !channel.text("SSLCIPH").is_empty();
+            let has_tls = !channel.cipher.text().is_empty();
             let filter = certificate_filter(channel).filter(|_| has_tls);
             let meaning = fingerprint((
-                Caller::of(kind),
-                (kind != "SVR").then(|| self.runs_as(channel.text("MCAUSER"))),
-                has_tls.then(|| channel.text("SSLCAUTH") == "REQUIRED"),
+                Caller::of(channel),
+                (!channel.channel_type.is_surely(ChannelType::Server))
+                    .then(|| self.runs_as(channel.mca_user.text())),
+                has_tls.then(|| {
+                    channel
+                        .certificate_demand
+                        .is_surely(CertificateDemand::Required)
+                }),
                 &filter,
-                channel.text("SCYEXIT"),
+                channel.security_exit.text(),
             ));
-            let is_open = objects.known(ObjectType::Channel, name).is_none()
-                || KEYWORDS.iter().any(|keyword| channel.is_unknown(keyword));
+            let is_open = objects.channels.known(name).is_none()
+                || admission_attributes(channel)
+                    .iter()
+                    .any(|(_, is_known)| !is_known);
             let is_named = (Field::Name, Pattern::Exact(name.clone()));
-            let rule = channel
-                .attribute("MCAUSER")
-                .and_then(|own| own.command)
-                .or(channel.span);
+            let rule = channel.mca_user.command().or(channel.span);
             self.regions.extend(
                 filter.map(|tests| Region::new([vec![is_named.clone()], tests].concat(), (), None)),
             );
             self.regions
                 .push(Region::new(vec![is_named], meaning, rule).approximate_if(is_open));
         }
-        for unnamed in objects.unnamed(ObjectType::Channel) {
-            let reach =
-                name_pattern::compile(&format!("{}*{}", unnamed.name.before, unnamed.name.after));
+        for unnamed in objects.channels.unnamed() {
+            let reach = name_pattern::compile(&format!(
+                "{}*{}",
+                unnamed.name.hole.before, unnamed.name.hole.after
+            ));
             let states = unnamed.object.possible().flatten();
-            let states: Vec<_> = states
-                .map(|own| KEYWORDS.map(|keyword| own.text(keyword)))
-                .collect();
+            let states: Vec<_> = states.map(admission_attributes).collect();
             let region = Region::new(
                 vec![(Field::Name, reach)],
-                (&unnamed.expression, states),
+                (&unnamed.name.text, states),
                 Some(unnamed.span),
             );
             self.regions.push(region.approximate_if(true));
@@ -295,9 +333,9 @@ impl<'m> Survey<'m> {
             }
         }
         for row in records.unsettled.rows() {
-            let doubts: Vec<u64> = row.value.iter().map(|(doubt, _)| doubt.meaning()).collect();
-            self.regions
-                .push(Region::new(&*row.tests, doubts, row.origin).approximate_if(true));
+            self.regions.push(
+                Region::new(&*row.tests, row.value.meaning(), row.origin).approximate_if(true),
+            );
         }
     }
 

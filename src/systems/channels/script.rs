@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::address::Address;
-use super::history::{Content, Edit, Guard, History, TurnedDown};
+use super::history::{Content, Edit, History, TurnedDown};
 use super::record::{
     ADMINISTRATORS, Demand, Entry, Given, List, Mapping, Precedence, RecordKey, RecordType, Source,
 };
 use super::set_chlauth::{self, Change, Statement};
-use crate::model::{Doubt, Name, Row, Settings, Table};
+use crate::model::{Doubt, Guard, Name, Row, Settings, Table};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Command;
 
@@ -22,21 +22,15 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// `conditions` are the doubts that the command sits under, each with the answer that it needs.
-    pub fn push(
-        &mut self,
-        command: &Command,
-        conditions: &[(Doubt, bool)],
-        diagnostics: &mut Diagnostics,
-    ) {
+    pub fn push(&mut self, command: &Command, guard: &Guard, diagnostics: &mut Diagnostics) {
         match set_chlauth::read(command, diagnostics) {
-            Ok(statement) => self.statements.push((statement, conditions.to_vec())),
+            Ok(statement) => self.statements.push((statement, guard.clone())),
             Err(error) => diagnostics.push(error),
         }
     }
 
     /// Takes a command whose verb the files do not give: it may be a `SET CHLAUTH` of any kind.
-    pub fn push_unknown(&mut self, command: &Command, conditions: &[(Doubt, bool)]) {
+    pub fn push_unknown(&mut self, command: &Command, guard: &Guard) {
         let statement = Statement {
             key: RecordKey::new("*", RecordType::AddressMap),
             change: Change::NotKnowable,
@@ -44,7 +38,7 @@ impl Script {
             profile_is_known: false,
             span: command.span,
         };
-        self.statements.push((statement, conditions.to_vec()));
+        self.statements.push((statement, guard.clone()));
     }
 
     /// A dump that lists every record follows, so a stock record that it lacks is gone.
@@ -236,7 +230,7 @@ impl State {
                 origin: None,
             };
             self.mappings
-                .edit(&key, Guard::new(), Edit::Add(mapping))
+                .edit(&key, Guard::default(), Edit::Add(mapping))
                 .ok();
         }
         let given = Given {
@@ -249,7 +243,9 @@ impl State {
             ..List::default()
         };
         let key = RecordKey::new("*", RecordType::BlockUser);
-        self.lists.edit(&key, Guard::new(), Edit::Add(list)).ok();
+        self.lists
+            .edit(&key, Guard::default(), Edit::Add(list))
+            .ok();
     }
 
     fn has_unknown_keys(&self) -> bool {
@@ -276,10 +272,10 @@ impl State {
         let remedy = unknown.hole.map(|hole| hole.remedy()).unwrap_or_default();
         let instance =
             self.mappings.unknown.len() + self.lists.unknown.len() + self.unsettled.len();
-        guard.push((
+        guard = guard.and(
             Doubt::new(whether, remedy, Some(span)).instance(instance),
             true,
-        ));
+        );
         match change {
             // A record that only warns decides nothing, but it may have replaced one that did.
             Change::Mapping(Edit::Add(mapping) | Edit::Replace(mapping))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::connection::Connection;
-use super::history::holds;
+
 use super::record::{List, Mapping, RecordKey, Source};
 use super::script::{Record, Records};
 use crate::model::{Doubt, Field, Key, Miss, Pattern, Run, Step, Test, Value, failing};
@@ -48,8 +48,8 @@ impl Records {
         run: &mut Run<'_>,
     ) -> Option<&Doubt> {
         let mut rows = self.unsettled.matching(connection);
-        let row = rows.find(|row| holds(&row.value, run))?;
-        row.value.last().map(|(doubt, _)| doubt)
+        let row = rows.find(|row| row.value.holds(run))?;
+        row.value.innermost()
     }
 
     /// The most specific mapping record that matches, but for those that only warn.

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use super::settings;
 use crate::model::{Doubt, Field, Group, Members, Name, Pattern, Request, Run, Settings, Test};
+use crate::systems::objects::Objects;
+use crate::systems::objects::queue_manager::GroupSource;
 use crate::systems::objects::{Authorities, ObjectType};
-use crate::systems::objects::{Definition, Objects};
 
 /// On Unix every user is in this group.
 pub(crate) const NOBODY: &str = "nobody";
@@ -39,8 +40,7 @@ impl Entity {
 
     /// A request by this user, or by a member of this group and of no other.
     pub fn asking(&self, authority: Authorities, object_type: ObjectType, name: &str) -> Request {
-        let action = authority.words().next().unwrap_or_default();
-        let request = |user| Request::new(user, action, object_type.word(), name);
+        let request = |user| Request::new(user, authority.word(), object_type.word(), name);
         match self.kind {
             EntityKind::Principal => request(&self.name),
             EntityKind::Group => request("").groups(&[&self.name]),
@@ -302,23 +302,20 @@ impl Accounts {
 }
 
 fn ldap(objects: &Objects) -> Ldap {
-    let authorizes = |own: &Definition| own.text("AUTHORMD") != "OS";
-    let all = objects.of_type(ObjectType::Authinfo);
+    let authinfos = objects.authinfos.all();
     let mut answers = Vec::new();
-    for qmgr in objects.possible(ObjectType::Qmgr, "") {
-        let is_open = qmgr.is_unknown("CONNAUTH");
-        let named = all
+    for qmgr in objects.queue_managers.possible("") {
+        let chosen = &qmgr.connection_authentication;
+        let named = authinfos
             .iter()
-            .filter(|(name, _)| is_open || *name == qmgr.text("CONNAUTH"));
+            .filter(|(name, _)| chosen.known().is_none_or(|chosen| chosen == *name));
         let before = answers.len();
         for state in named.flat_map(|(_, object)| object.possible()) {
-            answers.push(state.as_ref().is_some_and(authorizes));
-            answers.extend(
-                state
-                    .iter()
-                    .filter(|own| own.is_unknown("AUTHORMD"))
-                    .map(|_| false),
-            );
+            match state.as_ref().map(|authinfo| authinfo.group_source.known()) {
+                None | Some(Some(GroupSource::Os)) => answers.push(false),
+                Some(Some(_)) => answers.push(true),
+                Some(None) => answers.extend([true, false]),
+            }
         }
         answers.extend((answers.len() == before).then_some(false));
     }

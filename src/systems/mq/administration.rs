@@ -1,9 +1,7 @@
 //! Authorities that amount to administration of the queue manager, and why.
 
-use super::queue_access::CLUSTER_XMITQ;
+use crate::systems::objects::queue::{CLUSTER_XMITQ, COMMAND_QUEUE};
 use crate::systems::objects::{Authorities, ObjectType};
-
-pub(crate) const COMMAND_QUEUE: &str = "SYSTEM.ADMIN.COMMAND.QUEUE";
 
 pub(crate) struct Power {
     pub object_type: ObjectType,

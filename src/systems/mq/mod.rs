@@ -3,13 +3,13 @@
 pub(crate) mod accounts;
 pub(crate) mod administration;
 mod authorize;
+mod decide;
 pub(crate) mod edit;
 pub(crate) mod fix;
 pub(crate) mod inquiry;
 mod lint;
 mod log;
 pub(crate) mod profile;
-pub(crate) mod queue_access;
 mod reading;
 pub(crate) mod records;
 pub(crate) mod regions;
@@ -19,20 +19,20 @@ pub(crate) mod settings;
 #[cfg(test)]
 mod tests;
 pub(crate) mod topic_access;
+mod wording;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
-use self::accounts::{Accounts, Asker};
-use self::records::{Records, Shelf};
+use self::accounts::Accounts;
+use self::records::Records;
 use crate::broker::Product;
 use crate::syntax::language::Dialect;
 use crate::systems::channels;
 use crate::systems::channels::Channels;
 use crate::systems::objects::Objects;
-use crate::systems::objects::{Authorities, ObjectType};
+use crate::systems::objects::resolve::Routing;
 
-use self::topic_access::{LooseGrants, WALKED};
+use self::topic_access::LooseGrants;
 use crate::model::{
     Name, Region, Related, Request, RequestError, Run, Settings, Shape, System, Verdict,
 };
@@ -64,8 +64,6 @@ pub(super) const MQ: Product = Product {
 
 /// One queue manager.
 pub(crate) struct Mq {
-    /// `None` if neither the files nor `--qmgr` give it.
-    pub name: Option<Name>,
     /// What a script writes in place of the name, such as `$1`.
     pub expression: Option<Name>,
     /// `--qmgr` names it, and all of the files are for others.
@@ -77,67 +75,14 @@ pub(crate) struct Mq {
     pub records: Records,
     pub topics: TopicTree,
     pub channels: Channels,
-    remote_cluster_queues: BTreeSet<Name>,
+    routing: Routing,
     loose_topic_grants: LooseGrants,
 }
 
 impl Mq {
-    /// Decides a request about an object for `asker`, who need not be the request's own user.
-    pub fn decide_as(&self, asker: &Asker, request: &Request, run: &mut Run<'_>) -> Verdict {
-        let Some((object_type, authority)) = requests::question(request) else {
-            return Verdict::default();
-        };
-        let (name, object) = (request.name.as_str(), request.prop(requests::OBJECT));
-        match object_type {
-            _ if authority == Authorities::CRT => self.create(asker, object_type, run),
-            ObjectType::Queue => {
-                let at = request.prop(requests::AT_QMGR);
-                if at.is_none() {
-                    self.note_undefined_queue(name, run);
-                }
-                self.open_queue(asker, name, at, authority, run)
-            }
-            ObjectType::Topic if WALKED.contains(&authority) => {
-                self.walk_topics(asker, authority, object, name, run)
-            }
-            ObjectType::Topic => {
-                self.authorize(asker, object_type, object.unwrap_or(name), authority, run)
-            }
-            ObjectType::Qmgr => {
-                if let Some(own) = self
-                    .name
-                    .as_ref()
-                    .filter(|own| !name.is_empty() && *own != name)
-                {
-                    run.assume(|_| {
-                        format!("the files, which are for queue manager {own}, hold for {name} too")
-                    });
-                }
-                self.authorize(asker, object_type, "", authority, run)
-            }
-            _ => self.authorize(asker, object_type, name, authority, run),
-        }
-    }
-
-    /// `crt` is held for a whole type, or for all types through the queue manager's class.
-    fn create(&self, asker: &Asker, object_type: ObjectType, run: &mut Run<'_>) -> Verdict {
-        let verdict = self.authorize(asker, object_type, "", Authorities::CRT, run);
-        let shelf = Shelf::class(ObjectType::Qmgr);
-        let is_offered = !self.records.open(shelf).is_empty()
-            || self
-                .records
-                .rows(shelf)
-                .iter()
-                .any(|row| row.value.may_grant(Authorities::CRT));
-        if verdict.allow || object_type == ObjectType::Qmgr || !is_offered {
-            return verdict;
-        }
-        let for_all = self.authorize(asker, ObjectType::Qmgr, "", Authorities::CRT, run);
-        match for_all.allow {
-            true => run.assume(|_| "crt on the queue manager covers every type of object; IBM's pages differ on this".to_owned()),
-            false => run.reason(|_| format!("never granted: crt is held neither for type {object_type} nor for the queue manager")),
-        }
-        for_all
+    /// `None` if neither the files nor `--qmgr` give it.
+    pub fn qmgr_name(&self) -> Option<&str> {
+        self.routing.qmgr.as_deref()
     }
 }
 
@@ -188,10 +133,7 @@ impl System for Mq {
     }
 
     fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
-        match object_type {
-            "queue" => self.alias_queues(),
-            _ => Vec::new(),
-        }
+        self.objects.aliases(object_type)
     }
 
     fn related(&self, request: &Request) -> Vec<Related> {

@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::accounts::{Entity, EntityKind};
-use super::queue_access::{self, CLUSTER_XMITQ};
 use super::records::{Matching, Open, Profile, Record, Shelf};
-use super::topic_access::{WALKED, sufficient};
+use super::topic_access::sufficient;
 use super::{Mq, profile};
 use crate::model::{
-    Dimension, Domain, Field, Name, Pattern, Region, Shape, Test, Wildcards, fingerprint,
+    Dimension, Domain, Field, Name, Pattern, Region, Shape, Test, Value, Varying, Wildcards,
+    fingerprint,
 };
 use crate::source::Span;
-use crate::systems::objects::Definition;
+use crate::systems::objects::resolve::{Check, Operation, Resolution};
+
 use crate::systems::objects::topics;
 use crate::systems::objects::{Authorities, ObjectType, is_name_char};
 
@@ -82,18 +83,14 @@ struct Gatherer<'a> {
 
 impl Mq {
     pub(super) fn object_shapes(&self) -> Vec<Shape> {
-        let walked = WALKED
-            .into_iter()
-            .fold(Authorities::NONE, |all, own| all | own);
-        let context = Authorities::SETID | Authorities::SETALL;
+        let (walked, context) = (Authorities::WALKED, Authorities::SET_CONTEXT);
         let mut shapes = Vec::new();
         for object_type in ObjectType::ALL {
             let all = object_type.authorities();
             match object_type {
                 // Where two checks must pass, each may do so through another group.
                 ObjectType::Queue => {
-                    let mut queues = self.queues();
-                    let checks = 1 + usize::from(queues.any(|(_, own, _)| may_publish(own)));
+                    let checks = self.most_checks_of_a_put();
                     shapes.push(shape("queue", object_type, all - context, checks));
                     shapes.push(shape(QUEUE_CONTEXT, object_type, context, 2));
                 }
@@ -138,34 +135,35 @@ impl Mq {
             gatherer.shelf(Shelf::objects(ObjectType::Qmgr), &[]);
         }
         if object_type == ObjectType::Queue {
-            gatherer.cluster_queues();
-            gatherer.queue_definitions();
+            gatherer.queues();
         }
         gatherer.regions
     }
 
-    /// Each state that each queue may be in, and whether it is the only one.
-    fn queues(&self) -> impl Iterator<Item = (&Name, &Definition, bool)> {
-        let all = self.objects.of_type(ObjectType::Queue).into_iter();
-        all.flat_map(|(name, object)| {
-            let states = object.possible().flatten();
-            states.map(move |own| (name, own, object.known().is_some()))
-        })
+    /// The name of each queue that the files or the settings speak of.
+    fn queue_names(&self) -> BTreeSet<&Name> {
+        let defined = self.objects.queues.names().into_iter();
+        defined.chain(&self.routing.remote_cluster_queues).collect()
     }
 
-    /// Each alias queue, with the queue that it stands for.
-    pub(super) fn alias_queues(&self) -> Vec<(Name, Name)> {
-        let aliases = self.queues().filter(|(_, own, _)| {
-            own.noun == "QALIAS" && !may_publish(own) && !own.text("TARGET").is_empty()
-        });
-        aliases
-            .map(|(name, own, _)| (name.clone(), own.text("TARGET").into()))
-            .collect()
+    fn most_checks_of_a_put(&self) -> usize {
+        let unnamed = self
+            .objects
+            .queues
+            .unnamed()
+            .iter()
+            .map(|unnamed| &unnamed.name.text);
+        let names = self.objects.queues.names().into_iter().chain(unnamed);
+        let most = |name: &Name| {
+            let cases = Varying::of(|run| {
+                self.resolve(Operation::on_queue(Authorities::PUT, name), run)
+                    .checks
+                    .len()
+            });
+            cases?.possible().copied().max()
+        };
+        names.filter_map(most).fold(1, usize::max)
     }
-}
-
-fn may_publish(queue: &Definition) -> bool {
-    queue.noun == "QALIAS" && queue.may_have("TARGTYPE", "TOPIC")
 }
 
 impl Gatherer<'_> {
@@ -210,7 +208,7 @@ impl Gatherer<'_> {
             let changes: Vec<_> = record
                 .history
                 .iter()
-                .map(|own| (own.change, own.conditions()))
+                .map(|own| (own.change, own.guard.meaning()))
                 .collect();
             fingerprint(changes)
         });
@@ -335,113 +333,122 @@ impl Gatherer<'_> {
         self.loose_grants(&[]);
     }
 
-    fn cluster_queues(&mut self) {
+    /// What the names and definitions of queues change.
+    fn queues(&mut self) {
         let mq = self.mq;
-        let matching = mq
-            .records
-            .matching(Shelf::objects(ObjectType::Queue), CLUSTER_XMITQ);
-        for name in mq
-            .remote_cluster_queues
-            .iter()
-            .filter(|_| mq.checks_cluster_xmitq())
-        {
-            if mq.objects.known(ObjectType::Queue, name).is_none() {
-                let may_be_local = mq
-                    .objects
-                    .possible(ObjectType::Queue, name)
-                    .next()
-                    .is_some();
-                let (role, tests) = (fingerprint(("cluster", may_be_local)), [named(name)]);
-                self.add(None, &tests, role, None, may_be_local);
-                self.object(role, &matching, &tests, self.asked);
-            }
+        for name in mq.queue_names() {
+            self.queue(name, &[named(name)], true);
+        }
+        // Such a queue is resolved under its expression, which is one of the names that it may have.
+        for unnamed in mq.objects.queues.unnamed() {
+            self.queue(
+                &unnamed.name.text,
+                &profile::reach(&unnamed.name.hole),
+                false,
+            );
         }
     }
 
-    /// The switches of queues, and the aliases that publish.
-    fn queue_definitions(&mut self) {
+    /// The regions of one queue, for the requests that pass `tests`.
+    fn queue(&mut self, name: &str, tests: &[Test], is_named: bool) {
         let mq = self.mq;
-        if !self.asked.any(Authorities::PUT) {
-            return;
-        }
-        for (name, queue, is_certain) in mq.queues() {
-            self.switches(&[named(name)], queue, is_certain);
-            let target = queue.text("TARGET");
-            if may_publish(queue) {
-                self.topic_alias(name, queue, is_certain);
-            }
-            if queue.noun == "QALIAS" && queue.may_have("TARGTYPE", "QUEUE") {
-                let is_certain =
-                    is_certain && mq.objects.known(ObjectType::Queue, target).is_some();
-                for base in mq.objects.possible(ObjectType::Queue, target) {
-                    self.switches(&[named(name)], base, is_certain);
-                }
-            }
-        }
-        for unnamed in mq.objects.unnamed(ObjectType::Queue) {
-            let tests = profile::reach(&unnamed.name);
-            for queue in unnamed.object.possible().flatten() {
-                self.switches(&tests, queue, false);
-                if may_publish(queue) {
+        // Where a queue with an unknown name takes its place, the regions of that one speak.
+        let cases = |authority| {
+            Varying::of(|run| {
+                let is_replaced = is_named && mq.objects.queues.stand_in(name, run).is_some();
+                (!is_replaced).then(|| mq.resolve(Operation::on_queue(authority, name), run))
+            })
+        };
+        let (Some(puts), Some(gets)) = (cases(Authorities::PUT), cases(Authorities::GET)) else {
+            return self.add(None, tests, fingerprint("too many cases"), None, true);
+        };
+        let always = |cases: &Varying<Option<Resolution<'_>>>,
+                      holds: &dyn Fn(&Resolution<'_>) -> bool| {
+            is_named
+                && cases
+                    .possible()
+                    .all(|case| case.as_ref().is_some_and(holds))
+        };
+        let doing = |actions| [tests, &[acting(actions)]].concat();
+        for (cases, actions) in [
+            (&puts, Authorities::PUT),
+            (&gets, Authorities::GET | Authorities::BROWSE),
+        ] {
+            let inhibitions = cases
+                .possible()
+                .flatten()
+                .filter_map(|case| case.inhibition);
+            let rules: BTreeSet<_> = inhibitions.map(|inhibition| inhibition.rule).collect();
+            let is_open = !always(cases, &|case| case.inhibition.is_some());
+            if self.asked.any(actions) {
+                for rule in rules {
                     self.add(
                         None,
-                        &tests,
-                        fingerprint(queue.text("TARGET")),
-                        queue.span,
-                        true,
+                        &doing(actions),
+                        fingerprint(("inhibited", is_open)),
+                        rule,
+                        is_open,
                     );
                 }
             }
         }
-    }
-
-    fn switches(&mut self, tests: &[Test], queue: &Definition, is_certain: bool) {
-        for actions in [Authorities::PUT, Authorities::GET | Authorities::BROWSE] {
-            let switch = queue_access::switch(actions - Authorities::BROWSE);
-            if let Some((keyword, _)) = switch.filter(|(own, _)| queue.may_have(own, "DISABLED")) {
-                let is_open = !is_certain || queue.is_unknown(keyword);
-                let rule = queue.attribute(keyword).and_then(|own| own.command);
-                let tests = [tests, &[acting(actions)]].concat();
-                self.add(
-                    None,
-                    &tests,
-                    fingerprint(("inhibited", is_open)),
-                    rule,
-                    is_open,
-                );
+        // No open needs a check that a put does not, but for the one of context.
+        let mut seen = Vec::new();
+        for check in puts.possible().flatten().flat_map(|case| &case.checks) {
+            if *check == Check::Object(ObjectType::Queue, name) || seen.contains(&check) {
+                continue;
+            }
+            seen.push(check);
+            let is_open = !always(&puts, &|case| case.checks.contains(check));
+            match check {
+                Check::Object(object_type, checked) => {
+                    let role = fingerprint(("checked as", checked, is_open));
+                    self.add(None, tests, role, None, is_open);
+                    let matching = mq.records.matching(Shelf::objects(*object_type), checked);
+                    self.object(role, &matching, tests, self.asked);
+                }
+                _ if !self.asked.any(Authorities::PUT) => {}
+                Check::AliasTopic(target) => {
+                    self.topic_alias(name, &doing(Authorities::PUT), target, is_open)
+                }
+                Check::UnknownAliasTopic(target, _) => {
+                    self.topic_alias(name, &doing(Authorities::PUT), &target.text, true)
+                }
+                Check::Context | Check::Topic(_) => {}
             }
         }
     }
 
-    fn topic_alias(&mut self, name: &str, alias: &Definition, is_certain: bool) {
+    fn topic_alias(&mut self, alias: &str, tests: &[Test], target: &str, is_open: bool) {
         let mq = self.mq;
-        let target = alias.text("TARGET");
-        let tests = [named(name), acting(Authorities::PUT)];
         let string = mq.topics.string_of_object(target);
-        let is_open = !is_certain || alias.is_unknown("TARGET") || alias.is_unknown("TARGTYPE");
-        let key = [(
-            Field::Name,
-            crate::model::Value::Text(string.unwrap_or_default()),
-        )];
+        // An object without a string is taken to lie at the root.
+        let key = [(Field::Name, Value::Text(string.unwrap_or_default()))];
         let mut above = mq.topics.regions();
-        above.retain(|own| {
-            own.tests
+        above.retain(|region| {
+            region
+                .tests
                 .iter()
                 .all(|(field, test)| test.matches(*field, &key) == Some(true))
         });
-        let switches: Vec<u64> = above.iter().map(|own| own.meaning).collect();
-        let is_open = is_open || above.iter().any(|own| own.approximate);
+        let switches: Vec<u64> = above.iter().map(|region| region.meaning).collect();
+        let is_open = is_open || above.iter().any(|region| region.approximate);
         let meaning = fingerprint(("publishes", target, string, switches, is_open));
-        self.add(None, &tests, meaning, alias.span, is_open);
+        let rule = mq
+            .objects
+            .queues
+            .possible(alias)
+            .find_map(|alias| alias.span);
+        self.add(None, tests, meaning, rule, is_open);
         for node in string.into_iter().flat_map(|string| mq.topics.path(string)) {
-            self.topic_node(node, &tests, Authorities::PUB);
+            self.topic_node(node, tests, Authorities::PUB);
         }
         if mq.topics.assumes() && mq.topics.node(target).is_none() {
             let matching = mq
                 .records
                 .matching(Shelf::objects(ObjectType::Topic), target);
-            self.object(meaning, &matching, &tests, Authorities::PUB);
+            self.object(meaning, &matching, tests, Authorities::PUB);
         }
-        self.loose_grants(&tests);
+        self.loose_grants(tests);
     }
 }

@@ -1,162 +1,88 @@
 //! The other checks that one operation of a client meets, one reason code 2035 at a time.
 
 use super::Mq;
-use super::administration::COMMAND_QUEUE;
-use super::queue_access::sets_context;
 use super::records::Shelf;
-use super::requests::{self, OBJECT};
 use crate::model::{Related, Request, Run};
-use crate::source::closest;
+use crate::systems::objects::queue::{COMMAND_QUEUE, DEFAULT_MODEL, EXPLORER_MODEL};
+use crate::systems::objects::resolve::{Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// The prefixes that dynamic queues get unless the application chooses one, and their usual models.
-const DYNAMIC: [(&str, &str); 2] = [
-    ("AMQ.MQEXPLORER.", "SYSTEM.MQEXPLORER.REPLY.MODEL"),
-    ("AMQ.", "SYSTEM.DEFAULT.MODEL.QUEUE"),
-];
+const DYNAMIC: [(&str, &str); 2] = [("AMQ.MQEXPLORER.", EXPLORER_MODEL), ("AMQ.", DEFAULT_MODEL)];
 
 impl Mq {
     pub fn related_checks(&self, request: &Request) -> Vec<Related> {
-        let Some((object_type, authority)) = requests::question(request) else {
+        let Some(operation) = Operation::of(request) else {
             return Vec::new();
         };
+        let Operation {
+            object_type,
+            authority,
+            name,
+            ..
+        } = operation;
         let mut related = Vec::new();
-        let mut add = |action: &str, object_type: &str, name: &str, why| {
-            let request = request.asking(action, object_type, name);
-            related.push(Related { request, why });
-        };
-        let name = request.name.as_str();
-        let is_administration = authority.any(Authorities::ALLADM | Authorities::CRT);
-        let moves_messages =
-            authority.any(Authorities::PUT | Authorities::GET | Authorities::BROWSE);
+        let mut add = |request, why| related.push(Related { request, why });
+        let on_qmgr = |action| request.asking(action, "qmgr", "");
+        let on_queue = |action, name| request.asking(action, "queue", name);
         // Files that say nothing of the queue manager are a part of a policy, and a channel checks it anyway.
         let covers_qmgr = !self
             .records
             .rows(Shelf::objects(ObjectType::Qmgr))
             .is_empty();
+
         if authority != Authorities::CONNECT && request.channel.is_none() {
-            add("connect", "qmgr", "", "every application connects first");
+            add(on_qmgr("connect"), "every application connects first");
         }
-        if is_administration {
-            add(
-                "put",
-                "queue",
-                COMMAND_QUEUE,
-                "a remote command is a message to this queue",
-            );
+        if authority.any(Authorities::ALLADM | Authorities::CRT) {
+            let why = "a remote command is a message to this queue";
+            add(on_queue("put", COMMAND_QUEUE), why);
             if object_type != ObjectType::Qmgr {
-                add(
-                    "dsp",
-                    "qmgr",
-                    "",
-                    "remote administration tools display the queue manager",
-                );
+                let why = "remote administration tools display the queue manager";
+                add(on_qmgr("dsp"), why);
             }
         } else if covers_qmgr && (object_type, authority) != (ObjectType::Qmgr, Authorities::INQ) {
-            add(
-                "inq",
-                "qmgr",
-                "",
-                "JMS inquires on the queue manager as it connects",
-            );
+            let why = "JMS inquires on the queue manager as it connects";
+            add(on_qmgr("inq"), why);
         }
         if object_type != ObjectType::Queue {
             return related;
         }
-        if moves_messages {
-            add(
-                "inq",
-                "queue",
-                name,
-                "JMS inquires on the queues that it opens",
-            );
+        let queue = self.objects.queues.known(name);
+        if self.routing.platform.transfer(authority).is_some() {
+            let why = "JMS inquires on the queues that it opens";
+            add(on_queue("inq", name), why);
+            if queue.is_some_and(|queue| queue.is_model()) {
+                let why = "a dynamic queue copies the attributes of its model";
+                add(on_queue("dsp", name), why);
+            }
         }
-        if sets_context(authority) {
-            add(
-                &request.action,
-                "qmgr",
-                "",
-                "setting context needs the authority on the queue manager too",
-            );
+        if authority == Authorities::GET {
+            let dynamic = DYNAMIC.iter().find(|(prefix, _)| name.starts_with(prefix));
+            if let (None, Some((_, model))) = (queue, dynamic) {
+                let why = "a dynamic queue is made by opening its model";
+                add(on_queue("get", model), why);
+            }
+            if let Some(backout) = queue.and_then(|queue| queue.backout_queue()) {
+                let why = "JMS moves a message that keeps failing to the backout queue";
+                add(on_queue("put", backout), why);
+                let why = "a message keeps its context on the backout queue";
+                add(on_queue("passall", backout), why);
+            }
         }
-        let queue = self.objects.known(ObjectType::Queue, name);
-        if moves_messages && queue.is_some_and(|queue| queue.noun == "QMODEL") {
-            add(
-                "dsp",
-                "queue",
-                name,
-                "a dynamic queue copies the attributes of its model",
-            );
-        }
-        let model = DYNAMIC.iter().find(|(prefix, _)| name.starts_with(prefix));
-        if let Some((_, model)) = model.filter(|_| queue.is_none() && authority == Authorities::GET)
-        {
-            add(
-                "get",
-                "queue",
-                model,
-                "a dynamic queue is made by opening its model",
-            );
-        }
-        let backout = queue
-            .map(|queue| queue.text("BOQNAME"))
-            .filter(|own| !own.is_empty());
-        if let Some(backout) = backout.filter(|_| authority == Authorities::GET) {
-            add(
-                "put",
-                "queue",
-                backout,
-                "JMS moves a message that keeps failing to the backout queue",
-            );
-            add(
-                "passall",
-                "queue",
-                backout,
-                "a message keeps its context on the backout queue",
-            );
-        }
-        let alias = queue.filter(|own| own.noun == "QALIAS" && own.text("TARGTYPE") == "TOPIC");
-        if let Some(alias) = alias.filter(|_| authority == Authorities::PUT) {
-            related.push(Related {
-                request: request
-                    .asking("pub", "topic", "")
-                    .property(OBJECT, alias.text("TARGET")),
-                why: "the queue is an alias for this topic",
-            });
+        for check in self.resolve(operation, &mut Run::quiet()).checks {
+            match check {
+                Check::Context => {
+                    let why = "setting context needs the authority on the queue manager too";
+                    add(on_qmgr(&request.action), why);
+                }
+                Check::AliasTopic(object) => {
+                    let publication = request.asking("pub", "topic", "").property(OBJECT, object);
+                    add(publication, "the queue is an alias for this topic");
+                }
+                Check::Object(..) | Check::Topic(_) | Check::UnknownAliasTopic(..) => {}
+            }
         }
         related
-    }
-
-    /// Notes a queue that the files do not define although they define others: it may be a slip.
-    pub(super) fn note_undefined_queue(&self, name: &str, run: &mut Run<'_>) {
-        let is_expected = || {
-            name.starts_with("SYSTEM.")
-                || name.starts_with("AMQ.")
-                || self.remote_cluster_queues.contains(name)
-                || self
-                    .objects
-                    .possible(ObjectType::Queue, name)
-                    .next()
-                    .is_some()
-                || self
-                    .objects
-                    .unnamed(ObjectType::Queue)
-                    .any(|own| own.name.could_be(name))
-        };
-        if !run.is_tracing() || !self.objects.defines_any(ObjectType::Queue) || is_expected() {
-            return;
-        }
-        let defined = self.objects.of_type(ObjectType::Queue);
-        let existing = defined
-            .iter()
-            .filter(|(_, own)| own.possible().any(Option::is_some));
-        let hint = match closest(name, existing.map(|(name, _)| name.as_str())) {
-            Some(near) => format!(" Did you mean {near}?"),
-            None if name.starts_with("DEV.") => {
-                " IBM's developer image defines DEV.* queues of its own.".to_owned()
-            }
-            None => String::new(),
-        };
-        run.note(|_| format!("The files define other queues but not {name}; if it does not exist, the open fails with reason 2085.{hint}"));
     }
 }

@@ -4,15 +4,11 @@ use std::borrow::Cow;
 
 use super::accounts::{Entity, EntityKind};
 use super::edit::spell::shell_word;
-use super::topic_access::WALKED;
 use super::{Mq, profile};
-use crate::model::{Request, RequestError};
+use crate::model::{Request, RequestError, Run};
+use crate::systems::objects::resolve::{AT_QMGR, Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
 
-/// The topic object that a topic string continues.
-pub(crate) const OBJECT: &str = "object";
-/// The other queue manager at which a queue is opened.
-pub(crate) const AT_QMGR: &str = "qmgr";
 pub(super) const PROPERTIES: &[&str] = &[
     OBJECT,
     AT_QMGR,
@@ -23,12 +19,6 @@ pub(super) const PROPERTIES: &[&str] = &[
     "sslpeer",
     "sslcerti",
 ];
-
-/// The type and the authority that a normalized request names.
-pub(crate) fn question(request: &Request) -> Option<(ObjectType, Authorities)> {
-    let (_, authority) = Authorities::action(&request.action)?;
-    Some((ObjectType::parse(&request.object_type)?, authority))
-}
 
 impl Mq {
     pub(super) fn normalize_object_request<'r>(
@@ -57,7 +47,7 @@ impl Mq {
                 "name the {object_type}, as in `{word} {object_type} NAME`"
             )));
         }
-        if takes_name && !WALKED.contains(&authority) && profile::is_generic(&request.name) {
+        if takes_name && !authority.any(Authorities::WALKED) && profile::is_generic(&request.name) {
             let name = &request.name;
             return Err(RequestError(format!(
                 "`{name}` is a pattern, not the name of one {object_type}; `who-can` takes patterns"
@@ -94,16 +84,15 @@ impl Mq {
 
     /// The `dspmqaut` commands that show what the live queue manager holds for this request.
     pub fn dspmqaut(&self, request: &Request) -> Option<String> {
-        let (object_type, authority) = question(request)?;
+        let operation = Operation::of(request)?;
+        let object_type = operation.object_type;
         let who = match request.user.as_str() {
             "" => format!("-g {}", shell_word(request.groups.as_ref()?.first()?)),
             user => format!("-p {}", shell_word(user)),
         };
         let qmgr = self
-            .name
-            .as_ref()
-            .map(|name| format!(" -m {}", shell_word(name)));
-        let qmgr = qmgr.unwrap_or_default();
+            .qmgr_name()
+            .map_or(String::new(), |name| format!(" -m {}", shell_word(name)));
         let command = |name: &str| match object_type {
             ObjectType::Qmgr => format!("dspmqaut{qmgr} -t qmgr {who}"),
             _ => format!(
@@ -111,25 +100,17 @@ impl Mq {
                 shell_word(name)
             ),
         };
-        Some(match authority {
-            Authorities::CRT => command(profile::CLASS),
-            _ if WALKED.contains(&authority) => {
-                let string = self.topic_string(request);
-                let commands = self.topics.path(&string).map(|node| command(&node.name));
-                commands.collect::<Vec<_>>().join("\n")
-            }
-            _ => command(&request.name),
-        })
-    }
-
-    /// The whole topic string of a request, with that of its topic object in front.
-    pub fn topic_string(&self, request: &Request) -> String {
-        let object = request.prop(OBJECT);
-        let first = object.map(|name| self.topics.string_of_object(name).unwrap_or(name));
-        match (first.unwrap_or_default(), request.name.as_str()) {
-            (part, "") | ("", part) => part.to_owned(),
-            (first, second) => format!("{first}/{second}"),
-        }
+        Some(
+            match self.resolve(operation, &mut Run::quiet()).checks.first() {
+                _ if operation.authority == Authorities::CRT => command(profile::CLASS),
+                Some(Check::Topic(walk)) => {
+                    let string = self.topics.whole_string(*walk);
+                    let commands = self.topics.path(&string).map(|node| command(&node.name));
+                    commands.collect::<Vec<_>>().join("\n")
+                }
+                _ => command(&request.name),
+            },
+        )
     }
 }
 

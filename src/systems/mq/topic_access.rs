@@ -7,12 +7,8 @@ use super::records::{Records, Shelf};
 use super::{Mq, profile};
 use crate::model::{Doubt, Name, Run, Verdict};
 use crate::source::Span;
-use crate::systems::objects::topics::{Grant, Operation, TopicTree, Walk};
+use crate::systems::objects::topics::{Grant, TopicTree, Walk};
 use crate::systems::objects::{Authorities, ObjectType};
-
-/// The authorities that are checked by the walk. All others are checked on a topic object's name.
-pub(crate) const WALKED: [Authorities; 3] =
-    [Authorities::PUB, Authorities::SUB, Authorities::RESUME];
 
 /// A grant that may cover any topic string, since the files define no topic object.
 #[derive(Debug)]
@@ -35,7 +31,7 @@ pub(super) fn loose_grants(records: &Records, topics: &TopicTree) -> LooseGrants
                    held: Authorities,
                    profile: &Name,
                    span: &dyn Fn(Authorities) -> Span| {
-        for authority in WALKED.into_iter().filter(|own| held.any(*own)) {
+        for authority in (held & Authorities::WALKED).each() {
             let grants = all.entry(entity.clone()).or_default();
             if grants.iter().all(|own| own.authority != authority) {
                 grants.push(LooseGrant {
@@ -71,24 +67,8 @@ pub(crate) fn sufficient(authority: Authorities) -> Authorities {
 }
 
 impl Mq {
-    pub(super) fn walk_topics(
-        &self,
-        asker: &Asker,
-        authority: Authorities,
-        object: Option<&str>,
-        string: &str,
-        run: &mut Run<'_>,
-    ) -> Verdict {
-        let operation = match authority {
-            Authorities::PUB => Operation::Publish,
-            _ => Operation::Subscribe,
-        };
-        let wanted = sufficient(authority);
-        let walk = Walk {
-            operation,
-            string,
-            object,
-        };
+    pub(super) fn walk_topics(&self, asker: &Asker, walk: Walk<'_>, run: &mut Run<'_>) -> Verdict {
+        let wanted = sufficient(walk.authority);
         self.topics.walk(
             walk,
             run,

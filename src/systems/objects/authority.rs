@@ -59,7 +59,12 @@ impl ObjectType {
 
     /// The long or the short word, in any case.
     pub fn parse(word: &str) -> Option<Self> {
-        let is_named = |own: &Self| own.words().iter().any(|own| own.eq_ignore_ascii_case(word));
+        let is_named = |object_type: &Self| {
+            object_type
+                .words()
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(word))
+        };
         Self::ALL.into_iter().find(is_named)
     }
 
@@ -70,12 +75,17 @@ impl ObjectType {
         }
     }
 
+    /// Whether an object of this type can have this name.
+    pub fn takes_name(self, name: &str) -> bool {
+        (1..=self.longest_name()).contains(&name.len()) && name.chars().all(is_name_char)
+    }
+
     /// Every authority that fits this type, `crt` included.
     pub const fn authorities(self) -> Authorities {
         use Authorities as A;
         let admin = A::CRT.0 | A::CHG.0 | A::DLT.0 | A::DSP.0;
         let inq_set = A::INQ.0 | A::SET.0;
-        let set_context = A::SETID.0 | A::SETALL.0;
+        let set_context = A::SET_CONTEXT.0;
         let context = set_context | A::PASSID.0 | A::PASSALL.0;
         Authorities(match self {
             Self::Queue => admin | inq_set | context | A::BROWSE.0 | A::GET.0 | A::PUT.0 | A::CLR.0,
@@ -136,6 +146,11 @@ impl Authorities {
     pub const SYSTEM: Self = Self(0x200_0000);
     pub const ALLMQI: Self = Self(0x3FFF);
     pub const ALLADM: Self = Self(0xFE_0000);
+    /// Those that the walk up the topic tree checks. All others are checked on a topic object's name.
+    pub const WALKED: Self = Self(Self::PUB.0 | Self::SUB.0 | Self::RESUME.0);
+    pub const SET_CONTEXT: Self = Self(Self::SETID.0 | Self::SETALL.0);
+    /// Those of an open for output, which is all that a queue elsewhere can be opened for.
+    pub const OUTPUT: Self = ObjectType::Rqmname.authorities();
     /// Without `crt`, as in MQ.
     pub const ALL: Self = Self(0x2FE_3FFF);
 
@@ -174,7 +189,7 @@ impl Authorities {
     /// Any word that `setmqaut` takes, without its sign and in any case.
     pub fn parse(word: &str) -> Option<Self> {
         let mut all = Self::SINGLE.iter().chain(&Self::COMPOSITE);
-        all.find(|(own, _)| own.eq_ignore_ascii_case(word))
+        all.find(|(known, _)| known.eq_ignore_ascii_case(word))
             .map(|(_, authorities)| *authorities)
     }
 
@@ -186,7 +201,7 @@ impl Authorities {
             _ => word,
         };
         let mut all = Self::SINGLE.iter().copied();
-        all.find(|(own, _)| own.eq_ignore_ascii_case(word))
+        all.find(|(known, _)| known.eq_ignore_ascii_case(word))
     }
 
     pub fn known_words() -> Vec<&'static str> {
@@ -197,6 +212,11 @@ impl Authorities {
     pub fn words(self) -> impl Iterator<Item = &'static str> {
         let held = Self::SINGLE.iter().filter(move |(_, one)| self.any(*one));
         held.map(|(word, _)| *word)
+    }
+
+    /// The word of a single authority, or of the first in a set.
+    pub fn word(self) -> &'static str {
+        self.words().next().unwrap_or("none")
     }
 
     /// The single authorities in the set, in the order of [`Self::words`].

@@ -1,72 +1,67 @@
 //! A `DEFINE`, `ALTER` or `DELETE`, checked for what is wrong in any state.
 
-use super::definition::{Attribute, KEPT, Kept, kept_on};
-use crate::model::Name;
-use crate::source::{Diagnostic, Diagnostics, Span};
+use super::attributes::Attributes;
+use super::authority::{ObjectType, is_name_char};
+use crate::model::{Guard, Name};
+use crate::source::{Diagnostic, Span};
 use crate::syntax::mq::{Command, Value, Verb};
-use crate::systems::objects::{ObjectType, is_name_char};
 
-const NOUNS: [(&str, ObjectType); 13] = [
-    ("QLOCAL", ObjectType::Queue),
-    ("QALIAS", ObjectType::Queue),
-    ("QREMOTE", ObjectType::Queue),
-    ("QMODEL", ObjectType::Queue),
-    ("QMGR", ObjectType::Qmgr),
-    ("TOPIC", ObjectType::Topic),
-    ("CHANNEL", ObjectType::Channel),
-    ("AUTHINFO", ObjectType::Authinfo),
-    ("LISTENER", ObjectType::Listener),
-    ("NAMELIST", ObjectType::Namelist),
-    ("PROCESS", ObjectType::Process),
-    ("SERVICE", ObjectType::Service),
-    ("COMMINFO", ObjectType::Comminfo),
-];
+/// What a command is carried out under.
+#[derive(Clone, Copy)]
+pub(crate) struct Circumstances<'a> {
+    pub guard: &'a Guard,
+    /// In a dump an attribute that is left out has its built-in value, whatever the default object says.
+    pub is_dump: bool,
+    /// The files are a part of a policy, so what they lack is no cause for a warning.
+    pub is_fragment: bool,
+}
 
-pub(super) struct Change<'c> {
+pub(super) struct Change<'c, T> {
     pub command: &'c Command,
-    pub noun: &'static str,
     pub object_type: ObjectType,
     pub name: Name,
-    /// The CHLTYPE or AUTHTYPE.
-    pub variety: Name,
-    pub attributes: Vec<(&'static str, Attribute)>,
+    /// What the command makes of the built-in defaults.
+    pub given: T,
     pub like: Option<&'c Value>,
+    pub remarks: Vec<Diagnostic>,
 }
 
-/// The type of object that `noun` names. `variety` is a channel's CHLTYPE.
-pub(super) fn object_type(noun: &str, variety: &str) -> Option<(&'static str, ObjectType)> {
-    match NOUNS.into_iter().find(|(own, _)| *own == noun)? {
-        (noun, _) if variety == "CLNTCONN" => Some((noun, ObjectType::Clntconn)),
-        found => Some(found),
-    }
-}
-
-impl<'c> Change<'c> {
-    /// `None` for a command that is about no object of ours.
+impl<'c, T: Attributes> Change<'c, T> {
+    /// `classify` gives the type of the object, once its attributes are read.
     pub fn of(
         command: &'c Command,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Option<Self>, Diagnostic> {
-        if !matches!(command.verb, Verb::Define | Verb::Alter | Verb::Delete) {
-            return Ok(None);
-        }
-        let mut remarks = Vec::new();
-        let attributes = attributes(command, &mut remarks)?;
-        let variety = variety(command, &attributes)?;
-        let Some((noun, object_type)) = object_type(&command.noun, &variety) else {
-            return Ok(None);
-        };
-        let change = Self {
+        mut blank: T,
+        classify: impl FnOnce(&T) -> Result<ObjectType, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let remarks = blank.read(command)?;
+        let object_type = classify(&blank)?;
+        Ok(Self {
             command,
-            noun,
             object_type,
             name: name(command, object_type)?,
-            variety,
-            attributes,
+            given: blank,
             like: command.value("LIKE")?,
-        };
-        diagnostics.list.append(&mut remarks);
-        Ok(Some(change))
+            remarks,
+        })
+    }
+
+    /// `base` with the attributes that the command names.
+    pub fn onto(&self, base: &T) -> T {
+        let mut changed = base.clone();
+        let read = changed.read(self.command);
+        debug_assert!(
+            read.is_ok(),
+            "`of` has read the same command into an object of this noun"
+        );
+        changed
+    }
+
+    pub fn deletes_records(&self) -> bool {
+        let keeps_them =
+            || matches!(self.command.value("AUTHREC"), Ok(Some(records)) if records.text == "NO");
+        self.command.verb == Verb::Delete
+            && matches!(self.object_type, ObjectType::Queue | ObjectType::Topic)
+            && !keeps_them()
     }
 
     pub fn replaces(&self) -> bool {
@@ -77,6 +72,18 @@ impl<'c> Change<'c> {
         let name = self.command.name.as_ref();
         name.map_or(self.command.span, |name| name.span)
     }
+}
+
+/// Refuses a command that does not say which variety of its noun it is about, although it must.
+pub(super) fn require(command: &Command, keyword: &str) -> Result<(), Diagnostic> {
+    let may_say = command.parameter(keyword).is_some() || !command.gaps.is_empty();
+    if may_say || command.verb == Verb::Delete || command.displayed {
+        return Ok(());
+    }
+    Err(Diagnostic::wrong(
+        command.span,
+        format!("this command needs `{keyword}` after the name"),
+    ))
 }
 
 fn name(command: &Command, object_type: ObjectType) -> Result<Name, Diagnostic> {
@@ -109,66 +116,4 @@ fn name(command: &Command, object_type: ObjectType) -> Result<Name, Diagnostic> 
         true => error.help("if it is a placeholder, fill it with `--var NAME=VALUE`"),
         false => error,
     })
-}
-
-fn variety(command: &Command, attributes: &[(&str, Attribute)]) -> Result<Name, Diagnostic> {
-    let keyword = match command.noun.as_str() {
-        "CHANNEL" => "CHLTYPE",
-        "AUTHINFO" => "AUTHTYPE",
-        _ => return Ok(Name::default()),
-    };
-    let table = command.value("CHLTABLE")?;
-    match attributes.iter().find(|(own, _)| *own == keyword) {
-        Some((_, attribute)) => Ok(attribute.text.clone()),
-        None if table.is_some_and(|table| table.text == "CLNTTBL") => Ok("CLNTCONN".into()),
-        None if command.verb == Verb::Delete || command.displayed => Ok(Name::default()),
-        None => {
-            let message = format!("this command needs `{keyword}` after the name");
-            Err(Diagnostic::wrong(command.span, message))
-        }
-    }
-}
-
-fn attributes(
-    command: &Command,
-    remarks: &mut Vec<Diagnostic>,
-) -> Result<Vec<(&'static str, Attribute)>, Diagnostic> {
-    let attribute = |kept: &Kept, text: &str, value: &Value, span| {
-        let attribute = Attribute {
-            text: text.into(),
-            span: Some(span),
-            command: Some(command.span),
-            unknown: value.hole.clone(),
-        };
-        (kept.keyword, attribute)
-    };
-    let mut attributes = Vec::new();
-    for parameter in &command.parameters {
-        let Some(kept) = kept_on(&command.noun, &parameter.keyword) else {
-            continue;
-        };
-        let value = parameter.single()?;
-        let word = match kept.choices {
-            [] => None,
-            choices => value.choice(kept.keyword, choices)?,
-        };
-        let text = match kept.keyword {
-            "TOPICSTR" => &value.text,
-            _ => word.unwrap_or(value.text.trim_end()),
-        };
-        if matches!(kept.keyword, "MCAUSER" | "TOPICSTR") {
-            remarks.extend(value.lost_its_case());
-        }
-        remarks.extend(value.not_knowable());
-        attributes.push(attribute(kept, text, value, parameter.span));
-    }
-    // An unknown word among the parameters may set any attribute that is not named.
-    if let Some(gap) = command.gaps.first() {
-        let open = KEPT.iter().filter(|kept| {
-            kept.nouns.contains(&command.noun.as_str()) && command.parameter(kept.keyword).is_none()
-        });
-        attributes.extend(open.map(|kept| attribute(kept, &gap.text, gap, gap.span)));
-        remarks.extend(gap.not_knowable());
-    }
-    Ok(attributes)
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Applied, Objects};
+use super::{Applied, Circumstances, Objects};
 use crate::broker::Input;
-use crate::model::Settings;
+use crate::model::{Guard, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, fill_mqsc};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::{Command, header, mqsc, transcript};
@@ -18,15 +18,16 @@ pub(crate) fn read_mqsc(
     diagnostics: &mut Diagnostics,
     mut other: impl FnMut(&Command, &mut Diagnostics),
 ) -> Objects {
-    let mut objects = Objects {
-        is_fragment: settings.fragment,
-        ..Objects::default()
-    };
+    let mut objects = Objects::default();
     for input in inputs.iter().filter(|input| input.dialect == Dialect::Mqsc) {
         let header = header::read(&input.text);
-        objects.reading_dump = header.is_some_and(|header| header.is_generated());
+        let circumstances = Circumstances {
+            guard: &Guard::default(),
+            is_dump: header.is_some_and(|header| header.is_generated()),
+            is_fragment: settings.fragment,
+        };
         each_command(&input.text, settings, diagnostics, |command, all| {
-            if let Applied::NotMine = objects.apply(command, &[], all) {
+            if let Applied::NotMine = objects.apply(command, circumstances, all) {
                 other(command, all);
             }
         });
@@ -77,7 +78,7 @@ fn remark_on_inserts(command: &Command, diagnostics: &mut Diagnostics) {
     let is_insert = |text: &str| text.contains("+QMNAME+") || text.contains("+AUTOCL+");
     let profile = command
         .parameter("PROFILE")
-        .and_then(|own| own.values.first());
+        .and_then(|profile| profile.values.first());
     if let Some(name) = command
         .name
         .as_ref()

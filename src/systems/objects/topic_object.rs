@@ -1,11 +1,12 @@
 //! The topic object that a grant on one topic string, and on nothing above it, needs.
 
 use crate::broker::fix::NoFix;
-use crate::systems::mq::edit::spell::mqsc_value;
-use crate::systems::mq::profile;
-use crate::systems::objects::Objects;
-use crate::systems::objects::topics::{ADMIN, TopicTree};
-use crate::systems::objects::{ObjectType, is_name_char};
+
+use super::Objects;
+use super::authority::{ObjectType, is_name_char};
+use super::topic::{ADMIN, NOUN, STRING};
+use super::topics::TopicTree;
+use crate::syntax::mq::mqsc_value;
 
 pub(crate) struct TopicObject {
     pub name: String,
@@ -32,9 +33,7 @@ pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<To
     }
     // One definition would end the reading of names as strings, which the other rules rest on.
     if tree.nodes().iter().any(|node| node.assumed) {
-        return match profile::check(ObjectType::Topic, string).is_ok()
-            && !profile::is_generic(string)
-        {
+        return match ObjectType::Topic.takes_name(string) {
             true => existing(string),
             false => Err(NoFix(
                 "a new topic object is needed; give the `DEFINE TOPIC` commands too".to_owned(),
@@ -52,16 +51,13 @@ pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<To
         .map(spelt)
         .take(40)
         .collect();
-    let numbered = (1..).map(|number| format!("{stem}.T{number}"));
-    let is_free =
-        |name: &String| !name.is_empty() && objects.object(ObjectType::Topic, name).is_none();
-    let name = [stem.clone()]
-        .into_iter()
-        .chain(numbered)
-        .find(is_free)
-        .unwrap_or_default();
+    let (mut name, mut number) = (stem.clone(), 0);
+    while name.is_empty() || objects.topics.object(&name).is_some() {
+        number += 1;
+        name = format!("{stem}.T{number}");
+    }
     let definition = format!(
-        "DEFINE TOPIC({}) TOPICSTR({})",
+        "DEFINE {NOUN}({}) {STRING}({})",
         mqsc_value(&name),
         mqsc_value(string)
     );

@@ -5,7 +5,25 @@ use smallvec::{SmallVec, smallvec};
 use super::classes::Protects;
 use super::manager::{Level, Purpose};
 use super::switches::Switch;
+use crate::model::Name;
 use crate::systems::objects::ObjectType;
+use crate::systems::objects::queue::LOCAL_NOUN;
+use crate::systems::objects::topics::Walk;
+
+/// The property of a request that names the id which `altusr` asks to use.
+pub(super) const ALTERNATE_USER: &str = "altuser";
+
+/// Either of these on RESLEVEL turns off all API checks for a batch connection.
+pub(super) const BYPASS_LEVELS: [Level; 2] = [Level::Alter, Level::Control];
+
+pub(super) const RESLEVEL: Check = Check {
+    protects: Protects::Administration,
+    switch: Switch::Subsystem,
+    stem: "",
+    tail: Tail::Fixed("RESLEVEL"),
+    level: Level::Alter,
+    purpose: Purpose::Reslevel,
+};
 
 /// One resource that the user needs access to.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -28,16 +46,31 @@ pub(crate) enum Tail {
     TopicObject,
 }
 
+/// What a check is made for.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Name(&'a str),
+    Topic(Walk<'a>),
+}
+
+pub(crate) fn resource_name(qualifier: &str, check: &Check, name: &str) -> Name {
+    let tail = match check.tail {
+        Tail::Fixed(word) => word,
+        Tail::Name | Tail::TopicObject => name,
+    };
+    [qualifier, ".", check.stem, tail].into_iter().collect()
+}
+
 /// What a queue's definition changes about its checks.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) struct QueueKind {
+pub(crate) struct QueueTraits {
     pub noun: &'static str,
     pub transmits: bool,
 }
 
-impl QueueKind {
+impl QueueTraits {
     pub const LOCAL: Self = Self {
-        noun: "QLOCAL",
+        noun: LOCAL_NOUN,
         transmits: false,
     };
 }
@@ -76,7 +109,7 @@ pub(super) type Checks = SmallVec<[Check; 3]>;
 pub(super) fn of(
     object_type: ObjectType,
     action: &str,
-    queue: QueueKind,
+    queue: QueueTraits,
     connection: &'static str,
 ) -> Checks {
     use Level::{Alter, Control, Read, Update};
@@ -133,7 +166,7 @@ pub(super) fn of(
     }
 }
 
-fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
+fn command(object_type: ObjectType, action: &str, queue: QueueTraits) -> Checks {
     let (verb, level) = match action {
         "dsp" => ("DISPLAY.", Level::Read),
         "crt" => ("DEFINE.", Level::Alter),
@@ -145,7 +178,7 @@ fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
     };
     let (keyword, resources) = match (object_type, action) {
         (ObjectType::Queue, "dsp") => ("QUEUE", None),
-        (ObjectType::Queue, "clr") => ("QLOCAL", Some("QUEUE.")),
+        (ObjectType::Queue, "clr") => (LOCAL_NOUN, Some("QUEUE.")),
         (ObjectType::Queue, _) => (queue.noun, Some("QUEUE.")),
         (ObjectType::Topic, "clr") => ("TOPICSTR", Some("TOPIC.")),
         (ObjectType::Topic, _) => ("TOPIC", Some("TOPIC.")),
@@ -155,6 +188,8 @@ fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
         (ObjectType::Authinfo, _) => ("AUTHINFO", Some("AUTHINFO.")),
         _ => ("QMGR", None),
     };
+    // Displaying needs no access to the object itself.
+    let resources = if action == "dsp" { None } else { resources };
     let command = Check {
         protects: Protects::Commands,
         switch: Switch::Command,
@@ -163,7 +198,7 @@ fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
         level,
         purpose: Purpose::Direct,
     };
-    let resource = resources.filter(|_| action != "dsp").map(|stem| Check {
+    let resource = resources.map(|stem| Check {
         protects: Protects::Administration,
         switch: Switch::CommandResources,
         stem,
@@ -172,9 +207,4 @@ fn command(object_type: ObjectType, action: &str, queue: QueueKind) -> Checks {
         purpose: Purpose::Side,
     });
     [command].into_iter().chain(resource).collect()
-}
-
-/// Whether the action opens a queue for output.
-pub(super) fn puts(action: &str) -> bool {
-    matches!(action, "put" | "passid" | "passall" | "setid" | "setall")
 }

@@ -1,77 +1,126 @@
 //! From a request to the security manager's answers.
 
 use super::Zos;
-use super::checks::{self, Check, Checks, QueueKind, Tail};
-use super::classes::Protects;
-use super::manager::{Answer, Ask, Level, Purpose};
-use super::site::Naming;
-use super::switches::Switch;
-use crate::model::{Doubt, Name, Request, Run, Step, Verdict};
-use crate::systems::objects::Definition;
-use crate::systems::objects::ObjectType;
-use crate::systems::objects::topics::{Operation, Walk};
-
-/// Either of these on RESLEVEL turns off all API checks for a batch connection.
-pub(super) const BYPASS_LEVELS: [Level; 2] = [Level::Alter, Level::Control];
-
-pub(super) const RESLEVEL: Check = Check {
-    protects: Protects::Administration,
-    switch: Switch::Subsystem,
-    stem: "",
-    tail: Tail::Fixed("RESLEVEL"),
-    level: Level::Alter,
-    purpose: Purpose::Reslevel,
+use super::checks::{
+    self, BYPASS_LEVELS, Check, Checks, QueueTraits, RESLEVEL, Subject, resource_name,
 };
+use super::facts::{Fact, Unsettled};
+use super::manager::{Answer, Ask, Purpose};
+use super::site::Naming;
+use crate::model::{Doubt, Request, Run, Verdict};
+use crate::systems::objects::resolve::{self, Operation, Resolution};
+use crate::systems::objects::topics::Walk;
+use crate::systems::objects::{Authorities, Inhibited, ObjectType, Platform, Transfer};
 
 impl Zos {
+    pub(super) fn resolve<'a>(
+        &'a self,
+        operation: Operation<'a>,
+        run: &mut Run<'_>,
+    ) -> Resolution<'a> {
+        resolve::resolve(&self.objects, &self.routing, operation, run)
+    }
+
     pub(super) fn decide_resource(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
         self.ask(&self.resource_ask(request), run).verdict
     }
 
     pub(super) fn decide_operation(
         &self,
-        object_type: ObjectType,
+        operation: Operation<'_>,
         request: &Request,
         run: &mut Run<'_>,
     ) -> Verdict {
-        let is_queue = object_type == ObjectType::Queue;
-        let queue = is_queue
-            .then(|| self.objects.get(object_type, &request.name, run))
-            .flatten();
-        let kind = queue.map_or(QueueKind::LOCAL, |queue| QueueKind {
-            noun: queue.noun,
-            transmits: checks::puts(&request.action) && queue.has("USAGE", "XMITQ", run),
-        });
-        if is_queue && queue.is_none() && matches!(request.action.as_str(), "crt" | "chg" | "dlt") {
-            run.assume(|_| format!("{} is a local queue (no file defines it)", request.name));
-        }
-        let checks = checks::of(object_type, &request.action, kind, self.site.connection);
-        if checks.is_empty() {
-            run.reason(|_| "MQ for z/OS makes no check for this".to_owned());
-        }
-        let mut verdict = self.pass_all(&checks, request, walk_of(request), run);
-        let Some(queue) = queue.filter(|_| verdict.allow) else {
+        let Resolution {
+            checks, inhibition, ..
+        } = self.resolve(operation, run);
+        let mut verdict = Verdict::new(true, None);
+        for (position, check) in checks.iter().enumerate() {
+            let answer = match self.translate(check, operation, request, run) {
+                Ok((checks, subject)) => self.pass_all(&checks, request, subject, run),
+                Err(doubt) => Verdict::new(run.suppose(doubt), None),
+            };
+            verdict = Verdict {
+                logged: verdict.logged || answer.logged,
+                ..answer
+            };
+            // Without access to the queue itself, its switches are not looked at.
+            if !verdict.allow && position == 0 {
+                return verdict;
+            }
+        } // This is how sites tell put from get, which need the same access.
+        let Some(inhibition) = inhibition else {
             return verdict;
         };
-        if checks::puts(&request.action) && queue.has("TARGTYPE", "TOPIC", run) {
-            let walk = Walk {
-                operation: Operation::Publish,
-                string: "",
-                object: Some(queue.text("TARGET")),
-            };
-            let published =
-                self.pass_all(&self.checks(ObjectType::Topic, "pub"), request, walk, run);
-            verdict = Verdict {
-                logged: verdict.logged || published.logged,
-                ..published
-            };
+        run.tell(Inhibited(inhibition, None));
+        Verdict::new(false, inhibition.rule)
+    }
+
+    /// What MQ asks the security manager for one check. The error is a doubt that stands for the answer.
+    pub(super) fn translate<'a, 'c>(
+        &self,
+        check: &'c resolve::Check<'a>,
+        operation: Operation<'_>,
+        request: &'a Request,
+        run: &mut Run<'_>,
+    ) -> Result<(Checks, Subject<'a>), &'c Doubt> {
+        let on_topic = |walk: Walk<'a>| {
+            (
+                self.checks(ObjectType::Topic, walk.authority.word()),
+                Subject::Topic(walk),
+            )
+        };
+        Ok(match *check {
+            resolve::Check::Object(object_type, name) => {
+                let traits = self.queue_traits(operation, run);
+                let checks = checks::of(object_type, &request.action, traits, self.site.connection);
+                let is_alternate = operation.authority == Authorities::ALTUSR;
+                let name = if is_alternate {
+                    request.prop(checks::ALTERNATE_USER).unwrap_or(name)
+                } else {
+                    name
+                };
+                (checks, Subject::Name(name))
+            }
+            resolve::Check::Topic(walk) => on_topic(walk),
+            resolve::Check::AliasTopic(object) => on_topic(Walk::publishing(object)),
+            resolve::Check::UnknownAliasTopic(_, ref doubt) => return Err(doubt),
+            // The context profile of the queue is among the checks of the queue itself.
+            resolve::Check::Context => (Checks::new(), Subject::Name("")),
+        })
+    }
+
+    pub(super) fn queue_traits(&self, operation: Operation<'_>, run: &mut Run<'_>) -> QueueTraits {
+        let Operation {
+            object_type,
+            authority,
+            name,
+            ..
+        } = operation;
+        if object_type != ObjectType::Queue {
+            return QueueTraits::LOCAL;
         }
-        inhibition(queue, request, run).unwrap_or(verdict)
+        let Some(queue) = self.objects.queues.get(name, run) else {
+            if authority.any(Authorities::CRT | Authorities::CHG | Authorities::DLT) {
+                run.tell(Fact::TakenForLocal(name));
+            }
+            return QueueTraits::LOCAL;
+        };
+        QueueTraits {
+            noun: queue.kind.noun(),
+            transmits: Platform::Zos.transfer(authority) == Some(Transfer::Put)
+                && queue.transmits(run),
+        }
     }
 
     /// The checks for an object that is an ordinary one of its type.
     pub fn checks(&self, object_type: ObjectType, action: &str) -> Checks {
-        checks::of(object_type, action, QueueKind::LOCAL, self.site.connection)
+        checks::of(
+            object_type,
+            action,
+            QueueTraits::LOCAL,
+            self.site.connection,
+        )
     }
 
     /// The verdict of the first check that fails, or else of the last that was made.
@@ -79,7 +128,7 @@ impl Zos {
         &self,
         checks: &[Check],
         request: &Request,
-        walk: Walk<'_>,
+        subject: Subject<'_>,
         run: &mut Run<'_>,
     ) -> Verdict {
         let mut passed: Option<Verdict> = None;
@@ -88,70 +137,54 @@ impl Zos {
             if passed.is_some()
                 && let Some(off) = self.switches.off(check.switch)
             {
-                let outcome = "switched off";
-                run.record(|| {
-                    Step::new(
-                        "switch",
-                        format!("{} security", check.switch.title()),
-                        outcome,
-                        off.origin,
-                    )
-                });
+                run.tell(Fact::Skipped(check.switch, off));
                 continue;
             }
-            let exemption = self.exemption(check, request, run);
-            let mut verdict = match (check.tail, exemption) {
-                (Tail::TopicObject, exemption) => self.walk(check, request, walk, exemption, run),
-                (_, Some(exemption)) => exemption,
-                (_, None) => self.check(check, request, name_of(check, request), run),
+            let mut verdict = match (subject, self.exemption(check, request, run)) {
+                (Subject::Topic(walk), exemption) => {
+                    self.walk(check, request, walk, exemption, run)
+                }
+                (Subject::Name(_), Some(exemption)) => exemption,
+                (Subject::Name(name), None) => self.check(check, request, name, run),
             };
             verdict.logged |= passed.is_some_and(|earlier| earlier.logged);
             if !verdict.allow {
-                self.tell_switch_is_on(check.switch, run);
+                run.tell(Fact::SwitchedOn(
+                    check.switch,
+                    self.switches.confirmation(check.switch),
+                ));
                 self.tell_group_is_not_exempt(check, request, run);
                 return verdict;
             }
             passed = Some(verdict);
         }
-        passed.unwrap_or(Verdict::new(true, None))
+        passed.unwrap_or_else(|| {
+            run.tell(Fact::NeverChecked);
+            Verdict::new(true, None)
+        })
     }
 
     /// An allow, if a switch or RESLEVEL means that the check is not made.
     fn exemption(&self, check: &Check, request: &Request, run: &mut Run<'_>) -> Option<Verdict> {
         if let Some(off) = self.switches.off(check.switch) {
-            run.record(|| {
-                Step::new(
-                    "switch",
-                    format!("{} security", off.switch.title()),
-                    "switched off",
-                    off.origin,
-                )
-            });
-            run.reason(|all| format!("no check is made: {}", off.reason(all)));
+            run.tell(Fact::SwitchedOff(off));
             return Some(Verdict::new(true, off.origin));
         }
         if self.site.naming == Naming::Inferred {
-            run.assume(|_| {
-                format!(
-                    "the queue manager is {}, the only one that the rules name",
-                    self.site.qmgr
-                )
-            });
+            run.tell(Fact::QueueManagerInferred(&self.site.qmgr));
         }
         if !check.switch.is_for_api() {
             return None;
         }
         if !self.site.is_batch() {
-            let region = self.site.connection;
-            run.assume(|_| format!("only this id is checked; for a {region} connection, the RESLEVEL of the region's id may add a second id, or turn the check off"));
+            run.tell(Fact::OneIdChecked {
+                connection: self.site.connection,
+            });
             return None;
         }
         let check = self.bypass(request, run)?;
         let verdict = self.check(&check, request, "", run);
-        run.reason(|all| {
-            let by = verdict.rule.map(|rule| format!(" ({})", all.place(rule))).unwrap_or_default();
-            format!("no check is made: this much access to RESLEVEL{by} exempts a batch connection from all API checks")
-        });
+        run.tell(Fact::Exempt(verdict.rule));
         Some(verdict)
     }
 
@@ -197,45 +230,30 @@ impl Zos {
     }
 
     fn ask(&self, ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
+        let manager = &*self.manager;
         if !self.has_rules {
-            let doubt = Doubt::new(
-                "the security manager's rules allow it",
-                "give those rules too, with `-f`",
-                None,
-            );
-            let verdict = Verdict::new(run.suppose(&doubt), None);
+            let allow = run.suppose(&Doubt::that(Unsettled::RulesAllow, None));
             return Answer {
-                verdict,
+                verdict: Verdict::new(allow, None),
                 found: true,
             };
         }
         if ask.purpose == Purpose::Topic {
-            // The queue manager's name would only widen the table, unless there are two to tell apart.
-            let short = ask
-                .resource
-                .split_once('.')
-                .filter(|_| self.site.group.is_none());
-            let resource = short.map_or(ask.resource, |(_, rest)| rest);
-            run.record(|| {
-                Step::new(
-                    "profile",
-                    resource,
-                    format!("needs {}", self.manager.need(ask)),
-                    None,
-                )
+            let has_group = self.site.group.is_some();
+            run.tell(Fact::AskedOnWalk {
+                manager,
+                ask,
+                has_group,
             });
-            return self.manager.check(ask, run);
+            return manager.check(ask, run);
         }
         run.step(
-            |run| self.manager.check(ask, run),
-            |answer| {
-                let heading = format!("Resource {} needs {}", ask.resource, self.manager.need(ask));
-                let outcome = if answer.verdict.allow {
-                    "grants"
-                } else {
-                    "no grant"
-                };
-                Step::new("profile", heading, outcome, answer.verdict.rule)
+            |run| manager.check(ask, run),
+            |answer| Fact::Asked {
+                manager,
+                ask,
+                is_granted: answer.verdict.allow,
+                rule: answer.verdict.rule,
             },
         )
     }
@@ -258,76 +276,7 @@ impl Zos {
             exempt.find_map(|asker| asker.groups?.pop())
         });
         if let Some(group) = group {
-            run.assume(|_| {
-                format!(
-                    "{} is not in group {group}, which RESLEVEL exempts from this check",
-                    request.who()
-                )
-            });
+            run.tell(Fact::OutsideExemptGroup { request, group });
         }
     }
-
-    fn tell_switch_is_on(&self, switch: Switch, run: &mut Run<'_>) {
-        let Some(message) = self.switches.confirmation(switch) else {
-            return run.assume(|_| {
-                format!(
-                    "{} security is switched on (no start-up message was given to show it)",
-                    switch.title()
-                )
-            });
-        };
-        if let Some((profile, false)) = &message.profile {
-            run.note(|all| {
-                format!(
-                    "The message that {profile} was \"not found\" ({}) is the healthy state, and not the cause: that profile would turn the checks off.",
-                    all.place(message.span)
-                )
-            });
-        }
-    }
-}
-
-pub(crate) fn resource_name(qualifier: &str, check: &Check, name: &str) -> Name {
-    let tail = match check.tail {
-        Tail::Fixed(word) => word,
-        Tail::Name | Tail::TopicObject => name,
-    };
-    [qualifier, ".", check.stem, tail].into_iter().collect()
-}
-
-pub(super) fn name_of<'r>(check: &Check, request: &'r Request) -> &'r str {
-    match check.switch {
-        Switch::AlternateUser => request.prop("altuser").unwrap_or_default(),
-        _ => &request.name,
-    }
-}
-
-fn walk_of(request: &Request) -> Walk<'_> {
-    Walk {
-        operation: if request.action == "pub" {
-            Operation::Publish
-        } else {
-            Operation::Subscribe
-        },
-        string: &request.name,
-        object: request.prop("object"),
-    }
-}
-
-/// A denial, if the queue's definition stops everybody. This is how sites tell put from get.
-fn inhibition(queue: &Definition, request: &Request, run: &mut Run<'_>) -> Option<Verdict> {
-    let (keyword, code) = match request.action.as_str() {
-        "get" | "browse" => ("GET", 2016),
-        action if checks::puts(action) => ("PUT", 2051),
-        _ => return None,
-    };
-    queue.has(keyword, "DISABLED", run).then(|| {
-        run.reason(|_| {
-            format!(
-                "inhibited for everybody with {keyword}(DISABLED) on queue {} (reason {code})",
-                request.name
-            )
-        });
-        Verdict::new(false, queue.attribute(keyword).and_then(|own| own.command))
-    })
 }

@@ -1,8 +1,7 @@
 //! Who the rules are for, as requests that the evaluator can be asked.
 
 use super::Zos;
-use super::checks::Check;
-use super::decide::{BYPASS_LEVELS, RESLEVEL, resource_name};
+use super::checks::{BYPASS_LEVELS, Check, RESLEVEL, resource_name};
 use super::manager::{Guard, Level, Survey};
 use super::names::{matches, specimens};
 use crate::model::{Field, Name, Pattern, Request, Test};

@@ -5,6 +5,7 @@ mod cards;
 pub(crate) mod checks;
 mod classes;
 mod decide;
+mod facts;
 mod fix;
 mod holders;
 mod lint;
@@ -22,14 +23,15 @@ mod switches;
 mod tests;
 mod topic_rules;
 mod topics;
+mod wording;
 
 use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+pub(crate) use self::checks::resource_name;
 use self::classes::Protects;
-pub(crate) use self::decide::resource_name;
 use self::manager::Manager;
 use self::names::{is_plain_operand, matches, specimens};
 pub(crate) use self::request::RESOURCE;
@@ -46,7 +48,8 @@ use crate::source::{Diagnostic, Diagnostics};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::Command;
 use crate::syntax::zos::messages::{self, Message};
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::Platform;
+use crate::systems::objects::resolve::{Operation, Routing};
 use crate::systems::objects::topics::TopicTree;
 use crate::systems::objects::{Objects, read_mqsc};
 
@@ -83,6 +86,7 @@ pub(crate) struct Zos {
     pub site: Site,
     pub switches: Switches,
     pub objects: Objects,
+    routing: Routing,
     manager: Box<dyn Manager>,
     topics: Topics,
     /// False if the files are only messages and MQSC.
@@ -140,6 +144,12 @@ fn build(
             .iter()
             .any(|input| !matches!(input.dialect, Dialect::Mqsc | Dialect::StartupMessages)),
         exempt_group: OnceLock::new(),
+        routing: Routing {
+            platform: Platform::Zos,
+            qmgr: site.known_qmgr().cloned(),
+            remote_cluster_queues: BTreeSet::new(),
+            checks_cluster_xmitq: false,
+        },
         site,
         switches,
         objects,
@@ -192,8 +202,8 @@ impl System for Zos {
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
-        match ObjectType::parse(&request.object_type) {
-            Some(object_type) => self.decide_operation(object_type, request, run),
+        match Operation::of(request) {
+            Some(operation) => self.decide_operation(operation, request, run),
             None => self.decide_resource(request, run),
         }
     }
@@ -216,18 +226,7 @@ impl System for Zos {
     }
 
     fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
-        let queues = self.objects.of_type(ObjectType::Queue).into_iter();
-        let aliases = queues
-            .filter(|_| object_type == "queue")
-            .filter_map(|(name, object)| {
-                let alias = object
-                    .known()?
-                    .as_ref()
-                    .filter(|own| own.noun == "QALIAS")?;
-                (alias.text("TARGTYPE") == "QUEUE" && !alias.text("TARGET").is_empty())
-                    .then(|| (name.clone(), alias.text("TARGET").into()))
-            });
-        aliases.collect()
+        self.objects.aliases(object_type)
     }
 
     fn related(&self, request: &Request) -> Vec<Related> {

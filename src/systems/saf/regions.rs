@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::checks::{self, Check, QueueKind, Tail};
-use super::decide::{BYPASS_LEVELS, RESLEVEL};
+use super::checks::{self, ALTERNATE_USER, BYPASS_LEVELS, Check, QueueTraits, RESLEVEL, Tail};
 use super::manager::{Guard, Level, Purpose, Survey};
 use super::switches::Switch;
 use super::{Zos, matches, resource_name};
-use crate::model::{Atom, Domain, Field, Glob, Name, Pattern, Region, Shape, Test, fingerprint};
-use crate::systems::objects::ObjectType;
-use crate::systems::objects::topics::{Node, ROOT};
+use crate::model::{
+    Atom, Domain, Field, Glob, Name, Pattern, Region, Run, Shape, Test, Varying, fingerprint,
+};
+use crate::systems::objects::resolve::{self, Operation};
+use crate::systems::objects::topic::ROOT;
+use crate::systems::objects::topics::Node;
+use crate::systems::objects::{Authorities, ObjectType};
 
 type Regions = Vec<Region<'static>>;
 type Needs = Vec<(&'static str, Level)>;
@@ -28,7 +31,7 @@ pub(super) fn of(zos: &Zos, shape: &Shape) -> Regions {
             regions.push(Region::new(Vec::new(), "no queue manager", None).approximate_if(true))
         }
         Some(object_type) => {
-            let mut kinds = BTreeSet::from([QueueKind::LOCAL]);
+            let mut kinds = BTreeSet::from([QueueTraits::LOCAL]);
             if object_type == ObjectType::Queue {
                 queues(zos, &shape.actions, &mut kinds, &mut regions);
             }
@@ -83,50 +86,88 @@ fn resources(zos: &Zos, has_lower_case: bool, regions: &mut Regions) {
     }
 }
 
+/// What the definition of a queue changes about one action.
+#[derive(Hash, PartialEq)]
+struct Effect<'a> {
+    traits: QueueTraits,
+    is_inhibited: bool,
+    /// The topic object that it publishes on, and that object's string.
+    topic: Option<(&'a str, Option<&'a Name>)>,
+}
+
+impl<'a> Effect<'a> {
+    fn of(zos: &'a Zos, operation: Operation<'a>, run: &mut Run<'_>) -> Self {
+        let resolution = zos.resolve(operation, run);
+        let object = resolution.checks.iter().find_map(|check| match *check {
+            resolve::Check::AliasTopic(object) => Some(object),
+            resolve::Check::UnknownAliasTopic(target, ref doubt) => {
+                // Asking makes it a case of its own, so that the region is approximate.
+                run.suppose(doubt).then_some(target.text.as_str())
+            }
+            _ => None,
+        });
+        Self {
+            traits: zos.queue_traits(operation, run),
+            is_inhibited: resolution.inhibition.is_some(),
+            topic: object.map(|object| (object, zos.tree().node(object).map(|node| &node.string))),
+        }
+    }
+
+    fn is_felt(&self, zos: &Zos, action: &str) -> bool {
+        let checks = checks::of(ObjectType::Queue, action, self.traits, zos.site.connection);
+        self.is_inhibited || self.topic.is_some() || checks != zos.checks(ObjectType::Queue, action)
+    }
+}
+
 /// What the definitions of queues change.
 fn queues(
     zos: &Zos,
     actions: &[&'static str],
-    kinds: &mut BTreeSet<QueueKind>,
+    kinds: &mut BTreeSet<QueueTraits>,
     regions: &mut Regions,
 ) {
     let mut topic_aliases: Vec<Name> = Vec::new();
-    for (name, object) in zos.objects.of_type(ObjectType::Queue) {
-        for queue in object.possible().flatten() {
-            let kind = QueueKind {
-                noun: queue.noun,
-                transmits: queue.may_have("USAGE", "XMITQ"),
+    let authorities: Vec<Authorities> = actions
+        .iter()
+        .filter_map(|action| Authorities::parse(action))
+        .collect();
+    for (name, queue) in zos.objects.queues.states() {
+        let tests = || vec![(Field::Name, Pattern::Exact(name.clone()))];
+        let cases = Varying::of(|run| {
+            // A queue with an unknown name has a region of its own.
+            if zos.objects.queues.stand_in(name, run).is_some() {
+                return None;
+            }
+            let effect = |authority: &Authorities| {
+                Effect::of(zos, Operation::on_queue(*authority, name), run)
             };
-            let differs = |action: &&str| {
-                checks::of(ObjectType::Queue, action, kind, zos.site.connection)
-                    != zos.checks(ObjectType::Queue, action)
-            };
-            let opens = actions.iter().any(|action| checks::puts(action));
-            let stops = ["PUT", "GET"].map(|keyword| opens && queue.may_have(keyword, "DISABLED"));
-            let topic =
-                (opens && queue.may_have("TARGTYPE", "TOPIC")).then(|| queue.text("TARGET"));
-            if !actions.iter().any(differs) && stops == [false; 2] && topic.is_none() {
+            Some(authorities.iter().map(effect).collect::<Vec<_>>())
+        });
+        let Some(cases) = cases else {
+            regions.push(Region::new(tests(), "too many cases", queue.span).approximate_if(true));
+            continue;
+        };
+        let is_open = cases.possible().flatten().nth(1).is_some();
+        for effects in cases.possible().flatten() {
+            if !effects
+                .iter()
+                .zip(actions)
+                .any(|(effect, action)| effect.is_felt(zos, action))
+            {
                 continue;
             }
-            kinds.insert(kind);
-            topic_aliases.extend(topic.map(|_| name.clone()));
-            let string = topic
-                .and_then(|object| zos.tree().node(object))
-                .map(|node| &node.string);
-            let is_unsure = object.known().is_none()
-                || ["USAGE", "PUT", "GET", "TARGTYPE", "TARGET"]
-                    .iter()
-                    .any(|own| queue.is_unknown(own));
-            let tests = vec![(Field::Name, Pattern::Exact(name.clone()))];
-            regions.push(
-                Region::new(tests, (kind, stops, topic, string), queue.span)
-                    .approximate_if(is_unsure),
-            );
+            kinds.extend(effects.iter().map(|effect| effect.traits));
+            if effects.iter().any(|effect| effect.topic.is_some())
+                && topic_aliases.last() != Some(name)
+            {
+                topic_aliases.push(name.clone());
+            }
+            regions.push(Region::new(tests(), effects, queue.span).approximate_if(is_open));
         }
     }
-    for unnamed in zos.objects.unnamed(ObjectType::Queue) {
+    for unnamed in zos.objects.queues.unnamed() {
         regions.push(
-            Region::new(Vec::new(), &unnamed.expression, Some(unnamed.span)).approximate_if(true),
+            Region::new(Vec::new(), &unnamed.name.text, Some(unnamed.span)).approximate_if(true),
         );
     }
     if topic_aliases.is_empty() {
@@ -138,7 +179,7 @@ fn queues(
         zos,
         ObjectType::Topic,
         &["pub"],
-        &BTreeSet::from([QueueKind::LOCAL]),
+        &BTreeSet::from([QueueTraits::LOCAL]),
         true,
         &mut published,
     );
@@ -161,7 +202,7 @@ fn operations(
     zos: &Zos,
     object_type: ObjectType,
     actions: &[&'static str],
-    kinds: &BTreeSet<QueueKind>,
+    kinds: &BTreeSet<QueueTraits>,
     has_lower_case: bool,
     regions: &mut Regions,
 ) {
@@ -175,7 +216,7 @@ fn operations(
             },
             (action, check.level),
         );
-        match groups.iter_mut().find(|(own, _)| *own == key) {
+        match groups.iter_mut().find(|(shared, _)| *shared == key) {
             Some((_, needs)) if needs.contains(&need) => {}
             Some((_, needs)) => needs.push(need),
             None => groups.push((key, vec![need])),
@@ -222,7 +263,7 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
     let prefixes: Vec<Name> = zos
         .qualifiers()
         .iter()
-        .map(|own| resource_name(own, check, ""))
+        .map(|qualifier| resource_name(qualifier, check, ""))
         .collect();
     let survey = Survey {
         space,
@@ -249,7 +290,7 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
                     if guard
                         .resources
                         .as_ref()
-                        .is_none_or(|own| matches(own, prefix)) =>
+                        .is_none_or(|names| matches(names, prefix)) =>
                 {
                     add(Field::Name, None, 0)
                 }
@@ -258,7 +299,7 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
                     guard
                         .after(prefix)
                         .into_iter()
-                        .for_each(|ids| add(Field::Property("altuser"), Some(ids), 0));
+                        .for_each(|ids| add(Field::Property(ALTERNATE_USER), Some(ids), 0));
                 }
                 Tail::Name => {
                     let names = guard.after(prefix).into_iter();
@@ -291,11 +332,10 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
 
 /// Each topic object under the name that the manager looks up, in order.
 fn nodes_by_name<'z>(zos: &'z Zos, check: &Check, folds: bool) -> Vec<(Name, &'z Node)> {
-    let nodes = zos
-        .tree()
-        .nodes()
-        .iter()
-        .filter(|_| check.tail == Tail::TopicObject);
+    if check.tail != Tail::TopicObject {
+        return Vec::new();
+    }
+    let nodes = zos.tree().nodes().iter();
     let name = |node: &Node| {
         if folds {
             node.name.to_ascii_uppercase()
@@ -315,13 +355,12 @@ fn matching_nodes<'a>(
     let prefix = objects.prefix();
     let from = nodes.partition_point(|(name, _)| name.as_str() < prefix);
     let is_near = move |name: &Name| match objects {
-        Pattern::Exact(own) => name == own,
+        Pattern::Exact(exact) => name == exact,
         _ => name.starts_with(prefix),
     };
     let near = nodes
-        .get(from..)
-        .unwrap_or_default()
         .iter()
+        .skip(from)
         .take_while(move |(name, _)| is_near(name));
     near.filter(|(name, _)| matches(objects, name))
         .map(|(_, node)| *node)

@@ -1,104 +1,123 @@
 //! The other checks of one operation, and the commands that put a question to the live system.
 
-use super::checks::{self, Check, QueueKind, Tail};
+use super::checks::{Check, Subject};
 use super::classes::Protects;
-use super::decide::name_of;
 use super::{Zos, is_plain_operand, resource_name};
-use crate::model::{Name, Related, Request};
-use crate::systems::objects::Definition;
-use crate::systems::objects::ObjectType;
+use crate::model::{Name, Related, Request, Run};
+use crate::systems::objects::resolve::{OBJECT, Operation};
+use crate::systems::objects::topics::Walk;
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// Most topic objects to give a command for.
 const MOST_LEVELS: usize = 8;
 
 pub(super) fn of(zos: &Zos, request: &Request) -> Vec<Related> {
-    let object_type = ObjectType::parse(&request.object_type);
-    let mut related = Vec::new();
-    let mut add = |action, object_type, name: &str, why| {
-        related.push(Related {
-            request: request.asking(action, object_type, name),
-            why,
-        });
+    let Some(Operation {
+        object_type,
+        authority,
+        name,
+        ..
+    }) = Operation::of(request)
+    else {
+        return Vec::new();
     };
-    let action = request.action.as_str();
-    let checks = object_type
-        .map(|own| zos.checks(own, action))
-        .unwrap_or_default();
+    let mut related = Vec::new();
+    let mut add = |request, why| related.push(Related { request, why });
+    let on_queue = |action, name| request.asking(action, "queue", name);
     // For any other connection it is the region's id that connects.
     let connections = zos.space(Protects::Connections);
     let can_tell = zos.site.is_batch() && zos.manager.spaces().contains(&connections);
+    let checks = zos.checks(object_type, &request.action);
     if can_tell
         && checks
             .first()
             .is_some_and(|check| check.switch.is_for_api())
     {
-        add("connect", "qmgr", "", "a batch job connects first");
+        add(
+            request.asking("connect", "qmgr", ""),
+            "a batch job connects first",
+        );
     }
-    if object_type != Some(ObjectType::Queue) || !matches!(action, "put" | "get" | "browse") {
+    if object_type != ObjectType::Queue
+        || !authority.any(Authorities::PUT | Authorities::GET | Authorities::BROWSE)
+    {
         return related;
     }
-    add(
-        "inq",
-        "queue",
-        &request.name,
-        "JMS inquires on every queue that it opens",
-    );
-    let Some(queue) = zos.objects.known(ObjectType::Queue, &request.name) else {
+    let why = "JMS inquires on every queue that it opens";
+    add(on_queue("inq", name), why);
+    let Some(queue) = zos.objects.queues.known(name) else {
         return related;
     };
-    if queue.noun == "QMODEL" {
-        add(
-            action,
-            "queue",
-            "CSQ.0123456789ABCDEF",
-            "the dynamic queue is checked too, under a name like this by default",
-        );
+    if queue.is_model() {
+        let why = "the dynamic queue is checked too, under a name like this by default";
+        add(on_queue(&request.action, "CSQ.0123456789ABCDEF"), why);
     }
-    if action == "get" && !queue.text("BOQNAME").is_empty() {
-        add(
-            "passall",
-            "queue",
-            queue.text("BOQNAME"),
-            "JMS moves a message that keeps failing to the backout queue",
-        );
+    if let (Authorities::GET, Some(backout)) = (authority, queue.backout_queue()) {
+        let why = "JMS moves a message that keeps failing to the backout queue";
+        add(on_queue("passall", backout), why);
     }
     related
 }
 
 impl Zos {
+    /// Each check of a normalized MQ request, if no doubt holds.
+    fn checks_needed<'a>(&'a self, request: &'a Request) -> Vec<(Check, Subject<'a>)> {
+        let Some(operation) = Operation::of(request) else {
+            return Vec::new();
+        };
+        let run = &mut Run::quiet();
+        let resolved = self.resolve(operation, run).checks;
+        let translated = resolved
+            .iter()
+            .filter_map(|check| self.translate(check, operation, request, run).ok());
+        translated
+            .flat_map(|(checks, subject)| checks.into_iter().map(move |check| (check, subject)))
+            .collect()
+    }
+
     /// Each check of a normalized MQ request that is switched on, with the name that it is made
     /// for. The topic objects of a walk come deepest first.
     pub fn checks_made(&self, request: &Request) -> Vec<(Check, Name)> {
-        let Some(object_type) = ObjectType::parse(&request.object_type) else {
-            return Vec::new();
-        };
-        let queue = self.queue_of(request);
-        let kind = queue.map_or(QueueKind::LOCAL, |own| QueueKind {
-            noun: own.noun,
-            transmits: own.text("USAGE") == "XMITQ",
-        });
-        let mut checks = checks::of(object_type, &request.action, kind, self.site.connection);
-        if self.topic_alias_target(request).is_some() {
-            checks.extend(self.checks(ObjectType::Topic, "pub"));
+        let mut made = Vec::new();
+        for (check, subject) in self.checks_needed(request) {
+            match subject {
+                _ if self.switches.off(check.switch).is_some() => {}
+                Subject::Name(name) => made.push((check, name.into())),
+                Subject::Topic(walk) => made.extend(
+                    self.topic_objects(walk)
+                        .into_iter()
+                        .map(|object| (check, object)),
+                ),
+            }
         }
-        checks.retain(|check| self.switches.off(check.switch).is_none());
-        let names = |check: Check| match check.tail {
-            Tail::TopicObject => self
-                .topic_objects(request)
-                .into_iter()
-                .map(|name| (check, name))
-                .collect(),
-            _ => vec![(check, Name::from(name_of(&check, request)))],
-        };
-        checks.into_iter().flat_map(names).collect()
+        made
+    }
+
+    /// The topic string at which the walk of a request starts, if it makes one.
+    pub fn walk_start(&self, request: &Request) -> Option<String> {
+        self.checks_needed(request)
+            .into_iter()
+            .find_map(|(_, subject)| match subject {
+                Subject::Topic(walk) => {
+                    Some(walk.start(&self.tree().whole_string(walk)).to_owned())
+                }
+                Subject::Name(_) => None,
+            })
+    }
+
+    fn topic_objects(&self, walk: Walk<'_>) -> Vec<Name> {
+        let unplaced = walk.object.filter(|name| self.tree().node(name).is_none());
+        let string = self.tree().whole_string(walk);
+        let path = self.tree().path(&string).map(|node| node.name.clone());
+        unplaced.map(Name::from).into_iter().chain(path).collect()
     }
 
     /// What MQ tries next when the check of this `resource` request fails, and what to call it.
     pub fn next_try(&self, request: &Request, has_rule: bool) -> Option<(Request, &'static str)> {
         let (qualifier, rest) = request.name.split_once('.')?;
         let space = request.prop(self.manager.vocabulary().space.0)?;
-        if let [own, group] = self.qualifiers()
-            && own == qualifier
+        if let [qmgr, group] = self.qualifiers()
+            && qmgr == qualifier
             && !has_rule
         {
             let name = format!("{group}.{rest}").into();
@@ -110,58 +129,18 @@ impl Zos {
                 "the queue sharing group's rules",
             ));
         }
-        let (stem, object) = rest
-            .split_once('.')
-            .filter(|_| space == self.space(Protects::Topics))?;
+        if space != self.space(Protects::Topics) {
+            return None;
+        }
+        let (stem, object) = rest.split_once('.')?;
         let action = match (stem, request.action.as_str()) {
             ("PUBLISH", _) => "pub",
             ("SUBSCRIBE", "read") => "resume",
             ("SUBSCRIBE", _) => "sub",
             _ => return None,
         };
-        let walk = request
-            .asking(action, "topic", "")
-            .property("object", object);
+        let walk = request.asking(action, "topic", "").property(OBJECT, object);
         Some((walk, "the topic objects further up"))
-    }
-
-    fn queue_of(&self, request: &Request) -> Option<&Definition> {
-        let queue = self.objects.known(ObjectType::Queue, &request.name);
-        queue.filter(|_| request.object_type == "queue")
-    }
-
-    fn topic_alias_target(&self, request: &Request) -> Option<&str> {
-        let is_to_topic =
-            |own: &&Definition| checks::puts(&request.action) && own.text("TARGTYPE") == "TOPIC";
-        Some(self.queue_of(request).filter(is_to_topic)?.text("TARGET"))
-    }
-
-    /// The topic object that a walk starts from, and what is added to its string.
-    fn walked<'a>(&'a self, request: &'a Request) -> (Option<&'a str>, &'a str) {
-        match self.topic_alias_target(request) {
-            Some(target) => (Some(target), ""),
-            None => (request.prop("object"), &request.name),
-        }
-    }
-
-    pub fn topic_string(&self, request: &Request) -> String {
-        let (object, string) = self.walked(request);
-        let start = object.map(|name| self.tree().node(name).map_or(name, |node| &node.string));
-        let parts = start
-            .into_iter()
-            .chain([string])
-            .filter(|part| !part.is_empty());
-        parts.collect::<Vec<_>>().join("/")
-    }
-
-    fn topic_objects(&self, request: &Request) -> Vec<Name> {
-        let unplaced = self
-            .walked(request)
-            .0
-            .filter(|name| self.tree().node(name).is_none());
-        let string = self.topic_string(request);
-        let path = self.tree().path(&string).map(|node| node.name.clone());
-        unplaced.map(Name::from).into_iter().chain(path).collect()
     }
 }
 
@@ -175,7 +154,10 @@ pub(super) fn confirmation(zos: &Zos, request: &Request) -> Option<String> {
         );
     }
     for (check, name) in zos.checks_made(request).iter().take(MOST_LEVELS) {
-        for qualifier in zos.qualifiers().iter().filter(|_| is_plain_operand(name)) {
+        if !is_plain_operand(name) {
+            continue;
+        }
+        for qualifier in zos.qualifiers() {
             let resource = resource_name(qualifier, check, name);
             commands.push(
                 zos.manager

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::Zos;
-use super::checks::FAMILIES;
+use super::checks::{ALTERNATE_USER, FAMILIES};
 use super::manager::{Ask, Level, Purpose};
 use super::site::Naming;
 use crate::model::{Name, Request, RequestError};
-use crate::systems::objects::{Authorities, ObjectType, is_name_char};
+use crate::systems::objects::resolve::OBJECT;
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// The type of a request that is put straight to the security manager.
 pub(crate) const RESOURCE: &str = "resource";
@@ -19,14 +20,15 @@ pub(super) fn normalize<'r>(
     let mut normal = Cow::Borrowed(request);
     let known = zos.manager.vocabulary().properties;
     for (at, (key, value)) in request.props.iter().enumerate() {
-        let own = known.iter().find(|own| own.eq_ignore_ascii_case(key));
-        let own = *own.ok_or_else(|| RequestError::unknown_word("property", key, known))?;
-        let folds = own != "object" && has_lower_case(value);
-        if (own != key || folds)
+        let canonical = known.iter().find(|known| known.eq_ignore_ascii_case(key));
+        let canonical =
+            *canonical.ok_or_else(|| RequestError::unknown_word("property", key, known))?;
+        let folds = canonical != OBJECT && has_lower_case(value);
+        if (canonical != key || folds)
             && let Some(property) = normal.to_mut().props.get_mut(at)
         {
             *property = (
-                own.into(),
+                canonical.into(),
                 if folds {
                     value.to_ascii_uppercase()
                 } else {
@@ -50,12 +52,8 @@ pub(super) fn normalize<'r>(
         false => operation(zos, &normal)?,
     };
     if request.action != action || request.object_type != object_type {
-        let Request {
-            action: own,
-            object_type: own_type,
-            ..
-        } = normal.to_mut();
-        (*own, *own_type) = (action.into(), object_type.into());
+        let normal = normal.to_mut();
+        (normal.action, normal.object_type) = (action.into(), object_type.into());
     }
     Ok(normal)
 }
@@ -84,13 +82,13 @@ fn resource(zos: &Zos, request: &mut Cow<'_, Request>) -> Result<&'static str, R
             zos.manager
                 .space(request.prop("class").ok_or_else(missing)?),
         );
-        request.to_mut().props.retain(|(own, _)| own != "class");
+        request.to_mut().props.retain(|(key, _)| key != "class");
         request.to_mut().set_prop(key, &space);
     }
     if let Some(code) = request
         .prop("type")
-        .and_then(|own| own.strip_prefix('R'))
-        .filter(|own| own.len() == 3)
+        .and_then(|code| code.strip_prefix('R'))
+        .filter(|code| code.len() == 3)
     {
         // ACF2's messages put the class letter before the type code.
         let code = Name::from(code);
@@ -128,7 +126,7 @@ fn operation(zos: &Zos, request: &Request) -> Result<(&'static str, &'static str
     };
     let actions = || families().flat_map(|family| family.actions).copied();
     let word = Authorities::action(&request.action).map(|(word, _)| word);
-    let action = match actions().find(|own| Some(*own) == word) {
+    let action = match actions().find(|action| Some(*action) == word) {
         Some(action) => action,
         None if object_type == ObjectType::Channel && word == Some("connect") => {
             return Err(channels_not_modelled());
@@ -150,7 +148,7 @@ fn operation(zos: &Zos, request: &Request) -> Result<(&'static str, &'static str
 
 fn fault(zos: &Zos, request: &Request, object_type: ObjectType, action: &str) -> Option<String> {
     let Request { name, .. } = request;
-    let is_legal = name.chars().all(is_name_char) && name.len() <= object_type.longest_name();
+
     match (&zos.site.naming, object_type, action) {
         (Naming::Open(names), ..) if names.is_empty() => {
             Some("the rules mask the queue manager's name; give it with `--qmgr`".to_owned())
@@ -159,17 +157,19 @@ fn fault(zos: &Zos, request: &Request, object_type: ObjectType, action: &str) ->
             "the files hold several queue managers ({}); choose one with `--qmgr`, and name a queue sharing group with `--set zos.qsg=NAME`",
             names.join(", ")
         )),
-        (_, _, "altusr") if request.prop("altuser").is_none() => {
+        (_, _, "altusr") if request.prop(ALTERNATE_USER).is_none() => {
             Some("`altusr` needs the other id, as in `altuser=PAYB01`".to_owned())
         }
         (_, ObjectType::Qmgr, _) => {
             let is_other = !name.is_empty() && !zos.site.is_named(&name.to_ascii_uppercase());
-            let qmgr = zos.site.known_qmgr().filter(|_| is_other)?;
-            Some(format!(
-                "the rules are read for queue manager {qmgr}; for another, give `--qmgr {name}`"
-            ))
+            let qmgr = zos.site.known_qmgr()?;
+            is_other.then(|| {
+                format!(
+                    "the rules are read for queue manager {qmgr}; for another, give `--qmgr {name}`"
+                )
+            })
         }
-        (_, _, "pub" | "sub" | "resume") => match request.prop("object") {
+        (_, _, "pub" | "sub" | "resume") => match request.prop(OBJECT) {
             Some(object) if !zos.tree().knows(object) => {
                 Some(format!("no file defines topic object `{object}`"))
             }
@@ -179,7 +179,8 @@ fn fault(zos: &Zos, request: &Request, object_type: ObjectType, action: &str) ->
             _ => None,
         },
         _ if name.is_empty() => Some(format!("give the name of the {object_type}")),
-        _ => (!is_legal).then(|| format!("`{name}` cannot be the name of a {object_type}")),
+        _ => (!object_type.takes_name(name))
+            .then(|| format!("`{name}` cannot be the name of a {object_type}")),
     }
 }
 
@@ -205,7 +206,7 @@ pub(super) fn describe(zos: &Zos, request: &Request) -> String {
         name,
         ..
     } = request;
-    let object = match (object_type.as_str(), request.prop("object")) {
+    let object = match (object_type.as_str(), request.prop(OBJECT)) {
         (RESOURCE, _) => {
             return format!(
                 "use resource {name} with {}",
@@ -224,11 +225,8 @@ pub(super) fn describe(zos: &Zos, request: &Request) -> String {
         _ => format!("{object_type} {name}"),
     };
     let verb = match action.as_str() {
-        "altusr" => {
-            return format!(
-                "act as {} on {object}",
-                request.prop("altuser").unwrap_or_default()
-            );
+        "altusr" if let Some(other) = request.prop(ALTERNATE_USER) => {
+            return format!("act as {} on {object}", other);
         }
         "connect" => "connect to",
         "put" => "put to",

@@ -1,6 +1,6 @@
 //! The legal kinds of request.
 
-use super::checks::{FAMILIES, Family};
+use super::checks::{ALTERNATE_USER, FAMILIES, Family};
 use super::{RESOURCE, Zos};
 use crate::model::{Dimension, Domain, Field, Shape, Wildcards};
 use crate::systems::objects::topics::STRINGS;
@@ -20,8 +20,11 @@ pub(super) const fn id(longest: usize, example: &'static str) -> Domain {
 }
 
 pub(super) fn all(zos: &Zos) -> Vec<Shape> {
-    let families = FAMILIES.iter().filter(|_| !zos.site.is_open());
-    let mut shapes: Vec<Shape> = families.map(|family| operations(zos, family)).collect();
+    let families = if zos.site.is_open() { &[] } else { FAMILIES };
+    let mut shapes: Vec<Shape> = families
+        .iter()
+        .map(|family| operations(zos, family))
+        .collect();
     shapes.push(Shape {
         secondary: !shapes.is_empty(),
         ..resources(zos)
@@ -42,7 +45,7 @@ fn operations(zos: &Zos, family: &Family) -> Shape {
         .into_iter()
         .all(|check| zos.manager.folds(zos.space(check.protects)));
     let object = match (object_type, actions) {
-        (_, ["altusr"]) => Some((Field::Property("altuser"), id(8, "OTHER"))),
+        (_, ["altusr"]) => Some((Field::Property(ALTERNATE_USER), id(8, "OTHER"))),
         (ObjectType::Qmgr, _) => None,
         (_, ["pub", ..]) => Some((Field::Name, STRINGS)),
         _ => Some((
@@ -82,11 +85,16 @@ fn resources(zos: &Zos) -> Shape {
     };
     // Other spaces hold only doubts, so they are searched only if the files speak of one.
     let closed = vocabulary.closed_spaces;
-    let (label, spaces) =
-        match !closed.is_empty() && zos.manager.spaces().iter().all(|own| closed.contains(own)) {
-            true => ("resource of MQ", Domain::Choice(closed)),
-            false => (RESOURCE, id(8, example)),
-        };
+    let (label, spaces) = match !closed.is_empty()
+        && zos
+            .manager
+            .spaces()
+            .iter()
+            .all(|space| closed.contains(space))
+    {
+        true => ("resource of MQ", Domain::Choice(closed)),
+        false => (RESOURCE, id(8, example)),
+    };
     let object = [(Field::Property(space), spaces), (Field::Name, names)];
     shape(zos, label, RESOURCE, &vocabulary.levels, object)
 }

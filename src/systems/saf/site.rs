@@ -6,8 +6,8 @@ use super::classes::{Class, Protects};
 use crate::broker::BuildError;
 use crate::model::{Name, Settings};
 use crate::syntax::zos::messages::{Message, SwitchMessage};
-use crate::systems::objects::ObjectType;
 use crate::systems::objects::Objects;
+use crate::systems::objects::queue_manager::ProfileCase;
 
 const LONGEST_NAME: usize = 4;
 /// Stands for the queue manager where the rules hold for any.
@@ -67,15 +67,19 @@ impl Site {
                 open => open,
             },
         };
-        let own = switches().filter(|message| message.prefix == qmgr);
-        let group = group.or_else(|| own.filter_map(profile_qualifier).find(|name| *name != qmgr));
+        let spoken = switches().filter(|message| message.prefix == qmgr);
+        let group = group.or_else(|| {
+            spoken
+                .filter_map(profile_qualifier)
+                .find(|name| *name != qmgr)
+        });
         let reported = messages.iter().rev().find_map(|message| match message {
             Message::Classes { mixed_case } => Some(*mixed_case),
             Message::Switch(_) => None,
         });
         let defined = objects
-            .known(ObjectType::Qmgr, "")
-            .is_some_and(|own| own.text("SCYCASE") == "MIXED");
+            .known_qmgr()
+            .is_some_and(|qmgr| qmgr.profile_case.is_surely(ProfileCase::Mixed));
         Ok(Self {
             qmgr,
             naming,

@@ -8,7 +8,8 @@ use crate::model::{Field, Pattern, Row, Run, Table, Value};
 
 use crate::systems::objects::ObjectType;
 use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
-use crate::systems::objects::topics::{Node, ROOT};
+use crate::systems::objects::topic::ROOT;
+use crate::systems::objects::topics::Node;
 
 /// How many of the grants above a denial are tried against it.
 const MOST_GRANTS: usize = 32;
@@ -46,8 +47,10 @@ impl TopicRules for Zos {
                     let above = self
                         .tree()
                         .path(&node.string)
-                        .filter(|own| own.name != node.name);
-                    let above = above.flat_map(|own| on(&grants, own)).take(MOST_GRANTS);
+                        .filter(|ancestor| ancestor.name != node.name);
+                    let above = above
+                        .flat_map(|ancestor| on(&grants, ancestor))
+                        .take(MOST_GRANTS);
                     let both = above.map(|grant| asker(refusal.tests.iter().chain(&grant.tests)));
                     denials.extend(
                         [refusal.asker()]
@@ -57,10 +60,9 @@ impl TopicRules for Zos {
                                 let request = asker.asking(action, "topic", &node.string);
                                 let here =
                                     self.check(&check, &request, &node.name, &mut Run::quiet());
-                                let rule = here
-                                    .rule
-                                    .filter(|_| !here.allow && here.rule == refusal.rule)?;
-                                Some(Intent { rule, request })
+                                let rule = refusal.rule?;
+                                (!here.allow && here.rule == Some(rule))
+                                    .then_some(Intent { rule, request })
                             }),
                     );
                 }

@@ -7,9 +7,9 @@ use super::classes::Protects;
 use super::manager::{Guard, Level, Manager, Purpose, Survey};
 use super::{Zos, specimens};
 use crate::model::{Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Value, Verdict};
-use crate::systems::objects::ObjectType;
 use crate::systems::objects::Objects;
-use crate::systems::objects::topics::{Grant, Platform, TopicTree, Walk};
+use crate::systems::objects::Platform;
+use crate::systems::objects::topics::{Grant, TopicTree, Walk};
 
 const STEMS: [&str; 2] = ["PUBLISH.", "SUBSCRIBE."];
 
@@ -34,12 +34,12 @@ impl Topics {
         settings: &Settings,
     ) -> Self {
         let mut named: Vec<Name> = Vec::new();
-        if !objects.defines_any(ObjectType::Topic) {
+        if !objects.topics.defines_any() {
             let needs = Level::ALL.map(|level| ("", level));
             let space = manager.space(Protects::Topics.class(false).0);
             let prefixes: Vec<String> = qualifiers
                 .iter()
-                .flat_map(|own| STEMS.map(|stem| format!("{own}.{stem}")))
+                .flat_map(|qualifier| STEMS.map(|stem| format!("{qualifier}.{stem}")))
                 .collect();
             manager.guards(
                 Survey {
@@ -61,7 +61,7 @@ impl Topics {
             .map(Name::as_str)
             .filter(|name| !name.is_empty());
         Self {
-            tree: TopicTree::new(objects, named, settings, Platform::Zos),
+            tree: TopicTree::new(&objects.topics, named, settings, Platform::Zos),
             loose_grants: Default::default(),
         }
     }
@@ -104,9 +104,10 @@ impl Zos {
                 || !run.aside(pass).allow
                 || self.tree().nodes().iter().any(|node| node.uncertain)
             {
-                return Some(pass(run))
-                    .filter(|own| !own.allow)
-                    .unwrap_or(exemption);
+                let walked = pass(run);
+                if !walked.allow {
+                    return walked;
+                }
             }
             return exemption;
         }
@@ -131,10 +132,10 @@ impl Zos {
             let mut objects = specimens(&row.value).into_iter();
             objects.any(|object| run.aside(|run| self.check(check, request, &object, run).allow))
         };
-        let in_group = grants
-            .for_group
-            .as_ref()
-            .filter(|_| self.manager.doubts_groups(request));
+        let in_group = match self.manager.doubts_groups(request) {
+            true => grants.for_group.as_ref(),
+            false => None,
+        };
         let row = grants
             .table
             .matching(&Asker(request))
@@ -164,7 +165,10 @@ impl Zos {
             needs: &[("", check.level)],
         };
         self.manager.guards(survey, &mut |guard| {
-            for qualifier in self.qualifiers().iter().filter(|_| guard.may_allow) {
+            if !guard.may_allow {
+                return;
+            }
+            for qualifier in self.qualifiers() {
                 let objects = guard
                     .after(&format!("{qualifier}.{}", check.stem))
                     .into_iter();
@@ -177,7 +181,7 @@ impl Zos {
         let is_for_group = |row: &&Row<Pattern>| {
             row.tests
                 .iter()
-                .any(|(_, own)| matches!(own, Pattern::Member(_)))
+                .any(|(_, pattern)| matches!(pattern, Pattern::Member(_)))
         };
         LooseGrants {
             for_group: rows.iter().find(is_for_group).cloned(),

@@ -5,11 +5,11 @@ mod tests;
 
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::model::{Decision, Detail, Request};
+use crate::syntax::mq::mqsc_value;
 use crate::systems::channels::{self, Blocker, Credential, Demand, Selector, Source};
 use crate::systems::mq::Mq;
 use crate::systems::mq::accounts::Asker;
 use crate::systems::mq::administration::POWERS;
-use crate::systems::mq::edit::spell::mqsc_value;
 use crate::systems::mq::fix::writing::{self, Command};
 use crate::systems::objects::ObjectType;
 

@@ -23,7 +23,7 @@ pub(super) const CHANNEL_CHECKS_OFF: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(mq) = super::mq(context) else { return };
-    let Some(switch) = switched_off(mq, "CHLAUTH") else {
+    let Some(switch) = switched_off(mq, |qmgr| &qmgr.channel_records) else {
         let finding = |span| Finding::new(span, "MQ checks no passwords").severity(Severity::Note);
         findings.extend(passwords_off(mq).map(finding));
         return;

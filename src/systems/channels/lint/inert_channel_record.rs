@@ -32,7 +32,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         |span| Finding::new(span, "with `WARN(YES)` this blocks nobody").severity(Severity::Note);
     for (key, mapping) in mq.channels.mappings() {
         let Some(span) = mapping.origin else { continue };
-        if let Some(switch) = switched_off(mq, "REVDNS").filter(|_| key.has_host_name()) {
+        if let Some(switch) =
+            switched_off(mq, |qmgr| &qmgr.reverse_lookup).filter(|_| key.has_host_name())
+        {
             let finding = Finding::new(
                 span,
                 "a host name never matches while reverse look-up is off",

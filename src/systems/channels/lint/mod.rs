@@ -15,7 +15,8 @@ use crate::broker::lint::{Context, Rule, Witness};
 use crate::model::{Decision, Request};
 use crate::source::Span;
 use crate::systems::mq::Mq;
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::queue_manager::{PasswordCheck, QueueManager};
+use crate::systems::objects::{Attribute, Switch};
 
 pub(crate) const RULES: &[&Rule] = &[
     &channel_checks_off::CHANNEL_CHECKS_OFF,
@@ -37,29 +38,27 @@ fn mq<'a>(context: &Context<'a>) -> Option<&'a Mq> {
 
 /// The queue manager, unless its records are switched off: that is then the one thing to say.
 fn mq_with_records<'a>(context: &Context<'a>) -> Option<&'a Mq> {
-    mq(context).filter(|mq| switched_off(mq, "CHLAUTH").is_none())
+    mq(context).filter(|mq| switched_off(mq, |qmgr| &qmgr.channel_records).is_none())
 }
 
 /// The parameter that disables this attribute of the queue manager.
-fn switched_off(mq: &Mq, keyword: &str) -> Option<Span> {
-    let attribute = mq.objects.known(ObjectType::Qmgr, "")?.attribute(keyword)?;
-    attribute.span.filter(|_| attribute.text == "DISABLED")
+fn switched_off(mq: &Mq, switch: fn(&QueueManager) -> &Attribute<Switch>) -> Option<Span> {
+    let switch = switch(mq.objects.known_qmgr()?);
+    switch
+        .is_surely(Switch::Disabled)
+        .then(|| switch.parameter())?
 }
 
 /// The parameter that makes MQ ignore passwords.
 fn passwords_off(mq: &Mq) -> Option<Span> {
-    let name = mq
-        .objects
-        .known(ObjectType::Qmgr, "")?
-        .attribute("CONNAUTH")?;
-    if name.text.is_empty() {
-        return name.span;
+    let name = &mq.objects.known_qmgr()?.connection_authentication;
+    if name.text().is_empty() {
+        return name.parameter();
     }
-    let check = mq
-        .objects
-        .known(ObjectType::Authinfo, &name.text)?
-        .attribute("CHCKCLNT")?;
-    check.span.filter(|_| check.text == "NONE")
+    let check = &mq.objects.authinfos.known(name.text())?.client_check;
+    check
+        .is_surely(PasswordCheck::None)
+        .then(|| check.parameter())?
 }
 
 /// The first of `requests` that is admitted.

@@ -47,11 +47,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         let Some(definition) = channel.definition else {
             continue;
         };
-        let mca_user = definition
-            .attribute("MCAUSER")
-            .filter(|own| !own.text.is_empty());
+        let mca_user = Some(&definition.mca_user).filter(|id| !id.text().is_empty());
         let (id, span) = match mca_user {
-            Some(own) => (own.text.as_str(), own.span),
+            Some(id) => (id.text(), id.parameter()),
             // A mapping record for it may be in another file.
             None if channel.is_client || context.is_fragment() => continue,
             None => ("mqm", definition.span),

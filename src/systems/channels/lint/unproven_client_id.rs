@@ -3,7 +3,7 @@ use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::channels::{Callers, Selector};
 use crate::systems::mq::Mq;
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::queue_manager::Adoption;
 
 pub(super) const UNPROVEN_CLIENT_ID: Rule = Rule {
     name: "unproven-client-id",
@@ -72,14 +72,13 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
 }
 
 fn password_not_adopted(context: &Context<'_>, mq: &Mq, callers: &Callers<'_>) -> Option<Finding> {
-    let name = mq.objects.known(ObjectType::Qmgr, "")?.text("CONNAUTH");
+    let name = mq.objects.known_qmgr()?.connection_authentication.text();
     let authinfo = mq
         .objects
-        .known(ObjectType::Authinfo, name)
-        .filter(|own| own.text("ADOPTCTX") == "NO")?;
-    let span = authinfo
-        .attribute("ADOPTCTX")
-        .map_or(authinfo.span, |own| own.span)?;
+        .authinfos
+        .known(name)
+        .filter(|authinfo| authinfo.adoption.is_surely(Adoption::No))?;
+    let span = authinfo.adoption.parameter().or(authinfo.span)?;
     let channels = callers.under("*").0.into_iter().filter(|own| own.is_client);
     let strangers: Vec<_> = channels
         .take(CHANNELS_TRIED)

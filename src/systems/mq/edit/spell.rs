@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Change;
+use crate::syntax::mq::mqsc_value;
 use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
 use crate::systems::mq::profile;
 use crate::systems::objects::{Authorities, ObjectType};
@@ -36,10 +37,6 @@ pub(crate) fn batch_word(word: &str) -> Cow<'_, str> {
         true => word.into(),
         false => format!("\"{}\"", word.replace('%', "%%").replace('"', "")).into(),
     }
-}
-
-pub(crate) fn mqsc_value(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
 }
 
 impl Line {

@@ -72,7 +72,7 @@ fn has_run(mq: &Mq, line: &Line, added: Span) -> bool {
         }
         Change::Set { .. } => records.any(|(_, _, record)| {
             let last = record.history.last();
-            last.is_some_and(|last| added.contains(last.span) && last.conditions().is_empty())
+            last.is_some_and(|last| added.contains(last.span) && last.guard.is_certain())
         }),
     }
 }

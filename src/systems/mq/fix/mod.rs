@@ -10,18 +10,18 @@ pub(crate) mod writing;
 use self::writing::Command;
 use crate::analysis::Diff;
 use crate::broker::fix::{Candidate, Fixes, Goal, NoFix};
-use crate::model::{Decision, Name, Request};
+use crate::model::{Decision, Name, Request, Run};
 use crate::systems::channels;
 use crate::systems::mq::accounts::{Asker, Entity, EntityKind};
 use crate::systems::mq::administration::power_of;
 use crate::systems::mq::edit::Change;
 use crate::systems::mq::edit::spell::Line;
-use crate::systems::mq::queue_access::sets_context;
 use crate::systems::mq::records::{Profile, Record, Shelf};
-use crate::systems::mq::topic_access::{WALKED, sufficient};
-use crate::systems::mq::{Mq, profile, requests, settings};
+use crate::systems::mq::topic_access::sufficient;
+use crate::systems::mq::{Mq, profile, settings};
+use crate::systems::objects::resolve::{Check, Operation};
 use crate::systems::objects::topic_object;
-use crate::systems::objects::topics;
+
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// Each candidate costs a comparison of all access.
@@ -105,35 +105,27 @@ pub(crate) fn candidates(mq: &Mq, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoF
 
 impl<'a> Fixer<'a> {
     fn needs(&self, request: &Request) -> Vec<Need> {
-        let Some((object_type, authority)) = requests::question(request) else {
+        let Some(operation) = Operation::of(request) else {
             return Vec::new();
         };
-        let object = |object_type, name: &str| {
-            Need::Object(Place::of(object_type, name, authority), authority)
+        let (authority, topics) = (operation.authority, &self.mq.topics);
+        let object =
+            |object_type, name| Need::Object(Place::of(object_type, name, authority), authority);
+        let need = |check| match check {
+            Check::Object(object_type, name) => Some(object(object_type, name)),
+            Check::Context => Some(object(ObjectType::Qmgr, "")),
+            Check::Topic(walk) => Some(Need::Topic(
+                walk.start(&topics.whole_string(walk)).to_owned(),
+                authority,
+            )),
+            Check::AliasTopic(target) => Some(Need::Topic(
+                topics.string_of_object(target)?.to_owned(),
+                Authorities::PUB,
+            )),
+            Check::UnknownAliasTopic(..) => None,
         };
-        if WALKED.contains(&authority) {
-            let string = self.mq.topic_string(request);
-            let fixed = match authority {
-                Authorities::PUB => &string,
-                _ => topics::before_wildcard(&string),
-            };
-            return vec![Need::Topic(fixed.to_owned(), authority)];
-        }
-        if object_type != ObjectType::Queue || authority == Authorities::CRT {
-            return vec![object(
-                object_type,
-                request.prop(requests::OBJECT).unwrap_or(&request.name),
-            )];
-        }
-        let (checked_type, checked) = self.mq.checked_for(request, authority);
-        let mut needs = vec![object(checked_type, &checked)];
-        needs.extend(sets_context(authority).then(|| object(ObjectType::Qmgr, "")));
-        let queue = self.mq.objects.known(ObjectType::Queue, &checked);
-        let alias =
-            queue.filter(|own| own.text("TARGTYPE") == "TOPIC" && authority == Authorities::PUT);
-        let string = alias.and_then(|own| self.mq.topics.string_of_object(own.text("TARGET")));
-        needs.extend(string.map(|string| Need::Topic(string.to_owned(), Authorities::PUB)));
-        needs
+        let checks = self.mq.resolve(operation, &mut Run::quiet()).checks;
+        checks.into_iter().filter_map(need).collect()
     }
 
     fn winner(&self, place: &Place, entity: &Entity) -> Option<(&'a Profile, &'a Record)> {

@@ -59,8 +59,7 @@ pub(crate) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Result<Edit
     let (id, file) = Edit::last_file(policy).ok_or_else(by_hand)?;
     let expression = mq.expression.as_ref().map(|own| format!("\"{own}\""));
     let qmgr = mq
-        .name
-        .as_deref()
+        .qmgr_name()
         .map(|name| shell_word(name).into_owned())
         .or(expression);
     let is_transcript = || {

@@ -6,8 +6,8 @@ use crate::model::Decision;
 use crate::systems::mq::Mq;
 use crate::systems::mq::administration::POWERS;
 use crate::systems::mq::profile;
-use crate::systems::mq::queue_access::CLUSTER_XMITQ;
 use crate::systems::mq::records::Shelf;
+use crate::systems::objects::queue::CLUSTER_XMITQ;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const ADMINISTRATIVE_AUTHORITY: Rule = Rule {

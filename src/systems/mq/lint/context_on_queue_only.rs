@@ -33,7 +33,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     if context.is_fragment() {
         return;
     }
-    let both = Authorities::SETID | Authorities::SETALL;
+    let both = Authorities::SET_CONTEXT;
     let mut seen = HashSet::default();
     for (object_type, profile, record) in settled_records(mq) {
         let (entity, held) = (&record.entity, record.possible());

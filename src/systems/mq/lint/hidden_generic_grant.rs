@@ -4,7 +4,6 @@ use crate::model::Decision;
 use crate::systems::mq::Mq;
 use crate::systems::mq::profile;
 use crate::systems::mq::records::Shelf;
-use crate::systems::mq::topic_access::WALKED;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const HIDDEN_GENERIC_GRANT: Rule = Rule {
@@ -53,7 +52,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         let Some(authority) = lost.each().next().filter(|_| !narrows) else {
             continue;
         };
-        let asked = match WALKED.contains(&authority) {
+        let asked = match authority.any(Authorities::WALKED) {
             true => mq.topics.node(&name).map(|node| node.string.as_str()),
             false => Some(name.as_str()),
         };

@@ -6,7 +6,6 @@ use crate::systems::mq::accounts::EntityKind;
 use crate::systems::mq::edit::Change;
 use crate::systems::mq::records::Record;
 use crate::systems::mq::records::Shelf;
-use crate::systems::mq::topic_access::WALKED;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const INEFFECTIVE_DENIAL: Rule = Rule {
@@ -60,7 +59,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                 let authority = (other.known()? & revoked.unwrap_or(Authorities::ALL))
                     .each()
                     .next()?;
-                let name = match WALKED.contains(&authority) {
+                let name = match authority.any(Authorities::WALKED) {
                     true => mq.topics.node(&name)?.string.as_str(),
                     false => &name,
                 };
@@ -70,7 +69,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                         .groups
                         .get_or_insert_default()
                         .push(other.entity.name.clone());
-                } else if WALKED.contains(&authority) {
+                } else if authority.any(Authorities::WALKED) {
                     // That is an overridden topic denial.
                     return None;
                 }

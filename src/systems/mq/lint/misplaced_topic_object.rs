@@ -53,8 +53,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         if let Some((grant, witness)) = proofs.next() {
             let attribute = mq
                 .objects
-                .known(ObjectType::Topic, &node.name)
-                .and_then(|own| own.attribute("TOPICSTR")?.span);
+                .topics
+                .known(&node.name)
+                .and_then(|topic| topic.string.parameter());
             let message = format!("`{string}` is not above `{below}`, but beside it");
             findings.push(
                 Finding::new(attribute.unwrap_or(span), message)

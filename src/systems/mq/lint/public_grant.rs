@@ -3,7 +3,7 @@ use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
 use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::topic_access::WALKED;
+use crate::systems::objects::Authorities;
 
 pub(super) const PUBLIC_GRANT: Rule = Rule {
     name: "public-grant",
@@ -33,7 +33,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         let node = mq
             .topics
             .node(&name)
-            .filter(|_| WALKED.contains(&authority));
+            .filter(|_| authority.any(Authorities::WALKED));
         let name = node.map_or(name.as_str(), |node| {
             if node.string.is_empty() {
                 "any/topic"

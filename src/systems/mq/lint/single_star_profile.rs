@@ -2,11 +2,10 @@ use std::collections::BTreeMap;
 
 use super::settled_records;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Name};
+use crate::model::Decision;
 use crate::systems::mq::Mq;
 use crate::systems::mq::profile;
-use crate::systems::mq::topic_access::WALKED;
-use crate::systems::objects::ObjectType;
+use crate::systems::objects::Authorities;
 
 pub(super) const SINGLE_STAR_PROFILE: Rule = Rule {
     name: "single-star-profile",
@@ -41,7 +40,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         };
         let names = defined
             .entry(object_type)
-            .or_insert_with(|| names_of(mq, object_type));
+            .or_insert_with(|| mq.objects.names(object_type));
         let first = names.partition_point(|name| name.as_str() < stem);
         let mut near = names
             .iter()
@@ -57,7 +56,10 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             }
         };
         let Some(missed) = missed else { continue };
-        let authority = record.possible().each().find(|own| !WALKED.contains(own));
+        let authority = record
+            .possible()
+            .each()
+            .find(|own| !own.any(Authorities::WALKED));
         let request = authority.map(|own| record.entity.asking(own, object_type, &missed));
         let witness = request.and_then(|own| context.witness(own, Decision::Deny));
         if authority.is_some() && witness.is_none() {
@@ -77,12 +79,4 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                 .witness(witness),
         );
     }
-}
-
-/// In order.
-fn names_of(mq: &Mq, object_type: ObjectType) -> Vec<&Name> {
-    let all = mq.objects.of_type(object_type).into_iter();
-    all.filter(|(_, own)| own.possible().any(Option::is_some))
-        .map(|(name, _)| name)
-        .collect()
 }

@@ -7,7 +7,7 @@ use crate::model::Name;
 use crate::systems::mq::records::{Record, Shelf};
 use crate::systems::mq::{Mq, profile};
 use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
-use crate::systems::objects::topics::{ROOT, TEMPLATE};
+use crate::systems::objects::topic::{ROOT, TEMPLATE};
 use crate::systems::objects::{Authorities, ObjectType};
 
 impl TopicRules for Mq {
@@ -76,9 +76,8 @@ impl TopicRules for Mq {
     }
 
     fn stray_grants(&self, is_fragment: bool) -> Vec<StrayGrant> {
-        let knows_all = !is_fragment
-            && !self.topics.assumes()
-            && self.objects.unnamed(ObjectType::Topic).next().is_none();
+        let knows_all =
+            !is_fragment && !self.topics.assumes() && self.objects.topics.unnamed().is_empty();
         let mut grants = Vec::new();
         for (object_type, profile, record) in settled_records(self) {
             let (name, held) = (profile.name.as_str(), record.possible());
@@ -91,9 +90,7 @@ impl TopicRules for Mq {
             let cause = match name {
                 // Whoever creates an object gets every authority on it, and dumps show that.
                 TEMPLATE if !held.any(Authorities::CHG) => Astray::Template,
-                _ if knows_all && self.objects.possible(object_type, name).next().is_none() => {
-                    Astray::Undefined
-                }
+                _ if knows_all && !self.objects.topics.may_exist(name) => Astray::Undefined,
                 _ => continue,
             };
             let meant = self.topics.path(name).find(|node| node.string == name);

@@ -6,12 +6,12 @@ mod tests;
 
 use self::reader::{BLOCKED, BLOCKED_ADDRESS, BLOCKED_USER, TOPIC_STRING, USER_FAILED};
 use super::Mq;
-use super::requests::OBJECT;
 use crate::broker::Policy;
 use crate::broker::log::splitter::MessageReader;
 use crate::broker::log::{Check, Format, Lack, LoggedRequest, Replay};
 use crate::model::{Decision, Detail, Outcome, Request};
 use crate::systems::channels::{Blocker, as_admitted, is_connection};
+use crate::systems::objects::resolve::OBJECT;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const FORMAT: Format = Format {
@@ -27,11 +27,11 @@ fn names_topic_object(id: &str, action: &str) -> bool {
 
 impl Replay for Mq {
     fn qmgr(&self) -> Option<&str> {
-        self.name.as_deref()
+        self.qmgr_name()
     }
 
     fn infer(&self, id: &str, check: &mut Check) {
-        let qmgr = check.qmgr.as_deref().or(self.name.as_deref());
+        let qmgr = check.qmgr.as_deref().or(self.qmgr_name());
         let action = check.actions.first().map(String::as_str);
         if check.object_type.is_none() {
             let object_type = match action {

@@ -12,17 +12,18 @@ use self::given::Given;
 use self::plan::{Task, Work};
 use super::accounts::{Accounts, Entity};
 use super::edit::{self, Edit};
-use super::records::{self, Guard, Queued, Records, Shelf};
+use super::records::{self, Queued, Records, Shelf};
 use super::{Mq, profile, settings};
 use crate::broker::BuildError;
 use crate::broker::Input;
-use crate::model::{Name, Settings};
+use crate::model::{Guard, Name, Settings};
 use crate::source::{Diagnostic, Diagnostics, Mapped, Sources};
 use crate::syntax::mq::{Command, Value, Verb, dmpmqaut, header};
 use crate::systems::channels::{self, Channels};
 use crate::systems::objects::ObjectType;
-use crate::systems::objects::topics::{Platform, TopicTree};
-use crate::systems::objects::{Applied, Objects, each_command};
+use crate::systems::objects::resolve::Routing;
+use crate::systems::objects::topics::TopicTree;
+use crate::systems::objects::{Applied, Circumstances, Objects, Platform, each_command};
 
 struct Reader<'a> {
     given: &'a Settings,
@@ -52,7 +53,7 @@ pub(crate) fn build(
         chlauth: channels::Script::default(),
         applied_files: HashSet::default(),
     };
-    reader.objects.is_fragment = given.fragment;
+
     for task in tasks {
         reader.carry_out(task, diagnostics);
     }
@@ -79,7 +80,7 @@ impl Reader<'_> {
             Work::Mqsc(text) => self.mqsc(&text, guard, diagnostics),
             Work::MqscFile(text) if self.applied_files.contains(&ptr::from_ref(text)) => {}
             Work::MqscFile(text) => {
-                if guard.is_none() {
+                if guard.is_certain() {
                     self.applied_files.insert(text);
                 }
                 self.mqsc(text, guard, diagnostics);
@@ -109,17 +110,27 @@ impl Reader<'_> {
 
     fn mqsc(&mut self, text: &Mapped, guard: &Guard, diagnostics: &mut Diagnostics) {
         let header = header::read(text);
-        self.objects.reading_dump = header.as_ref().is_some_and(header::Header::is_generated);
+        let is_dump = header.as_ref().is_some_and(header::Header::is_generated);
         if header.is_some_and(|header| header.covers_chlauth) {
             self.chlauth.start_dump();
         }
+        let circumstances = Circumstances {
+            guard,
+            is_dump,
+            is_fragment: self.given.fragment,
+        };
         each_command(text, self.given, diagnostics, |command, diagnostics| {
-            self.command(command, guard, diagnostics);
+            self.command(command, circumstances, diagnostics);
         });
     }
 
-    fn command(&mut self, command: &Command, guard: &Guard, diagnostics: &mut Diagnostics) {
-        let conditions = guard.as_deref().unwrap_or_default();
+    fn command(
+        &mut self,
+        command: &Command,
+        circumstances: Circumstances<'_>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let guard = circumstances.guard;
         match (command.verb, command.noun.as_str()) {
             (Verb::Set | Verb::Delete, "AUTHREC") => {
                 let mut remarks = Vec::new();
@@ -129,14 +140,14 @@ impl Reader<'_> {
                     .extend(remarks.into_iter().filter(|_| edit.is_ok()));
                 self.queue(edit, guard, diagnostics);
             }
-            (Verb::Set, "CHLAUTH") => self.chlauth.push(command, conditions, diagnostics),
+            (Verb::Set, "CHLAUTH") => self.chlauth.push(command, guard, diagnostics),
             (Verb::NotKnowable, _) => {
-                self.chlauth.push_unknown(command, conditions);
+                self.chlauth.push_unknown(command, guard);
                 for gap in &command.gaps {
                     self.queue(Ok(Edit::anything(gap, command.span)), guard, diagnostics);
                 }
             }
-            _ => match self.objects.apply(command, conditions, diagnostics) {
+            _ => match self.objects.apply(command, circumstances, diagnostics) {
                 Applied::Deleted(object_type, name) => {
                     let deletion = Queued::Deletion(object_type, name, command.span);
                     self.queued.push((deletion, guard.clone()));
@@ -169,7 +180,7 @@ impl Reader<'_> {
         let accounts = Accounts::new(&settings, &objects, named);
         let records = records::apply(queued, &accounts, &settings, diagnostics);
         let named = topic_objects(&records);
-        let topics = TopicTree::new(&objects, named, &settings, Platform::Multiplatforms);
+        let topics = TopicTree::new(&objects.topics, named, &settings, Platform::Multiplatforms);
         let remote = settings.list(settings::REMOTE_CLUSTER_QUEUES);
         let spelt = |is_known| {
             name.as_ref()
@@ -177,11 +188,15 @@ impl Reader<'_> {
                 .map(|own| own.text.clone())
         };
         Mq {
-            name: spelt(true),
             expression: spelt(false),
             is_absent_from_files,
             channels: Channels::new(chlauth, &settings, diagnostics),
-            remote_cluster_queues: remote.map(Name::from).collect(),
+            routing: Routing {
+                platform: Platform::Multiplatforms,
+                qmgr: spelt(true),
+                remote_cluster_queues: remote.map(Name::from).collect(),
+                checks_cluster_xmitq: settings.get(settings::CLUSTER_CONTROL) != Some("rqmname"),
+            },
             loose_topic_grants: super::topic_access::loose_grants(&records, &topics),
             settings,
             accounts,

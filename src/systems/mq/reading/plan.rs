@@ -1,18 +1,16 @@
 //! The inputs, as the MQ commands that they would issue and the queue manager that each is for.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::given::{Given, Named, file_of};
 use crate::broker::Input;
-use crate::model::{Doubt, Settings};
+use crate::model::{Doubt, Guard, Settings};
 use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Mapped, Span};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut::{self, Arguments};
 use crate::syntax::mq::{Value, dmpmqaut, header, transcript};
 use crate::syntax::script::{self, Command, Condition, Invocation, Script};
-use crate::systems::mq::records::Guard;
+
 use crate::systems::mq::settings::PLATFORM;
 
 const CONDITION_REMEDY: &str = "give the values that it tests with `--var`, or give a dump instead";
@@ -115,11 +113,11 @@ impl<'a> Planner<'a, '_> {
         })
     }
 
-    fn add(&mut self, work: Work<'a>, qmgr: Option<Value>, guard: &[(Doubt, bool)]) {
+    fn add(&mut self, work: Work<'a>, qmgr: Option<Value>, guard: &Guard) {
         self.tasks.push(Task {
             work,
             qmgr: qmgr.filter(|name| !name.text.trim().is_empty()),
-            guard: (!guard.is_empty()).then(|| Arc::from(guard)),
+            guard: guard.clone(),
         });
     }
 
@@ -128,7 +126,7 @@ impl<'a> Planner<'a, '_> {
         let header = header::read(text)?;
         let qmgr = Some(Value::verbatim(&header.qmgr, header.span));
         if header.windows {
-            self.add(Work::OnWindows, qmgr.clone(), &[]);
+            self.add(Work::OnWindows, qmgr.clone(), &Guard::default());
         }
         qmgr
     }
@@ -138,24 +136,23 @@ impl<'a> Planner<'a, '_> {
         let text = &input.text;
         if input.dialect == Dialect::Dmpmqaut {
             for (qmgr, part) in dmpmqaut::sections(text) {
-                self.add(Work::Dump(part), qmgr, &[]);
+                self.add(Work::Dump(part), qmgr, &Guard::default());
             }
         } else if transcript::is_transcript(text) {
             for (qmgr, part) in transcript::sessions(text) {
-                self.add(Work::Mqsc(part), qmgr, &[]);
+                self.add(Work::Mqsc(part), qmgr, &Guard::default());
             }
         } else if let Some(dumps) = header::several_dumps(text) {
             for dump in dumps {
                 let qmgr = self.mind_platform(&dump);
-                self.add(Work::Mqsc(dump), qmgr, &[]);
+                self.add(Work::Mqsc(dump), qmgr, &Guard::default());
             }
         } else {
             let qmgr = self.mind_platform(text);
-            let guard: Vec<_> = self
-                .passed_over_by_script(input)
-                .map(|doubt| (doubt, true))
-                .into_iter()
-                .collect();
+            let mut guard = Guard::default();
+            if let Some(doubt) = self.passed_over_by_script(input) {
+                guard = guard.and(doubt, true);
+            }
             self.add(Work::MqscFile(text), qmgr, &guard);
         }
     }
@@ -222,10 +219,11 @@ impl<'a> Planner<'a, '_> {
             let message = "the files do not settle this test, and MQ commands depend on it";
             Diagnostic::new(Kind::NotKnowable, own.test, message).help(CONDITION_REMEDY)
         }));
-        let guard: Vec<_> = conditions
+        let guard = conditions
             .iter()
-            .map(|own| (self.doubt(own), own.holds))
-            .collect();
+            .fold(Guard::default(), |guard, condition| {
+                guard.and(self.doubt(condition), condition.holds)
+            });
         let named = |word: Option<script::Word>| word.map(|word| setmqaut::whole(&word.text));
         match invocation.command {
             Command::Setmqaut(words) => {
@@ -242,13 +240,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// The given files that `script` feeds to `runmqsc` under `path`.
-    fn add_fed(
-        &mut self,
-        script: &Input,
-        path: &Mapped,
-        qmgr: Option<Value>,
-        guard: &[(Doubt, bool)],
-    ) {
+    fn add_fed(&mut self, script: &Input, path: &Mapped, qmgr: Option<Value>, guard: &Guard) {
         let (named, span) = (self.given.mqsc(script, path), path.whole_span());
         let path = path.as_str();
         if named.inputs().is_empty() {
@@ -262,7 +254,7 @@ impl<'a> Planner<'a, '_> {
                 .push(Diagnostic::new(kind, span, message).help("give it too, with `-f`"));
         }
         for input in named.inputs() {
-            let (name, mut guard) = (self.given.name(input), guard.to_vec());
+            let (name, mut guard) = (self.given.name(input), guard.clone());
             match &named {
                 Named::Namesake(_) => {
                     let message =
@@ -278,7 +270,7 @@ impl<'a> Planner<'a, '_> {
                     let message = format!("`{path}` may be any of several given files");
                     self.diagnostics
                         .push(Diagnostic::new(Kind::NotKnowable, span, message).help(remedy));
-                    guard.push((Doubt::new(whether, remedy, Some(span)), true));
+                    guard = guard.and(Doubt::new(whether, remedy, Some(span)), true);
                 }
                 _ => {}
             }

@@ -56,9 +56,9 @@ pub(super) fn choose(
             .and_then(|own| Some((own, own.hole.as_ref()?)))
         {
             let whether = format!("`{}` is {wanted}", name.text);
-            let doubt = (Doubt::new(whether, hole.remedy(), None), true);
-            let others = task.guard.iter().flat_map(|guard| guard.iter().cloned());
-            task.guard = Some(others.chain([doubt]).collect());
+            task.guard = task
+                .guard
+                .and(Doubt::new(whether, hole.remedy(), None), true);
         }
     }
     Ok(Some(chosen))

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::record::Entry;
-use super::{Guard, Open, Profile, Record, Records, Shelf};
-use crate::model::{Field, Name, Row, Settings, Table, Test};
+use super::{Open, Profile, Record, Records, Shelf};
+use crate::model::{Field, Guard, Name, Row, Settings, Table, Test};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Value;
 use crate::systems::mq::accounts::{Accounts, Entity, EntityKind};
@@ -49,7 +49,7 @@ pub(crate) fn apply(
         positions: HashMap::default(),
         open: BTreeMap::new(),
         serial: 0,
-        guard: None,
+        guard: Guard::default(),
     };
     for (serial, (command, guard)) in commands.into_iter().enumerate() {
         (builder.serial, builder.guard) = (serial, guard);
@@ -305,7 +305,7 @@ impl Builder<'_> {
 
 fn remove(slot: &mut Option<Record>, entry: Entry) {
     match slot {
-        Some(record) if entry.guard.is_some() => record.push(entry),
+        Some(record) if !entry.guard.is_certain() => record.push(entry),
         _ => *slot = None,
     }
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 pub(super) use self::builder::{Queued, apply};
 pub(crate) use self::open::Open;
-pub(crate) use self::record::{Guard, Reading, Record};
+pub(crate) use self::record::{Reading, Record};
 use super::accounts::{Asker, Entity, EntityKind};
 use super::profile;
 use crate::model::{Field, Name, Row, Run, Table, Value};

@@ -1,17 +1,12 @@
 //! One entity's record on one profile, as the commands that made it.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use crate::model::{Doubt, Run};
+use crate::model::{Guard, Run};
 use crate::source::Span;
 use crate::systems::mq::accounts::Entity;
 use crate::systems::mq::edit::Change;
 use crate::systems::objects::Authorities;
-
-/// The tests that a command sits under, each with the answer that it needs. `None` if it has none.
-pub(crate) type Guard = Option<Arc<[(Doubt, bool)]>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -19,22 +14,7 @@ pub(crate) struct Entry {
     pub span: Span,
     /// The command's position among all that edit records.
     pub(super) serial: usize,
-    pub(super) guard: Guard,
-}
-
-impl Entry {
-    /// What each test says and the answer that it needs, without its place.
-    pub fn conditions(&self) -> Vec<(u64, bool)> {
-        let conditions = self.guard.iter().flat_map(|guard| guard.iter());
-        conditions
-            .map(|(doubt, needed)| (doubt.meaning(), *needed))
-            .collect()
-    }
-
-    fn applies(&self, run: &mut Run<'_>) -> bool {
-        let mut conditions = self.guard.iter().flat_map(|guard| guard.iter());
-        conditions.all(|(doubt, needed)| run.suppose(doubt) == *needed)
-    }
+    pub guard: Guard,
 }
 
 #[derive(Clone, Debug)]
@@ -71,11 +51,11 @@ impl Record {
     pub(super) fn push(&mut self, entry: Entry) {
         let (added, removed) = (entry.change.added(), entry.change.removed());
         self.held = (self.held - removed) | added;
-        self.possible = match entry.guard {
-            Some(_) => self.possible | added,
-            None => (self.possible - removed) | added,
+        self.possible = match entry.guard.is_certain() {
+            false => self.possible | added,
+            true => (self.possible - removed) | added,
         };
-        self.certain &= entry.guard.is_none();
+        self.certain &= entry.guard.is_certain();
         self.history.push(entry);
     }
 
@@ -113,12 +93,12 @@ impl Record {
         let is_stored = self
             .history
             .first()
-            .is_some_and(|first| first.guard.is_none())
+            .is_some_and(|first| first.guard.is_certain())
             && (self.certain || self.history.iter().all(|own| own.change != Change::Remove));
         for entry in self.history.iter().rev() {
             let (added, removed) = (entry.change.added(), entry.change.removed());
-            let settles_existence = last.is_none() && (!is_stored || entry.guard.is_none());
-            if !((added | removed).any(open) || settles_existence) || !entry.applies(run) {
+            let settles_existence = last.is_none() && (!is_stored || entry.guard.is_certain());
+            if !((added | removed).any(open) || settles_existence) || !entry.guard.holds(run) {
                 continue;
             }
             if entry.change == Change::Remove {

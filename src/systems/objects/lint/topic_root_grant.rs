@@ -4,7 +4,7 @@ use super::{Intent, TopicRules, is_for_administrators, overridden_topic_deny};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 
-use crate::systems::objects::topics::ROOT;
+use crate::systems::objects::topic::ROOT;
 
 pub(crate) const fn rule<P: TopicRules>() -> Rule {
     Rule {

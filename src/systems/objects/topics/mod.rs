@@ -7,19 +7,17 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::walk::{Grant, Operation, Walk, before_wildcard};
+pub(super) use self::walk::WalkFact;
+pub(crate) use self::walk::{Grant, Walk};
 
-use super::{Definition, Object, ObjectType, Objects};
+use super::Platform;
+use super::catalogue::{Catalogue, Definition, Object};
+use super::topic::{ADMIN, ADMIN_STRING, Inherited, ROOT, Topic};
 use crate::model::{
-    Atom, Domain, Field, Glob, Name, Pattern, Region, Setting, Settings, Wildcards,
+    Atom, Chars, Domain, Field, Glob, Name, Pattern, Region, Setting, Settings, Wildcards,
 };
-use crate::source::Span;
-
-pub(crate) const ROOT: &str = "SYSTEM.BASE.TOPIC";
-/// What a new topic object copies its attributes from.
-pub(crate) const TEMPLATE: &str = "SYSTEM.DEFAULT.TOPIC";
-pub(crate) const ADMIN: &str = "SYSTEM.ADMIN.TOPIC";
-const ADMIN_STRING: &str = "$SYS/MQ";
+use crate::source::{Span, substring};
+use crate::syntax::mq::Unknown;
 
 pub(crate) const TRAILING_SLASH: Setting = Setting {
     key: "mq.trailing-slash",
@@ -47,7 +45,7 @@ pub(crate) const STRINGS: Domain = Domain::Text {
 fn subscription_pattern(text: &str) -> Pattern {
     let levels = text.split('/').map(|level| match level {
         "#" => None,
-        "+" => Some([Atom::Run(crate::model::Chars::Except('/'))]),
+        "+" => Some([Atom::Run(Chars::Except('/'))]),
         level => Some([Atom::Text(level.into())]),
     });
     Glob::of_words('/', levels).into()
@@ -67,11 +65,13 @@ pub(crate) fn is_within(string: &str, ancestor: &str) -> bool {
     ancestor.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) enum Platform {
-    /// Has the `$SYS/MQ` branch, which inherits nothing.
-    Multiplatforms,
-    Zos,
+/// The levels before the first that is a wildcard.
+pub(crate) fn before_wildcard(string: &str) -> &str {
+    let fixed = string
+        .split('/')
+        .take_while(|level| !matches!(*level, "#" | "+"));
+    let length: usize = fixed.map(|level| level.len() + 1).sum();
+    substring(string, ..length.saturating_sub(1))
 }
 
 /// A topic object that marks a node of the tree.
@@ -89,6 +89,16 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    fn assumed(name: &str, string: &str) -> Self {
+        Self {
+            name: name.into(),
+            string: string.into(),
+            span: None,
+            assumed: name != ROOT,
+            uncertain: false,
+        }
+    }
+
     pub fn subtree(&self) -> Pattern {
         subtree(&self.string)
     }
@@ -101,7 +111,8 @@ struct Adrift {
     is_named: bool,
     /// What its string starts with.
     prefix: Name,
-    remedy: String,
+    /// What would give the name or the string. `None` if the object is defined in no given file.
+    hole: Option<Unknown>,
     span: Option<Span>,
 }
 
@@ -112,7 +123,7 @@ pub(crate) struct TopicTree {
     by_string: HashMap<Name, SmallVec<[usize; 1]>>,
     by_name: HashMap<Name, usize>,
     longest_string: usize,
-    objects: BTreeMap<Name, Object>,
+    objects: BTreeMap<Name, Object<Topic>>,
     adrift: Vec<Adrift>,
     assumes: bool,
     ignores_trailing_slash: bool,
@@ -123,7 +134,7 @@ impl TopicTree {
     /// `named` are the topic objects that rules name without a wildcard. They are assumed to exist
     /// if the files define no topic object.
     pub fn new<'n>(
-        objects: &Objects,
+        topics: &Catalogue<Topic>,
         named: impl IntoIterator<Item = &'n str>,
         settings: &Settings,
         platform: Platform,
@@ -135,25 +146,26 @@ impl TopicTree {
             longest_string: 0,
             objects: BTreeMap::new(),
             adrift: Vec::new(),
-            assumes: !objects.defines_any(ObjectType::Topic),
+            assumes: !topics.defines_any(),
             ignores_trailing_slash: settings.get(TRAILING_SLASH.key) == Some("ignore"),
             platform,
         };
-        for (name, object) in objects.of_type(ObjectType::Topic) {
+        for (name, object) in topics.all() {
             tree.add_defined(name, object);
         }
-        for unnamed in objects.unnamed(ObjectType::Topic) {
+        for unnamed in topics.unnamed() {
             for topic in unnamed.object.possible().flatten() {
-                tree.add_adrift(&unnamed.expression, Some(unnamed.name.remedy()), topic);
+                tree.add_adrift(&unnamed.name.text, Some(&unnamed.name.hole), topic);
             }
         }
         if !tree.nodes.iter().any(|node| node.name == ROOT) {
             // Its defaults apply even if it is deleted.
-            tree.nodes.push(Self::assumed(ROOT, ""));
+            tree.nodes.push(Node::assumed(ROOT, ""));
         }
         for name in named {
             if tree.assumes && !tree.objects.contains_key(name) {
-                tree.nodes.push(Self::assumed(name, assumed_string(name)));
+                tree.nodes
+                    .push(Node::assumed(name, without_trailing_slash(name)));
             }
         }
         let order = |node: &Node| (node.string.clone(), node.name.clone());
@@ -168,22 +180,12 @@ impl TopicTree {
         tree
     }
 
-    fn assumed(name: &str, string: &str) -> Node {
-        Node {
-            name: name.into(),
-            string: string.into(),
-            span: None,
-            assumed: name != ROOT,
-            uncertain: false,
-        }
-    }
-
-    fn add_defined(&mut self, name: &Name, object: &Object) {
+    fn add_defined(&mut self, name: &Name, object: &Object<Topic>) {
         for topic in object.possible().flatten() {
             let is_foreign =
                 self.platform == Platform::Zos && name == ADMIN && topic.span.is_none();
             let string = self.string_of(topic);
-            if topic.is_unknown("TOPICSTR") {
+            if topic.string.unknown().is_some() {
                 self.add_adrift(name, None, topic);
             } else if !is_foreign && string.is_empty() == (name == ROOT) {
                 self.nodes.push(Node {
@@ -192,10 +194,10 @@ impl TopicTree {
                     span: topic.span,
                     assumed: false,
                     uncertain: object.known().is_none()
-                        || topic.is_unknown("PUB")
-                        || topic.is_unknown("SUB"),
+                        || topic.publishing.unknown().is_some()
+                        || topic.subscribing.unknown().is_some(),
                 });
-            } else if topic.attribute("TOPICSTR").is_none() && !name.starts_with("SYSTEM.") {
+            } else if topic.string.is_built_in() && !name.starts_with("SYSTEM.") {
                 // An ALTER of an object that is defined elsewhere.
                 self.add_adrift(name, None, topic);
             }
@@ -203,25 +205,21 @@ impl TopicTree {
         self.objects.insert(name.clone(), object.clone());
     }
 
-    fn add_adrift(&mut self, name: &Name, unnamed: Option<String>, topic: &Definition) {
-        let unknown = topic
-            .attribute("TOPICSTR")
-            .and_then(|own| own.unknown.as_ref());
+    fn add_adrift(&mut self, name: &Name, name_hole: Option<&Unknown>, topic: &Definition<Topic>) {
+        let unknown = topic.string.unknown().map(|expression| &expression.hole);
         let prefix = unknown.map_or(self.string_of(topic), |unknown| &unknown.before);
         self.adrift.push(Adrift {
             name: name.clone(),
-            is_named: unnamed.is_none(),
+            is_named: name_hole.is_none(),
             prefix: prefix.into(),
-            remedy: unnamed
-                .or(unknown.map(|unknown| unknown.remedy()))
-                .unwrap_or("give the file that defines it".to_owned()),
+            hole: name_hole.or(unknown).cloned(),
             span: topic.span,
         });
     }
 
-    fn string_of<'d>(&self, topic: &'d Definition) -> &'d str {
-        match topic.text("TOPICSTR") {
-            string if self.ignores_trailing_slash => assumed_string(string),
+    fn string_of<'d>(&self, topic: &'d Topic) -> &'d str {
+        match topic.string.text() {
+            string if self.ignores_trailing_slash => without_trailing_slash(string),
             string => string,
         }
     }
@@ -255,7 +253,7 @@ impl TopicTree {
         match (self.node(object), self.objects.get(object)) {
             (Some(node), _) => Some(&node.string),
             (None, Some(defined)) => Some(self.string_of(defined.known()?.as_ref()?)),
-            (None, None) => self.assumes.then(|| assumed_string(object)),
+            (None, None) => self.assumes.then(|| without_trailing_slash(object)),
         }
     }
 
@@ -284,6 +282,7 @@ impl TopicTree {
         })
     }
 
+    /// Multiplatforms have the `$SYS/MQ` branch, which inherits nothing.
     fn is_system(&self, string: &str) -> bool {
         self.platform == Platform::Multiplatforms && is_within(string, ADMIN_STRING)
     }
@@ -295,24 +294,28 @@ impl TopicTree {
             Region::new(vec![(Field::Name, pattern)], meaning, rule)
         };
         let starting = |prefix: &str| {
-            let atoms = [
-                Atom::Text(prefix.into()),
-                Atom::Run(crate::model::Chars::Any),
-            ];
+            let atoms = [Atom::Text(prefix.into()), Atom::Run(Chars::Any)];
             Pattern::from(Glob::new(atoms))
         };
         let mut regions = Vec::new();
         for node in &self.nodes {
             let states = self.objects.get(&node.name).into_iter();
             for topic in states.flat_map(Object::possible).flatten() {
-                let switches = ("switches", topic.text("PUB"), topic.text("SUB"));
-                if node.uncertain || switches != ("switches", "ASPARENT", "ASPARENT") {
-                    let mut set = ["PUB", "SUB"]
-                        .into_iter()
-                        .filter_map(|own| topic.attribute(own));
-                    let rule = set
-                        .find(|own| own.text == "DISABLED")
-                        .and_then(|own| own.command);
+                let both = [&topic.publishing, &topic.subscribing];
+                if node.uncertain
+                    || both
+                        .iter()
+                        .any(|switch| !switch.is_surely(Inherited::AsParent))
+                {
+                    let switches = (
+                        "switches",
+                        topic.publishing.text(),
+                        topic.subscribing.text(),
+                    );
+                    let disabled = both
+                        .iter()
+                        .find(|switch| switch.is_surely(Inherited::Disabled));
+                    let rule = disabled.and_then(|switch| switch.command());
                     let region = region(node.subtree(), switches, rule);
                     regions.push(region.approximate_if(node.uncertain));
                 }
@@ -330,7 +333,7 @@ impl TopicTree {
     }
 }
 
-fn assumed_string(name: &str) -> &str {
+pub(super) fn without_trailing_slash(name: &str) -> &str {
     name.strip_suffix('/')
         .filter(|rest| !rest.is_empty())
         .unwrap_or(name)

@@ -5,16 +5,15 @@ mod tests;
 
 use super::Zos;
 use super::cards::last_file;
-use super::checks::{Check, Tail};
-use super::decide::resource_name;
+use super::checks::{Check, Tail, resource_name};
 use super::manager::{Answer, Ask};
 use super::names::{is_plain_operand, split_first};
 use super::request::RESOURCE;
 use crate::broker::fix::{Candidate, Edit, Fixes, Goal, NoFix};
 use crate::model::{Decision, Name, Run};
 use crate::syntax::language::Dialect;
+use crate::systems::objects::topic::ROOT;
 use crate::systems::objects::topic_object;
-use crate::systems::objects::topics::{ROOT, before_wildcard};
 
 struct Fixer<'a> {
     zos: &'a Zos,
@@ -89,11 +88,8 @@ impl Fixer<'_> {
 
     fn topic_object(&self, parts: &mut Vec<Vec<Candidate>>) -> Result<Name, NoFix> {
         let (zos, policy) = (self.zos, self.goal.policy);
-        let whole = zos.topic_string(self.goal.request);
-        let string = match self.goal.request.action.as_str() {
-            "sub" | "resume" => before_wildcard(&whole),
-            _ => &whole,
-        };
+        let no_walk = || NoFix("no topic object bears on this".to_owned());
+        let string = &zos.walk_start(self.goal.request).ok_or_else(no_walk)?;
         let object = topic_object::at(string, zos.tree(), &zos.objects)?;
         if let Some(definition) = object.definition {
             let Some(file) = last_file(policy, Dialect::Mqsc) else {

@@ -1,0 +1,93 @@
+//! What every type of object has in common: a list of keywords, and the attribute that each sets.
+
+use smallvec::SmallVec;
+
+use super::attribute::{Origin, Slot};
+use crate::source::Diagnostic;
+use crate::syntax::mq::Command;
+
+/// Each modelled keyword of an object, with its attribute.
+#[derive(Default)]
+pub(super) struct Slots<'a>(SmallVec<[(&'static str, &'a mut dyn Slot); 8]>);
+
+impl<'a> Slots<'a> {
+    pub fn keep(&mut self, keyword: &'static str, attribute: &'a mut dyn Slot) {
+        self.0.push((keyword, attribute));
+    }
+}
+
+/// The attributes of one type of object. Those that bear on no access are not kept.
+pub(super) trait Attributes: Clone + PartialEq {
+    /// The noun of the commands that define it.
+    fn noun(&self) -> &'static str;
+
+    /// Lists the keywords that are modelled.
+    fn slots<'a>(&'a mut self, slots: &mut Slots<'a>);
+
+    /// The objects that a new queue manager has, by name.
+    fn stock() -> Vec<(&'static str, Self)> {
+        Vec::new()
+    }
+
+    /// The object that a `DEFINE` of these attributes copies, unless it says `LIKE`.
+    fn template(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The keyword that no command can change, and its value if that was stated.
+    fn fixed(&self) -> Option<(&'static str, &str)> {
+        None
+    }
+
+    /// The topic string, which no two objects may share.
+    fn topic_string(&self) -> Option<&str> {
+        None
+    }
+
+    /// Sets what the command names, and gives what there is to remark on the values.
+    fn read(&mut self, command: &Command) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let given = |parameter| Origin::Given {
+            parameter,
+            command: command.span,
+        };
+        let (mut slots, mut remarks) = (Slots::default(), Vec::new());
+        self.slots(&mut slots);
+        let Slots(mut slots) = slots;
+        for parameter in &command.parameters {
+            let Some((keyword, slot)) = slots
+                .iter_mut()
+                .find(|(keyword, _)| parameter.keyword == *keyword)
+            else {
+                continue;
+            };
+            let value = parameter.single()?;
+            slot.set(keyword, value, given(parameter.span))?;
+            if slot.minds_case() {
+                remarks.extend(value.lost_its_case());
+            }
+            remarks.extend(value.not_knowable());
+        }
+        // An unknown word among the parameters may set any attribute that is not named.
+        if let Some(gap) = command.gaps.first() {
+            for (keyword, slot) in slots {
+                if command.parameter(keyword).is_none() {
+                    slot.set(keyword, gap, given(gap.span))?;
+                }
+            }
+            remarks.extend(gap.not_knowable());
+        }
+        Ok(remarks)
+    }
+}
+
+/// An object of which only the name matters, such as a listener.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Plain(pub &'static str);
+
+impl Attributes for Plain {
+    fn noun(&self) -> &'static str {
+        self.0
+    }
+
+    fn slots<'a>(&'a mut self, _: &mut Slots<'a>) {}
+}

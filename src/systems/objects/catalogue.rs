@@ -1,0 +1,305 @@
+//! The objects of one type, as `DEFINE`, `ALTER` and `DELETE` leave them.
+
+use std::ops::Deref;
+
+use foldhash::HashMap;
+
+use super::attributes::Attributes;
+use super::change::{Change, Circumstances};
+use super::expression::Expression;
+use super::unsettled::Unsettled;
+use crate::model::{Doubt, Name, Run, Varying};
+use crate::source::{Diagnostic, Diagnostics, Kind, Span};
+use crate::syntax::mq::Verb;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Definition<T> {
+    /// The command that made it; `None` for a stock object.
+    pub span: Option<Span>,
+    attributes: T,
+}
+
+impl<T> Deref for Definition<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.attributes
+    }
+}
+
+/// An object, which is `None` where it does not exist.
+pub(crate) type Object<T> = Varying<Option<Definition<T>>>;
+
+/// A command about an object whose name the files do not give.
+#[derive(Debug)]
+pub(crate) struct Unnamed<T> {
+    pub name: Expression,
+    pub span: Span,
+    /// What the command would make of an object that did not exist.
+    pub object: Object<T>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Catalogue<T> {
+    named: HashMap<Name, Object<T>>,
+    unnamed: Vec<Unnamed<T>>,
+    defines_any: bool,
+    by_topic_string: HashMap<Name, Name>,
+}
+
+impl<T> Catalogue<T> {
+    pub(super) fn new(stock: impl IntoIterator<Item = (&'static str, T)>) -> Self {
+        let object = |(name, attributes): (&str, T)| {
+            (
+                name.into(),
+                Varying::Known(Some(Definition {
+                    span: None,
+                    attributes,
+                })),
+            )
+        };
+        Self {
+            named: stock.into_iter().map(object).collect(),
+            unnamed: Vec::new(),
+            defines_any: false,
+            by_topic_string: HashMap::default(),
+        }
+    }
+
+    pub fn object(&self, name: &str) -> Option<&Object<T>> {
+        self.named.get(name)
+    }
+
+    /// The object as it is in this run, or else one with an unknown name that is supposed to be it.
+    pub fn get(&self, name: &str, run: &mut Run<'_>) -> Option<&Definition<T>> {
+        let object = self
+            .stand_in(name, run)
+            .map(|unnamed| &unnamed.object)
+            .or_else(|| self.object(name))?;
+        object.get(run).as_ref()
+    }
+
+    /// The last command with an unknown name that is supposed to be about this object.
+    pub fn stand_in(&self, name: &str, run: &mut Run<'_>) -> Option<&Unnamed<T>> {
+        self.unnamed.iter().rev().find(|unnamed| {
+            let claim = || Unsettled::Names(unnamed.name.clone(), name.into());
+            unnamed.name.hole.could_be(name)
+                && run.suppose(&Doubt::that(claim(), Some(unnamed.span)))
+        })
+    }
+
+    /// The object, if it exists whatever a script's conditions.
+    pub fn known(&self, name: &str) -> Option<&Definition<T>> {
+        self.object(name)?.known()?.as_ref()
+    }
+
+    /// Every state in which the object may exist.
+    pub fn possible(&self, name: &str) -> impl Iterator<Item = &Definition<T>> + use<'_, T> {
+        self.object(name)
+            .into_iter()
+            .flat_map(Varying::possible)
+            .flatten()
+    }
+
+    pub fn may_exist(&self, name: &str) -> bool {
+        self.possible(name).next().is_some()
+    }
+
+    /// Stock objects and deleted ones too, in order of name.
+    pub fn all(&self) -> Vec<(&Name, &Object<T>)> {
+        let mut all: Vec<_> = self.named.iter().collect();
+        all.sort_unstable_by_key(|(name, _)| *name);
+        all
+    }
+
+    /// Each state in which each object may exist, in order of name.
+    pub fn states(&self) -> impl Iterator<Item = (&Name, &Definition<T>)> {
+        let all = self.all().into_iter();
+        all.flat_map(|(name, object)| object.possible().flatten().map(move |state| (name, state)))
+    }
+
+    /// Of the objects that may exist, in order.
+    pub fn names(&self) -> Vec<&Name> {
+        let mut names: Vec<&Name> = self.states().map(|(name, _)| name).collect();
+        names.dedup();
+        names
+    }
+
+    pub fn unnamed(&self) -> &[Unnamed<T>] {
+        &self.unnamed
+    }
+
+    /// Whether the files define any object of this type.
+    pub fn defines_any(&self) -> bool {
+        self.defines_any
+    }
+}
+
+/// Carries out a change, and tells whether its object may be gone after it.
+pub(super) fn apply<T: Attributes>(
+    catalogue: &mut Catalogue<T>,
+    change: &Change<'_, T>,
+    circumstances: Circumstances<'_>,
+    diagnostics: &mut Diagnostics,
+) -> bool {
+    let Change { command, name, .. } = change;
+    let absent = Object::default();
+    let old = catalogue.object(name).unwrap_or(&absent);
+    let mut transition = Transition {
+        catalogue,
+        change,
+        circumstances,
+        warning: None,
+    };
+    let new = old.after(circumstances.guard, |old, run| {
+        transition.next_state(old.as_ref(), run)
+    });
+    let expression = command.name.as_ref().and_then(Expression::of);
+    // Under a condition, a command that would be turned down is usually the one that is skipped.
+    if old.known().is_some() && expression.is_none() {
+        diagnostics.list.extend(transition.warning);
+    }
+    let new = new.unwrap_or_else(|| {
+        let message = "conditions leave this object in over 256 possible states";
+        diagnostics.push(Diagnostic::new(Kind::Unsupported, command.span, message));
+        old.clone()
+    });
+    catalogue.defines_any |= command.verb == Verb::Define;
+    if let Some(string) = new.known().and_then(|topic| topic.as_ref()?.topic_string()) {
+        catalogue
+            .by_topic_string
+            .insert(string.into(), name.clone());
+    }
+    if let Some(expression) = expression {
+        diagnostics
+            .list
+            .extend(command.name.as_ref().and_then(|name| name.not_knowable()));
+        catalogue.unnamed.push(Unnamed {
+            name: expression,
+            span: change.name_span(),
+            object: new,
+        });
+        return false;
+    }
+    let may_be_gone = new.possible().any(Option::is_none);
+    catalogue.named.insert(name.clone(), new);
+    may_be_gone
+}
+
+/// One change, on its way through each state of its object.
+struct Transition<'a, T> {
+    catalogue: &'a Catalogue<T>,
+    change: &'a Change<'a, T>,
+    circumstances: Circumstances<'a>,
+    warning: Option<Diagnostic>,
+}
+
+impl<T: Attributes> Transition<'_, T> {
+    fn warn(&mut self, message: String, other: Option<Span>) {
+        let mut warning = Diagnostic::new(Kind::Warning, self.change.name_span(), message);
+        warning
+            .labels
+            .extend(other.map(|span| (span, "defined here".to_owned())));
+        self.warning = Some(warning);
+    }
+
+    fn next_state(
+        &mut self,
+        old: Option<&Definition<T>>,
+        run: &mut Run<'_>,
+    ) -> Option<Definition<T>> {
+        let Self {
+            catalogue,
+            change,
+            circumstances,
+            ..
+        } = *self;
+        let Change {
+            command,
+            name,
+            given,
+            ..
+        } = change;
+        if let Some((reason, other)) = self.turned_down(old) {
+            self.warn(format!("MQ turns this command down: {reason}"), other);
+            return old.cloned();
+        }
+        let is_missed = |name: &str| !circumstances.is_fragment && !name.starts_with("SYSTEM.");
+        let afresh = |template: Option<&Definition<T>>| {
+            let attributes = match template {
+                Some(template) if template.noun() == given.noun() => change.onto(template),
+                _ => given.clone(),
+            };
+            Some(Definition {
+                span: Some(command.span),
+                attributes,
+            })
+        };
+        match (command.verb, old) {
+            (Verb::Delete, _) => return None,
+            _ if circumstances.is_dump => return afresh(None),
+            (Verb::Alter, Some(old)) => {
+                return Some(Definition {
+                    span: old.span,
+                    attributes: change.onto(old),
+                });
+            }
+            // DISPLAY without ALL is silent about most attributes.
+            (_, Some(old)) if command.displayed && old.noun() == given.noun() => {
+                let span = old.span.or(Some(command.span));
+                return Some(Definition {
+                    span,
+                    attributes: change.onto(old),
+                });
+            }
+            (Verb::Alter, None) if is_missed(name) => {
+                self.warn(
+                    format!("no file defines `{name}`; it is taken to exist already"),
+                    None,
+                );
+            }
+            _ => {}
+        }
+        let like = change.like.map(|like| like.text.trim_end());
+        let model = like.and_then(|like| catalogue.object(like));
+        if let Some(like) = like.filter(|like| model.is_none() && is_missed(like)) {
+            self.warn(
+                format!("no file defines `{like}`; the defaults are copied instead"),
+                None,
+            );
+        }
+        let template = model.or_else(|| catalogue.object(given.template()?));
+        afresh(template.and_then(|template| template.get(run).as_ref()))
+    }
+
+    /// Why MQ would refuse the command in this state, and the definition that is in its way.
+    fn turned_down(&self, old: Option<&Definition<T>>) -> Option<(String, Option<Span>)> {
+        let Change {
+            command,
+            name,
+            given,
+            ..
+        } = self.change;
+        if command.displayed || self.circumstances.is_dump {
+            return None;
+        }
+        let Some(old) = old else {
+            let string = given.topic_string().filter(|string| !string.is_empty())?;
+            let other = self.catalogue.by_topic_string.get(string)?;
+            let holder = self.catalogue.known(other)?;
+            let reason = format!("topic object `{other}` has this topic string already");
+            return (holder.topic_string() == Some(string)).then_some((reason, holder.span));
+        };
+        let reason = match (old.fixed(), given.fixed()) {
+            _ if old.noun() != given.noun() => format!("`{name}` is a {}", old.noun()),
+            _ if command.verb == Verb::Define && !self.change.replaces() => {
+                format!("`{name}` exists, and there is no REPLACE")
+            }
+            (Some((keyword, before)), Some((_, after))) if before != after => {
+                format!("{keyword} cannot be changed")
+            }
+            _ => return None,
+        };
+        Some((reason, old.span))
+    }
+}

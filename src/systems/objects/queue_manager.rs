@@ -1,0 +1,128 @@
+//! The queue manager's own attributes, and the objects that say how it checks passwords.
+
+use super::attribute::{Attribute, Content, Switch, words};
+use super::attributes::{Attributes, Slots};
+use super::authority::ObjectType;
+use super::change::require;
+use crate::model::Name;
+use crate::source::Diagnostic;
+use crate::syntax::mq::Command;
+
+const OS_TEMPLATE: &str = "SYSTEM.DEFAULT.AUTHINFO.IDPWOS";
+const LDAP_TEMPLATE: &str = "SYSTEM.DEFAULT.AUTHINFO.IDPWLDAP";
+
+pub(super) const NOUN: &str = "QMGR";
+pub(super) const AUTHINFO_NOUN: &str = "AUTHINFO";
+const AUTHINFO_TYPE: &str = "AUTHTYPE";
+
+words!(AutoDefinition { Disabled = "DISABLED", Enabled = "ENABLED" });
+words!(ProfileCase { Upper = "UPPER", Mixed = "MIXED" });
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct QueueManager {
+    pub channel_records: Attribute<Switch>,
+    /// The name of the [`AuthInfo`] that checks passwords. Blank if none does.
+    pub connection_authentication: Attribute<Name>,
+    pub reverse_lookup: Attribute<Switch>,
+    pub auto_definition: Attribute<AutoDefinition>,
+    /// On z/OS, which classes hold the profiles.
+    pub profile_case: Attribute<ProfileCase>,
+    pub(super) default_transmission_queue: Attribute<Name>,
+    dead_letter_queue: Attribute<Name>,
+}
+
+impl Attributes for QueueManager {
+    fn noun(&self) -> &'static str {
+        NOUN
+    }
+
+    fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
+        slots.keep("CHLAUTH", &mut self.channel_records);
+        slots.keep("CONNAUTH", &mut self.connection_authentication);
+        slots.keep("REVDNS", &mut self.reverse_lookup);
+        slots.keep("CHAD", &mut self.auto_definition);
+        slots.keep("SCYCASE", &mut self.profile_case);
+        slots.keep("DEFXMITQ", &mut self.default_transmission_queue);
+        slots.keep("DEADQ", &mut self.dead_letter_queue);
+    }
+
+    fn stock() -> Vec<(&'static str, Self)> {
+        vec![(
+            "",
+            Self {
+                connection_authentication: Attribute::stock(OS_TEMPLATE),
+                ..Self::default()
+            },
+        )]
+    }
+}
+
+words!(AuthInfoType { OsPassword = "IDPWOS", LdapPassword = "IDPWLDAP", RevocationList = "CRLLDAP", Ocsp = "OCSP" });
+words!(Adoption { No = "NO", Yes = "YES" });
+words!(PasswordCheck { Optional = "OPTIONAL", None = "NONE", Required = "REQUIRED", RequiredOfAdministrators = "REQDADM" });
+words!(
+    /// Where a user's groups come from.
+    GroupSource { Os = "OS", LdapGroups = "SEARCHGRP", LdapUsers = "SEARCHUSR", LdapShortNames = "SRCHGRPSN" }
+);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct AuthInfo {
+    pub authinfo_type: Attribute<AuthInfoType>,
+    /// Whether a connection runs as the id that its password is for.
+    pub adoption: Attribute<Adoption>,
+    pub client_check: Attribute<PasswordCheck>,
+    pub group_source: Attribute<GroupSource>,
+}
+
+impl AuthInfo {
+    pub(super) fn object_type(command: &Command) -> Result<ObjectType, Diagnostic> {
+        require(command, AUTHINFO_TYPE).map(|()| ObjectType::Authinfo)
+    }
+}
+
+impl Attributes for AuthInfo {
+    fn noun(&self) -> &'static str {
+        AUTHINFO_NOUN
+    }
+
+    fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
+        slots.keep(AUTHINFO_TYPE, &mut self.authinfo_type);
+        slots.keep("ADOPTCTX", &mut self.adoption);
+        slots.keep("CHCKCLNT", &mut self.client_check);
+        slots.keep("AUTHORMD", &mut self.group_source);
+    }
+
+    fn stock() -> Vec<(&'static str, Self)> {
+        let passwords = |authinfo_type: AuthInfoType, check: PasswordCheck| Self {
+            authinfo_type: Attribute::stock(authinfo_type),
+            adoption: Attribute::stock(Adoption::Yes),
+            client_check: Attribute::stock(check),
+            ..Self::default()
+        };
+        vec![
+            (
+                OS_TEMPLATE,
+                passwords(
+                    AuthInfoType::OsPassword,
+                    PasswordCheck::RequiredOfAdministrators,
+                ),
+            ),
+            (
+                LDAP_TEMPLATE,
+                passwords(AuthInfoType::LdapPassword, PasswordCheck::Required),
+            ),
+        ]
+    }
+
+    fn template(&self) -> Option<&'static str> {
+        match self.authinfo_type.stated()? {
+            AuthInfoType::OsPassword => Some(OS_TEMPLATE),
+            AuthInfoType::LdapPassword => Some(LDAP_TEMPLATE),
+            AuthInfoType::RevocationList | AuthInfoType::Ocsp => None,
+        }
+    }
+
+    fn fixed(&self) -> Option<(&'static str, &str)> {
+        Some((AUTHINFO_TYPE, self.authinfo_type.stated()?.text()))
+    }
+}

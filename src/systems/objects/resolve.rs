@@ -1,0 +1,326 @@
+//! From a request to the checks that it needs, and the place where its message lands.
+//!
+//! Who passes a check is for the platform to say. Verdicts, regions, related requests and fixes
+//! all start here.
+
+use std::collections::BTreeSet;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::attribute::{Attribute, Switch};
+use super::authority::{Authorities, ObjectType};
+use super::expression::Expression;
+use super::inhibition::{Inhibition, Transfer};
+use super::queue::{CLUSTER_XMITQ, Queue, QueueKind, TargetType};
+use super::topics::Walk;
+use super::unsettled::Unsettled;
+use super::{Objects, Platform};
+use crate::model::{Doubt, Name, Request, Run};
+
+/// The property of a request that names the topic object which its topic string continues.
+pub(crate) const OBJECT: &str = "object";
+/// The property that names the other queue manager at which a queue is opened.
+pub(crate) const AT_QMGR: &str = "qmgr";
+
+/// What a request asks of an object, whoever makes it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Operation<'a> {
+    pub object_type: ObjectType,
+    /// A single one.
+    pub authority: Authorities,
+    /// For publishing and subscribing, a topic string.
+    pub name: &'a str,
+    pub topic_object: Option<&'a str>,
+    /// A queue manager that the application names, as it does for a reply.
+    pub at_qmgr: Option<&'a str>,
+}
+
+impl<'a> Operation<'a> {
+    /// `None` if the request, which is normalized, is about no object.
+    pub fn of(request: &'a Request) -> Option<Self> {
+        Some(Self {
+            object_type: ObjectType::parse(&request.object_type)?,
+            authority: Authorities::action(&request.action)?.1,
+            name: &request.name,
+            topic_object: request.prop(OBJECT),
+            at_qmgr: request.prop(AT_QMGR),
+        })
+    }
+
+    pub fn on_queue(authority: Authorities, name: &'a str) -> Self {
+        Self {
+            object_type: ObjectType::Queue,
+            authority,
+            name,
+            topic_object: None,
+            at_qmgr: None,
+        }
+    }
+}
+
+/// One thing that the asker must be authorized for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Check<'a> {
+    /// The operation's authority on this object, which need not be the one that it names.
+    /// The queue manager has the empty name.
+    Object(ObjectType, &'a str),
+    /// The same authority on the queue manager, since it sets the context of messages.
+    Context,
+    Topic(Walk<'a>),
+    /// Publishing on the topic object that an alias queue stands for.
+    AliasTopic(&'a str),
+    /// The same, where the files do not give the object. It passes if the doubt holds.
+    UnknownAliasTopic(&'a Expression, Doubt),
+}
+
+/// Where the message of a put goes, or where that of a get comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Landing<'a> {
+    /// The operation moves no message through a queue.
+    Nowhere,
+    /// The queue that it names.
+    Named,
+    /// The queue that the named alias stands for.
+    Base(&'a str),
+    /// The subscribers of the topic that the named alias stands for.
+    Subscribers,
+    /// Another queue manager.
+    Elsewhere,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Resolution<'a> {
+    /// All must pass, in this order.
+    pub checks: SmallVec<[Check<'a>; 2]>,
+    pub landing: Landing<'a>,
+    /// A queue on the way that stops everybody.
+    pub inhibition: Option<Inhibition<'a>>,
+}
+
+/// What resolving a name takes that MQSC does not say.
+#[derive(Debug)]
+pub(crate) struct Routing {
+    pub platform: Platform,
+    /// The queue manager's own name.
+    pub qmgr: Option<Name>,
+    /// The cluster queues that only other queue managers host.
+    pub remote_cluster_queues: BTreeSet<Name>,
+    /// What goes into a cluster is checked on the cluster's transmission queue, and not by its own name.
+    pub checks_cluster_xmitq: bool,
+}
+
+pub(super) enum Fact<'a> {
+    /// The transmission queue is checked in place of this cluster queue.
+    RemoteClusterQueue(&'a str),
+    /// It is taken for the name of a transmission queue.
+    UnknownRoute(&'a Expression),
+    ByDefaultRoute {
+        qmgr: &'a str,
+        transmission_queue: &'a str,
+    },
+    ByCluster {
+        qmgr: &'a str,
+    },
+}
+
+pub(crate) fn resolve<'a>(
+    objects: &'a Objects,
+    routing: &'a Routing,
+    operation: Operation<'a>,
+    run: &mut Run<'_>,
+) -> Resolution<'a> {
+    let Operation {
+        object_type,
+        authority,
+        name,
+        topic_object,
+        ..
+    } = operation;
+    let check = match object_type {
+        ObjectType::Queue => return Resolver { objects, routing }.open(operation, run),
+        ObjectType::Qmgr => Check::Object(object_type, ""),
+        ObjectType::Topic if authority.any(Authorities::WALKED) => Check::Topic(Walk {
+            authority,
+            string: name,
+            object: topic_object,
+        }),
+        ObjectType::Topic => Check::Object(object_type, topic_object.unwrap_or(name)),
+        _ => Check::Object(object_type, name),
+    };
+    Resolution {
+        checks: smallvec![check],
+        landing: Landing::Nowhere,
+        inhibition: None,
+    }
+}
+
+impl Platform {
+    /// How an open of a queue with this authority moves messages, if it does.
+    pub fn transfer(self, authority: Authorities) -> Option<Transfer> {
+        match authority {
+            Authorities::PUT => Some(Transfer::Put),
+            Authorities::GET | Authorities::BROWSE => Some(Transfer::Get),
+            // There a request for context stands for the whole open, and here for one authority.
+            _ if self == Self::Zos && authority.any(Authorities::OUTPUT) => Some(Transfer::Put),
+            _ => None,
+        }
+    }
+}
+
+struct Resolver<'a> {
+    objects: &'a Objects,
+    routing: &'a Routing,
+}
+
+impl<'a> Resolver<'a> {
+    fn open(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
+        let Operation {
+            authority, name, ..
+        } = operation;
+        let platform = self.routing.platform;
+        let away = match authority.any(Authorities::OUTPUT) {
+            true => self.away(operation, run),
+            false => None,
+        };
+        let mut resolution = Resolution {
+            landing: if away.is_some() {
+                Landing::Elsewhere
+            } else {
+                Landing::Nowhere
+            },
+            checks: smallvec![away.unwrap_or(Check::Object(ObjectType::Queue, name))],
+            inhibition: None,
+        };
+        if platform == Platform::Multiplatforms && authority.any(Authorities::SET_CONTEXT) {
+            resolution.checks.push(Check::Context);
+        }
+        if let (Landing::Nowhere, Some(transfer)) =
+            (resolution.landing, platform.transfer(authority))
+        {
+            resolution.landing = Landing::Named;
+            if let Some(queue) = self.objects.queues.get(name, run) {
+                self.follow(name, queue, transfer, &mut resolution, run);
+            }
+        }
+        resolution
+    }
+
+    /// What the definition of the named queue adds.
+    fn follow(
+        &self,
+        name: &'a str,
+        queue: &'a Queue,
+        transfer: Transfer,
+        resolution: &mut Resolution<'a>,
+        run: &mut Run<'_>,
+    ) {
+        let mut base = None;
+        match &queue.kind {
+            QueueKind::Alias(alias) if !alias.target_type.is(TargetType::Topic, run) => {
+                let target = alias.target.text();
+                resolution.landing = Landing::Base(target);
+                base = self
+                    .objects
+                    .queues
+                    .get(target, run)
+                    .map(|base| (target, &**base));
+            }
+            QueueKind::Alias(alias) if transfer == Transfer::Put => {
+                resolution.landing = Landing::Subscribers;
+                resolution.checks.push(publication(&alias.target));
+            }
+            QueueKind::Remote(_) => resolution.landing = Landing::Elsewhere,
+            _ => {}
+        }
+        resolution.inhibition =
+            [(name, queue)]
+                .into_iter()
+                .chain(base)
+                .find_map(|(object, queue)| {
+                    let switch = if transfer == Transfer::Put {
+                        &queue.put
+                    } else {
+                        &queue.get
+                    };
+                    switch.is(Switch::Disabled, run).then(|| Inhibition {
+                        transfer,
+                        object,
+                        rule: switch.command(),
+                    })
+                });
+    }
+
+    /// The check for an open for output, if the queue is at another queue manager.
+    fn away(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Option<Check<'a>> {
+        let name = operation.name;
+        if let Some(qmgr) = operation.at_qmgr.filter(|qmgr| !self.is_this(qmgr)) {
+            return Some(self.route_to(qmgr, run));
+        }
+        let is_remote = self.routing.checks_cluster_xmitq
+            && self.routing.remote_cluster_queues.contains(name)
+            && self.objects.queues.get(name, run).is_none();
+        is_remote.then(|| {
+            run.tell(Fact::RemoteClusterQueue(name));
+            Check::Object(ObjectType::Queue, CLUSTER_XMITQ)
+        })
+    }
+
+    /// Whether it names this queue manager, by itself or through an alias.
+    fn is_this(&self, qmgr: &str) -> bool {
+        let is_named = |name: &str| self.routing.qmgr.as_deref() == Some(name);
+        is_named(qmgr)
+            || matches!(
+                self.objects.queues.known(qmgr).map(|queue| &queue.kind),
+                Some(QueueKind::Remote(alias))
+                    if alias.transmission_queue.text().is_empty() && is_named(alias.qmgr.text())
+            )
+    }
+
+    /// What is checked for a queue at `qmgr`: the transmission queue, past any queue manager alias.
+    fn route_to(&self, mut qmgr: &'a str, run: &mut Run<'_>) -> Check<'a> {
+        let on_queue = |name| Check::Object(ObjectType::Queue, name);
+        let kind_of =
+            |name, run: &mut Run<'_>| self.objects.queues.get(name, run).map(|queue| &queue.kind);
+        let mut kind = kind_of(qmgr, run);
+        if let Some(QueueKind::Remote(alias)) = kind {
+            if let Some(expression) = alias.transmission_queue.unknown().or(alias.qmgr.unknown()) {
+                run.tell(Fact::UnknownRoute(expression));
+            }
+            if !alias.transmission_queue.text().is_empty() {
+                return on_queue(alias.transmission_queue.text());
+            }
+            qmgr = alias.qmgr.text();
+            kind = kind_of(qmgr, run);
+        }
+        if let Some(QueueKind::Local(_)) = kind {
+            return on_queue(qmgr);
+        }
+        let default = self
+            .objects
+            .qmgr(run)
+            .map(|this| this.default_transmission_queue.text());
+        if let Some(transmission_queue) = default.filter(|name| !name.is_empty()) {
+            run.tell(Fact::ByDefaultRoute {
+                qmgr,
+                transmission_queue,
+            });
+            return on_queue(transmission_queue);
+        }
+        run.tell(Fact::ByCluster { qmgr });
+        match self.routing.checks_cluster_xmitq {
+            true => on_queue(CLUSTER_XMITQ),
+            false => Check::Object(ObjectType::Rqmname, qmgr),
+        }
+    }
+}
+
+/// A put to an alias for a topic is a publication.
+fn publication(target: &Attribute<Name>) -> Check<'_> {
+    match target.unknown() {
+        Some(expression) => {
+            let claim = Unsettled::Publishable(expression.clone());
+            Check::UnknownAliasTopic(expression, Doubt::that(claim, target.parameter()))
+        }
+        None => Check::AliasTopic(target.text()),
+    }
+}

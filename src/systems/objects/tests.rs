@@ -1,0 +1,70 @@
+//! What both platforms share: a definition resolves alike on each.
+
+use crate::broker::Policy;
+use crate::load::Options;
+use crate::load::testing::policy_with;
+use crate::model::Decision::{self, Allow, Deny, Unknown};
+
+/// The definitions on each platform, where everybody may use every queue and only topic `OPEN`.
+fn platforms(definitions: &str) -> [Policy; 2] {
+    let records = "SET AUTHREC PROFILE('**') OBJTYPE(QUEUE) GROUP('nobody') AUTHADD(PUT,GET)\n\
+                   SET AUTHREC PROFILE(OPEN) OBJTYPE(TOPIC) GROUP('nobody') AUTHADD(PUB)";
+    let profiles =
+        "RDEFINE MQQUEUE QM1.** UACC(UPDATE)\nRDEFINE MXTOPIC QM1.PUBLISH.OPEN UACC(UPDATE)";
+    let topics = "DEFINE TOPIC(OPEN) TOPICSTR('open')\nDEFINE TOPIC(SHUT) TOPICSTR('shut')";
+    [("rules.mqsc", records), ("rules.racf", profiles)].map(|rules| {
+        policy_with(
+            &[rules, ("topics.mqsc", topics), ("queues.mqsc", definitions)],
+            &Options::default(),
+        )
+    })
+}
+
+#[track_caller]
+fn both_give(definitions: &str, request: &str, expected: Decision) {
+    for policy in platforms(definitions) {
+        let decision = policy.check(&format!("-u ann -g '' {request}"));
+        assert_eq!(decision, expected, "on {}", policy.system().name());
+    }
+}
+
+#[test]
+fn a_put_to_an_alias_for_a_topic_needs_pub() {
+    let alias = |target| format!("DEFINE QALIAS(A) TARGTYPE(TOPIC) TARGET({target})");
+    both_give(&alias("OPEN"), "put queue A", Allow);
+    both_give(&alias("SHUT"), "put queue A", Deny);
+    both_give(&alias("${TOPIC}"), "put queue A", Unknown);
+}
+
+#[test]
+fn an_inhibited_queue_stops_those_who_come_through_an_alias() {
+    let queues = "DEFINE QLOCAL(BASE) PUT(DISABLED)\nDEFINE QALIAS(A) TARGET(BASE)";
+    both_give(queues, "put queue BASE", Deny);
+    both_give(queues, "put queue A", Deny);
+    both_give(queues, "get queue A", Allow);
+}
+
+#[test]
+fn an_inhibited_alias_leaves_its_queue_open() {
+    let queues = "DEFINE QLOCAL(BASE)\nDEFINE QALIAS(A) TARGET(BASE) GET(DISABLED)";
+    both_give(queues, "get queue A", Deny);
+    both_give(queues, "get queue BASE", Allow);
+}
+
+#[test]
+fn a_switch_that_the_files_do_not_give_is_a_doubt() {
+    both_give("DEFINE QLOCAL(Q) PUT(${STATE})", "put queue Q", Unknown);
+    both_give("DEFINE QLOCAL(Q) PUT(${STATE})", "get queue Q", Allow);
+}
+
+#[test]
+fn a_new_queue_copies_its_template_or_the_one_that_it_is_like() {
+    let template = "ALTER QLOCAL(SYSTEM.DEFAULT.LOCAL.QUEUE) PUT(DISABLED)\n";
+    both_give(&format!("{template}DEFINE QLOCAL(Q)"), "put queue Q", Deny);
+    both_give(&format!("{template}DEFINE QMODEL(Q)"), "put queue Q", Allow);
+    both_give(
+        "DEFINE QLOCAL(P) GET(DISABLED)\nDEFINE QLOCAL(Q) LIKE(P)",
+        "get queue Q",
+        Deny,
+    );
+}

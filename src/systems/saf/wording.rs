@@ -1,0 +1,112 @@
+//! The words for what MQ for z/OS finds. Each security manager has its own.
+
+use super::facts::{Fact, Unsettled};
+use super::switches::{Off, Switch};
+use crate::model::{Claim, Narrator, Step, Tell};
+
+impl Claim for Unsettled {
+    fn whether(&self) -> String {
+        match self {
+            Self::RulesAllow => "the security manager's rules allow it".to_owned(),
+        }
+    }
+
+    fn remedy(&self) -> String {
+        match self {
+            Self::RulesAllow => "give those rules too, with `-f`".to_owned(),
+        }
+    }
+}
+
+fn switch_step(switch: Switch, off: &Off) -> Step {
+    Step::new(
+        "switch",
+        format!("{} security", switch.title()),
+        "switched off",
+        off.origin,
+    )
+}
+
+impl Tell for Fact<'_> {
+    fn tell(self, to: &mut Narrator<'_>) {
+        match self {
+            Self::QueueManagerInferred(qmgr) => to.assume(|_| {
+                format!("the queue manager is {qmgr}, the only one that the rules name")
+            }),
+            Self::TakenForLocal(queue) => {
+                to.assume(|_| format!("{queue} is a local queue (no file defines it)"))
+            }
+            Self::NeverChecked => to.reason(|_| "MQ for z/OS makes no check for this".to_owned()),
+            Self::SwitchedOff(off) => {
+                to.record(|| switch_step(off.switch, off));
+                to.reason(|all| format!("no check is made: {}", off.reason(all)));
+            }
+            Self::Skipped(switch, off) => to.record(|| switch_step(switch, off)),
+            Self::SwitchedOn(switch, None) => to.assume(|_| {
+                format!(
+                    "{} security is switched on (no start-up message was given to show it)",
+                    switch.title()
+                )
+            }),
+            Self::SwitchedOn(_, Some(message)) => {
+                if let Some((profile, false)) = &message.profile {
+                    to.note(|all| {
+                        format!(
+                            "The message that {profile} was \"not found\" ({}) is the healthy state, \
+                             and not the cause: that profile would turn the checks off.",
+                            all.place(message.span)
+                        )
+                    });
+                }
+            }
+            Self::Exempt(rule) => to.reason(|all| {
+                let by = rule.map_or(String::new(), |rule| format!(" ({})", all.place(rule)));
+                format!(
+                    "no check is made: this much access to RESLEVEL{by} exempts a batch connection \
+                     from all API checks"
+                )
+            }),
+            Self::OutsideExemptGroup { request, group } => to.assume(|_| {
+                let user = request.who();
+                format!("{user} is not in group {group}, which RESLEVEL exempts from this check")
+            }),
+            Self::OneIdChecked { connection } => to.assume(|_| {
+                format!(
+                    "only this id is checked; for a {connection} connection, the RESLEVEL of the \
+                     region's id may add a second id, or turn the check off"
+                )
+            }),
+            Self::Asked {
+                manager,
+                ask,
+                is_granted,
+                rule,
+            } => to.record(|| {
+                let heading = format!("Resource {} needs {}", ask.resource, manager.need(ask));
+                Step::new(
+                    "profile",
+                    heading,
+                    if is_granted { "grants" } else { "no grant" },
+                    rule,
+                )
+            }),
+            Self::AskedOnWalk {
+                manager,
+                ask,
+                has_group,
+            } => to.record(|| {
+                // The queue manager's name would only widen the table, unless there are two to tell apart.
+                let resource = match ask.resource.split_once('.') {
+                    Some((_, rest)) if !has_group => rest,
+                    _ => ask.resource,
+                };
+                Step::new(
+                    "profile",
+                    resource,
+                    format!("needs {}", manager.need(ask)),
+                    None,
+                )
+            }),
+        }
+    }
+}
