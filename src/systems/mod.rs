@@ -2,6 +2,7 @@
 
 mod channels;
 pub(crate) mod mq;
+pub(crate) mod oam;
 pub(crate) mod objects;
 mod qpid;
 mod saf;

@@ -2,8 +2,8 @@ use super::Refused;
 use super::flags::{Flags, bad_arguments};
 use super::layout;
 use crate::cli::{Exit, Output};
-use crate::systems::mq::inquiry::Scope;
-use crate::systems::mq::profile;
+use crate::systems::oam::inquiry::Scope;
+use crate::systems::oam::profile;
 use crate::systems::objects::Authorities;
 
 /// List MQ's authority records, as IBM's dmpmqaut does
@@ -29,7 +29,7 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
         Err(refused) => return Ok(refused.tell(output)),
     };
     super::inquire(&options, output, |mq, output| {
-        let found = mq.select(&flags.selection);
+        let found = mq.oam.select(&flags.selection);
         if flags.has("-e") {
             super::dspmqaut::mind_groups(mq, &flags.selection, Authorities::NONE, output);
         }

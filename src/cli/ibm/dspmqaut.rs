@@ -2,8 +2,8 @@ use super::flags::Flags;
 use super::layout;
 use crate::cli::{Exit, Output};
 use crate::systems::mq::Mq;
-use crate::systems::mq::inquiry::Selection;
-use crate::systems::mq::profile;
+use crate::systems::oam::inquiry::Selection;
+use crate::systems::oam::profile;
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// Show what one user or group may do to one MQ object, as IBM's dspmqaut does
@@ -31,10 +31,10 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
             (ObjectType::Qmgr, name) => name.as_deref().or(mq.qmgr_name()),
             (_, name) => name.as_deref(),
         };
-        let held = if mq.holds_everything(&entity) {
+        let held = if mq.oam.holds_everything(&entity) {
             object_type.authorities()
         } else {
-            let found = mq.select(&selection);
+            let found = mq.oam.select(&selection);
             if found.unsettled.is_some() {
                 return found.unsettled;
             }
@@ -61,7 +61,7 @@ pub(super) fn mind_groups(
     output: &Output,
 ) -> bool {
     let entity = match &selection.entity {
-        Some(entity) if mq.unknown_groups_may_add(selection, held) => entity,
+        Some(entity) if mq.oam.unknown_groups_may_add(selection, held) => entity,
         _ => return false,
     };
     output.note(&format!(

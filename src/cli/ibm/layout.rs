@@ -2,10 +2,10 @@
 
 use crate::report::escape;
 use crate::report::layout::joined;
-use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::mq::edit::Change;
-use crate::systems::mq::edit::spell::{Line, shell_word};
-use crate::systems::mq::inquiry::Stored;
+use crate::systems::oam::accounts::{Entity, EntityKind, NOBODY};
+use crate::systems::oam::edit::Change;
+use crate::systems::oam::edit::spell::{Line, shell_word};
+use crate::systems::oam::inquiry::Stored;
 use crate::systems::objects::Authorities;
 
 const SEPARATOR: &str = "- - - - - - - -\n";

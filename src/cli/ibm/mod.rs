@@ -19,7 +19,7 @@ use crate::load::Options;
 use crate::report::escape;
 use crate::source::Span;
 use crate::systems::mq::Mq;
-use crate::systems::mq::edit::setmqaut::Fault;
+use crate::systems::oam::edit::setmqaut::Fault;
 
 /// IBM's flags that take the next word as their value, whatever it looks like.
 const VALUED: [&str; 7] = ["-m", "-n", "-t", "-s", "-p", "-g", "-u"];

@@ -11,10 +11,10 @@ use crate::source::{Diagnostic, FileId, Kind, Mapped, SourceFile};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut;
 use crate::syntax::script::Word;
-use crate::systems::mq::accounts::Entity;
-use crate::systems::mq::edit::setmqaut::{Refusal, check};
-use crate::systems::mq::edit::spell::{Line, shell_word};
 use crate::systems::mq::fix::extend::{Extension, extend};
+use crate::systems::oam::accounts::Entity;
+use crate::systems::oam::edit::setmqaut::{Refusal, check};
+use crate::systems::oam::edit::spell::{Line, shell_word};
 use crate::systems::objects::ObjectType;
 
 /// Check a setmqaut command as IBM's program does, and add it to a file

@@ -9,7 +9,7 @@ use super::selection::{Chosen, fits, label};
 use crate::model::{Doubt, Request, Run, Step, Value, Verdict};
 use crate::source::{Sources, Span};
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::Asker;
+use crate::systems::oam::accounts::Asker;
 use crate::systems::objects::{Authorities, ObjectType, Switch};
 
 /// What a gate passes on, or else the verdict on the whole request.
@@ -84,12 +84,14 @@ pub(crate) fn decide(mq: &Mq, channel: &str, request: &Request, run: &mut Run<'_
         Err(verdict) => return verdict,
     };
     let (id, source) = (identity.shown(), identity.source);
-    if !asker.groups_known && mq.accounts.privilege(&asker, run).is_none() {
+    if !asker.groups_known && mq.oam.accounts.privilege(&asker, run).is_none() {
         run.assume(|_| {
             format!("{id} is not in group mqm (nobody gave its groups; `--members` does)")
         });
     }
-    let connect = mq.authorize(&asker, ObjectType::Qmgr, "", Authorities::CONNECT, run);
+    let connect = mq
+        .oam
+        .authorize(&asker, ObjectType::Qmgr, "", Authorities::CONNECT, run);
     let verdict = match connect.allow {
         false => connect.clone(),
         true if is_connection(request) => Verdict::new(true, record.or(connect.rule)),
@@ -159,7 +161,7 @@ fn admit(
     channel.handshake(request, &mut connection, run)?;
 
     let mut identity = match channel.is_client {
-        true => Identity::asserted(&request.user, mq.accounts.windows).taken(run),
+        true => Identity::asserted(&request.user, mq.oam.accounts.windows).taken(run),
         false => Identity::of_listener().taken(run),
     };
     if let Some(mca_user) = channel.mca_user(run) {
@@ -172,7 +174,7 @@ fn admit(
     let adopted = authenticated.filter(|_| passwords.adopts(run));
     let adopt = |user: &str, run: &mut Run<'_>| {
         let is_cut = user.chars().count() > LONGEST_ADOPTED_ID
-            && !mq.accounts.windows
+            && !mq.oam.accounts.windows
             && !passwords.is_ldap(run);
         Identity::adopted(
             user,
@@ -222,8 +224,8 @@ fn admit(
     channel.foreign_code(run)?;
     identity.must_be_known(run)?;
 
-    let asked = identity.asking(request, channel.is_client, mq.accounts.windows);
-    let asker = mq.accounts.asker(&asked.user, asked.groups.as_deref());
+    let asked = identity.asking(request, channel.is_client, mq.oam.accounts.windows);
+    let asker = mq.oam.accounts.asker(&asked.user, asked.groups.as_deref());
     if channel.is_client {
         if uses_records {
             block_user(mq, &connection, &identity, &asker, run)?;
@@ -350,8 +352,10 @@ fn block_user(
             let doubt = entry.given.doubt(&format!("stands for {id}"));
             !list.warn && doubt.is_some_and(|doubt| run.suppose(&doubt))
         }
-        ADMINISTRATORS => mq.accounts.privilege(asker, run).is_some(),
-        listed => listed == identity.id || (mq.accounts.windows && listed.eq_ignore_ascii_case(id)),
+        ADMINISTRATORS => mq.oam.accounts.privilege(asker, run).is_some(),
+        listed => {
+            listed == identity.id || (mq.oam.accounts.windows && listed.eq_ignore_ascii_case(id))
+        }
     };
     let found = list.entries.iter().find(names_id).map(|entry| &entry.given);
     let (outcome, origin) = match found {
@@ -401,7 +405,7 @@ fn demand_password(
         .find(|(demand, ..)| match demand {
             Demand::Nobody => false,
             Demand::Administrators => {
-                mq.accounts.privilege(asker, run).is_some() && !passwords.is_ldap(run)
+                mq.oam.accounts.privilege(asker, run).is_some() && !passwords.is_ldap(run)
             }
             Demand::Everyone => true,
         });

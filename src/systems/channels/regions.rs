@@ -15,8 +15,8 @@ use crate::model::{
     Wildcards, fingerprint,
 };
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::EntityKind;
 use crate::systems::mq::regions::USERS;
+use crate::systems::oam::accounts::EntityKind;
 use crate::systems::objects::channel::{CertificateDemand, ChannelType};
 use crate::systems::objects::{Attribute, Content};
 
@@ -180,7 +180,7 @@ struct Survey<'m> {
 impl<'m> Survey<'m> {
     /// Changes when the id gains or loses anything on the queue manager.
     fn standing(&self, id: &str) -> u64 {
-        let id = self.mq.accounts.canonical(EntityKind::Principal, id);
+        let id = self.mq.oam.accounts.canonical(EntityKind::Principal, id);
         let key = [(Field::User, Value::Text(&id))];
         fingerprint(
             self.rights
@@ -243,7 +243,7 @@ impl<'m> Survey<'m> {
         let settings = (
             mq.assumes_undefined_channels(),
             mq.channels.adopts_early(),
-            mq.accounts.windows,
+            mq.oam.accounts.windows,
         );
         let listener = self.runs_as(LISTENER);
         self.regions

@@ -1,10 +1,10 @@
 //! Puts the checks of a request about an object to the authority records.
 
 use super::Mq;
-use super::accounts::Asker;
-use super::records::Shelf;
 use crate::model::{Name, Request, Run, Verdict};
 use crate::source::closest;
+use crate::systems::oam::accounts::Asker;
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::resolve::{Check, Landing, Operation, Resolution, resolve};
 use crate::systems::objects::topics::Walk;
 use crate::systems::objects::{Authorities, Inhibited, ObjectType};
@@ -94,20 +94,23 @@ impl Mq {
         } = operation;
         match check {
             Check::Object(object_type, name) => {
-                self.authorize(asker, *object_type, name, authority, run)
+                self.oam
+                    .authorize(asker, *object_type, name, authority, run)
             }
             Check::Context => {
-                let verdict = self.authorize(asker, ObjectType::Qmgr, "", authority, run);
+                let verdict = self
+                    .oam
+                    .authorize(asker, ObjectType::Qmgr, "", authority, run);
                 run.tell(Fact::Context {
                     authority,
                     is_held: verdict.allow,
                 });
                 verdict
             }
-            Check::Topic(walk) => self.walk_topics(asker, *walk, run),
+            Check::Topic(walk) => self.oam.walk_topics(asker, *walk, run),
             Check::AliasTopic(target) => {
                 run.tell(Fact::AliasForTopic { alias, target });
-                self.walk_topics(asker, Walk::publishing(target), run)
+                self.oam.walk_topics(asker, Walk::publishing(target), run)
             }
             Check::UnknownAliasTopic(target, doubt) => {
                 run.tell(Fact::AliasForTopic {
@@ -121,10 +124,13 @@ impl Mq {
 
     /// `crt` is held for a whole type, or for all types through the queue manager's class.
     fn create(&self, asker: &Asker, object_type: ObjectType, run: &mut Run<'_>) -> Verdict {
-        let verdict = self.authorize(asker, object_type, "", Authorities::CRT, run);
+        let verdict = self
+            .oam
+            .authorize(asker, object_type, "", Authorities::CRT, run);
         let shelf = Shelf::class(ObjectType::Qmgr);
-        let is_offered = !self.records.open(shelf).is_empty()
+        let is_offered = !self.oam.records.open(shelf).is_empty()
             || self
+                .oam
                 .records
                 .rows(shelf)
                 .iter()
@@ -132,7 +138,9 @@ impl Mq {
         if verdict.allow || object_type == ObjectType::Qmgr || !is_offered {
             return verdict;
         }
-        let for_all = self.authorize(asker, ObjectType::Qmgr, "", Authorities::CRT, run);
+        let for_all = self
+            .oam
+            .authorize(asker, ObjectType::Qmgr, "", Authorities::CRT, run);
         run.tell(Fact::CreateAnything {
             object_type,
             is_held: for_all.allow,

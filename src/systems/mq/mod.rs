@@ -1,42 +1,34 @@
-//! IBM MQ on Linux, Unix and Windows: the object authority manager, and what it protects.
+//! IBM MQ on Linux, Unix and Windows: one queue manager, with its objects, records and channels.
 
-pub(crate) mod accounts;
-pub(crate) mod administration;
-mod authorize;
 mod decide;
-pub(crate) mod edit;
+
 pub(crate) mod fix;
-pub(crate) mod inquiry;
+
 mod lint;
 mod log;
-pub(crate) mod profile;
+
 mod reading;
-pub(crate) mod records;
+
 pub(crate) mod regions;
 mod related;
 pub(crate) mod requests;
 pub(crate) mod settings;
 #[cfg(test)]
 mod tests;
-pub(crate) mod topic_access;
+
 mod wording;
 
 use std::borrow::Cow;
 
-use self::accounts::Accounts;
-use self::records::Records;
 use crate::broker::Product;
 use crate::syntax::language::Dialect;
 use crate::systems::channels;
 use crate::systems::channels::Channels;
+use crate::systems::oam::Oam;
 use crate::systems::objects::Objects;
 use crate::systems::objects::resolve::Routing;
 
-use self::topic_access::LooseGrants;
-use crate::model::{
-    Name, Region, Related, Request, RequestError, Run, Settings, Shape, System, Verdict,
-};
-use crate::systems::objects::topics::TopicTree;
+use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
 
 pub(super) const MQ: Product = Product {
     dialects: &[
@@ -68,15 +60,10 @@ pub(crate) struct Mq {
     pub expression: Option<Name>,
     /// `--qmgr` names it, and all of the files are for others.
     pub is_absent_from_files: bool,
-    /// Those that were given, and those that the files themselves state.
-    pub settings: Settings,
-    pub accounts: Accounts,
     pub objects: Objects,
-    pub records: Records,
-    pub topics: TopicTree,
+    pub oam: Oam,
     pub channels: Channels,
     routing: Routing,
-    loose_topic_grants: LooseGrants,
 }
 
 impl Mq {
@@ -107,6 +94,7 @@ impl System for Mq {
             return channels::decide(self, channel, request, run);
         }
         let asker = self
+            .oam
             .accounts
             .asker(&request.user, request.groups.as_deref());
         self.decide_as(&asker, request, run)

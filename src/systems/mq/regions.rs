@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::accounts::{Entity, EntityKind};
-use super::records::{Matching, Open, Profile, Record, Shelf};
-use super::topic_access::sufficient;
-use super::{Mq, profile};
+use super::Mq;
 use crate::model::{
     Dimension, Domain, Field, Name, Pattern, Region, Shape, Test, Value, Varying, Wildcards,
     fingerprint,
 };
 use crate::source::Span;
+use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::profile;
+use crate::systems::oam::records::{Matching, Open, Profile, Record, Shelf};
+use crate::systems::oam::topic_access::sufficient;
 use crate::systems::objects::resolve::{Check, Operation, Resolution};
 
 use crate::systems::objects::topics;
@@ -175,15 +176,15 @@ impl Gatherer<'_> {
         rule: Option<Span>,
         approximate: bool,
     ) {
-        let subject = entity.and_then(|entity| self.mq.accounts.test(entity));
+        let subject = entity.and_then(|entity| self.mq.oam.accounts.test(entity));
         let tests: Vec<Test> = subject.into_iter().chain(tests.iter().cloned()).collect();
         self.regions
             .push(Region::new(tests, meaning, rule).approximate_if(approximate));
     }
 
     fn privileges(&mut self) {
-        let is_open = self.mq.accounts.privilege_is_open();
-        for entity in self.mq.accounts.privileged_entities() {
+        let is_open = self.mq.oam.accounts.privilege_is_open();
+        for entity in self.mq.oam.accounts.privileged_entities() {
             self.add(
                 Some(&entity),
                 &[],
@@ -255,7 +256,7 @@ impl Gatherer<'_> {
 
     /// Each record of each entity that holds anything that is asked. The others cannot matter.
     fn shelf(&mut self, shelf: Shelf, also: &[Test]) {
-        let records = &self.mq.records;
+        let records = &self.mq.oam.records;
         let holding = records
             .on(shelf)
             .filter(|(_, own)| own.possible().any(self.asked));
@@ -301,6 +302,7 @@ impl Gatherer<'_> {
     fn topic_node(&mut self, node: &topics::Node, tests: &[Test], asked: Authorities) {
         let matching = self
             .mq
+            .oam
             .records
             .matching(Shelf::objects(ObjectType::Topic), &node.name);
         let before = self.regions.len();
@@ -317,7 +319,7 @@ impl Gatherer<'_> {
 
     /// Grants on topic objects whose strings are not known.
     fn loose_grants(&mut self, tests: &[Test]) {
-        for (entity, grants) in &self.mq.loose_topic_grants {
+        for (entity, grants) in &self.mq.oam.loose_topic_grants {
             for grant in grants {
                 let meaning = fingerprint(("loose", grant.authority));
                 self.add(entity.as_ref(), tests, meaning, Some(grant.span), true);
@@ -326,10 +328,10 @@ impl Gatherer<'_> {
     }
 
     fn topic_tree(&mut self) {
-        for node in self.mq.topics.nodes() {
+        for node in self.mq.oam.topics.nodes() {
             self.topic_node(node, &[(Field::Name, node.subtree())], self.asked);
         }
-        self.regions.extend(self.mq.topics.regions());
+        self.regions.extend(self.mq.oam.topics.regions());
         self.loose_grants(&[]);
     }
 
@@ -404,7 +406,10 @@ impl Gatherer<'_> {
                 Check::Object(object_type, checked) => {
                     let role = fingerprint(("checked as", checked, is_open));
                     self.add(None, tests, role, None, is_open);
-                    let matching = mq.records.matching(Shelf::objects(*object_type), checked);
+                    let matching = mq
+                        .oam
+                        .records
+                        .matching(Shelf::objects(*object_type), checked);
                     self.object(role, &matching, tests, self.asked);
                 }
                 _ if !self.asked.any(Authorities::PUT) => {}
@@ -421,10 +426,10 @@ impl Gatherer<'_> {
 
     fn topic_alias(&mut self, alias: &str, tests: &[Test], target: &str, is_open: bool) {
         let mq = self.mq;
-        let string = mq.topics.string_of_object(target);
+        let string = mq.oam.topics.string_of_object(target);
         // An object without a string is taken to lie at the root.
         let key = [(Field::Name, Value::Text(string.unwrap_or_default()))];
-        let mut above = mq.topics.regions();
+        let mut above = mq.oam.topics.regions();
         above.retain(|region| {
             region
                 .tests
@@ -440,11 +445,15 @@ impl Gatherer<'_> {
             .possible(alias)
             .find_map(|alias| alias.span);
         self.add(None, tests, meaning, rule, is_open);
-        for node in string.into_iter().flat_map(|string| mq.topics.path(string)) {
+        for node in string
+            .into_iter()
+            .flat_map(|string| mq.oam.topics.path(string))
+        {
             self.topic_node(node, tests, Authorities::PUB);
         }
-        if mq.topics.assumes() && mq.topics.node(target).is_none() {
+        if mq.oam.topics.assumes() && mq.oam.topics.node(target).is_none() {
             let matching = mq
+                .oam
                 .records
                 .matching(Shelf::objects(ObjectType::Topic), target);
             self.object(meaning, &matching, tests, Authorities::PUB);

@@ -1,8 +1,8 @@
 //! The other checks that one operation of a client meets, one reason code 2035 at a time.
 
 use super::Mq;
-use super::records::Shelf;
 use crate::model::{Related, Request, Run};
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::queue::{COMMAND_QUEUE, DEFAULT_MODEL, EXPLORER_MODEL};
 use crate::systems::objects::resolve::{Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -27,6 +27,7 @@ impl Mq {
         let on_queue = |action, name| request.asking(action, "queue", name);
         // Files that say nothing of the queue manager are a part of a policy, and a channel checks it anyway.
         let covers_qmgr = !self
+            .oam
             .records
             .rows(Shelf::objects(ObjectType::Qmgr))
             .is_empty();

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::accounts::{Entity, EntityKind};
-use super::edit::spell::shell_word;
-use super::{Mq, profile};
+use super::Mq;
 use crate::model::{Request, RequestError, Run};
+use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::edit::spell::shell_word;
+use crate::systems::oam::profile;
 use crate::systems::objects::resolve::{AT_QMGR, Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -59,7 +60,7 @@ impl Mq {
             (request.action, request.object_type) = (word.into(), object_type.word().into());
         }
         // A channel compares the id as the client asserts it.
-        if self.accounts.folds() && request.channel.is_none() {
+        if self.oam.accounts.folds() && request.channel.is_none() {
             self.fold_names(request.to_mut())?;
         }
         Ok(request)
@@ -72,8 +73,12 @@ impl Mq {
             .flatten()
             .map(|name| (EntityKind::Group, name));
         for (kind, name) in groups.chain([(EntityKind::Principal, &mut request.user)]) {
-            *name = self.accounts.canonical(kind, name);
-            if self.accounts.is_ambiguous(&Entity::new(kind, name.clone())) {
+            *name = self.oam.accounts.canonical(kind, name);
+            if self
+                .oam
+                .accounts
+                .is_ambiguous(&Entity::new(kind, name.clone()))
+            {
                 return Err(RequestError(format!(
                     "the files have several accounts named `{name}`; give its long form"
                 )));
@@ -104,8 +109,12 @@ impl Mq {
             match self.resolve(operation, &mut Run::quiet()).checks.first() {
                 _ if operation.authority == Authorities::CRT => command(profile::CLASS),
                 Some(Check::Topic(walk)) => {
-                    let string = self.topics.whole_string(*walk);
-                    let commands = self.topics.path(&string).map(|node| command(&node.name));
+                    let string = self.oam.topics.whole_string(*walk);
+                    let commands = self
+                        .oam
+                        .topics
+                        .path(&string)
+                        .map(|node| command(&node.name));
                     commands.collect::<Vec<_>>().join("\n")
                 }
                 _ => command(&request.name),

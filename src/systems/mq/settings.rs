@@ -2,11 +2,9 @@
 
 use crate::model::{Setting, Settings};
 use crate::systems::channels;
+use crate::systems::oam::settings::{PLATFORM, PRIMARY_GROUP, SECURITY_POLICY};
 use crate::systems::objects::topics;
 
-pub(crate) const SECURITY_POLICY: &str = "mq.security-policy";
-pub(crate) const PRIMARY_GROUP: &str = "mq.primary-group.";
-pub(crate) const PLATFORM: &str = "mq.platform";
 pub(crate) const CLUSTER_CONTROL: &str = "mq.cluster-queue-access-control";
 pub(crate) const REMOTE_CLUSTER_QUEUES: &str = "mq.remote-cluster-queues";
 
@@ -15,9 +13,9 @@ const fn setting(key: &'static str, choices: &'static [&'static str]) -> Setting
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    setting(SECURITY_POLICY, &["user", "group", "userexternal"]),
-    setting(PRIMARY_GROUP, &[]),
-    setting(PLATFORM, &["unix", "windows"]),
+    SECURITY_POLICY,
+    PRIMARY_GROUP,
+    PLATFORM,
     setting(CLUSTER_CONTROL, &["xmitq", "rqmname"]),
     setting(REMOTE_CLUSTER_QUEUES, &[]),
     topics::TRAILING_SLASH,
@@ -30,7 +28,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
 /// The key of `--set` and its value, for an attribute of `qm.ini` in lower case.
 fn of_attribute<'v>(attribute: &str, value: &'v str) -> Option<(&'static str, &'v str)> {
     match (attribute, value) {
-        ("securitypolicy", "user" | "group" | "userexternal") => Some((SECURITY_POLICY, value)),
+        ("securitypolicy", "user" | "group" | "userexternal") => Some((SECURITY_POLICY.key, value)),
         ("clusterqueueaccesscontrol", "xmitq" | "rqmname") => Some((CLUSTER_CONTROL, value)),
         ("chlauthearlyadopt", "y" | "yes") => Some((channels::EARLY_ADOPT.key, "yes")),
         ("chlauthearlyadopt", "n" | "no") => Some((channels::EARLY_ADOPT.key, "no")),

@@ -8,9 +8,9 @@ use crate::model::{Decision, Detail, Request};
 use crate::syntax::mq::mqsc_value;
 use crate::systems::channels::{self, Blocker, Credential, Demand, Selector, Source};
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::Asker;
-use crate::systems::mq::administration::POWERS;
 use crate::systems::mq::fix::writing::{self, Command};
+use crate::systems::oam::accounts::Asker;
+use crate::systems::oam::administration::POWERS;
 use crate::systems::objects::ObjectType;
 
 /// Each candidate costs a comparison of all access.
@@ -109,7 +109,7 @@ fn new_records(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<Candidate>
             && !asker
                 .entities
                 .iter()
-                .any(|own| mq.accounts.is_privileged(own))
+                .any(|own| mq.oam.accounts.is_privileged(own))
     };
     let mut ids: Vec<&str> = Vec::new();
     // Anyone can assert a user id, so that alone must not earn another's authority.
@@ -119,7 +119,7 @@ fn new_records(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<Candidate>
         if let Source::Map(id, _) = &sibling.source
             && ids.len() < MOST_IDS
             && !ids.contains(&id.text.as_str())
-            && is_safe(mq.accounts.asker(&id.text, None))
+            && is_safe(mq.oam.accounts.asker(&id.text, None))
             && !administers(goal, &id.text)
         {
             ids.push(&id.text);
@@ -127,7 +127,8 @@ fn new_records(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<Candidate>
     }
     let mut outcomes = Vec::new();
     if is_safe(
-        mq.accounts
+        mq.oam
+            .accounts
             .asker(&unmapped.user, unmapped.groups.as_deref()),
     ) {
         match caller.credential {

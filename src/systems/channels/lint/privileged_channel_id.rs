@@ -32,11 +32,12 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     };
     let callers = Callers::new(mq);
     let is_privileged = |id: &str| {
-        mq.accounts
+        mq.oam
+            .accounts
             .asker(id, None)
             .entities
             .iter()
-            .any(|own| mq.accounts.is_privileged(own))
+            .any(|own| mq.oam.accounts.is_privileged(own))
     };
     let maps = mq
         .channels

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::analysis::{Diff, Direction};
 use crate::systems::channels;
-use crate::systems::mq::{Mq, settings};
+use crate::systems::mq::Mq;
+use crate::systems::oam::settings::SecurityPolicy;
 
 pub(crate) fn caveats(mq: &Mq, diff: &Diff) -> Vec<String> {
-    let stores_groups =
-        mq.settings.get(settings::SECURITY_POLICY).is_none() && !mq.accounts.folds();
+    let stores_groups = mq.oam.accounts.security_policy() == SecurityPolicy::Unstated;
     let mut caveats = BTreeSet::new();
     for change in diff
         .changes

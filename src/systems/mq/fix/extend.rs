@@ -7,8 +7,8 @@ use crate::source::{FileId, Mapped, Span};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::{header, transcript};
 use crate::systems::mq::Mq;
-use crate::systems::mq::edit::Change;
-use crate::systems::mq::edit::spell::Line;
+use crate::systems::oam::edit::Change;
+use crate::systems::oam::edit::spell::Line;
 
 pub(crate) struct Extension {
     /// With the file's own line ends.
@@ -58,12 +58,16 @@ pub(crate) fn extend(policy: &Policy, mq: &Mq, lines: &[Line]) -> Result<Extensi
 /// Whether the records show the work of `line`, which stands within `added`, under no condition.
 fn has_run(mq: &Mq, line: &Line, added: Span) -> bool {
     let mut records = mq
+        .oam
         .records
         .iter()
         .filter(|(object_type, ..)| *object_type == line.object_type);
     match line.change {
         Change::Remove => {
-            let name = mq.accounts.canonical(line.entity.kind, &line.entity.name);
+            let name = mq
+                .oam
+                .accounts
+                .canonical(line.entity.kind, &line.entity.name);
             !records.any(|(_, profile, record)| {
                 profile.name == line.profile
                     && record.entity.kind == line.entity.kind

@@ -12,13 +12,15 @@ use crate::analysis::Diff;
 use crate::broker::fix::{Candidate, Fixes, Goal, NoFix};
 use crate::model::{Decision, Name, Request, Run};
 use crate::systems::channels;
-use crate::systems::mq::accounts::{Asker, Entity, EntityKind};
-use crate::systems::mq::administration::power_of;
-use crate::systems::mq::edit::Change;
-use crate::systems::mq::edit::spell::Line;
-use crate::systems::mq::records::{Profile, Record, Shelf};
-use crate::systems::mq::topic_access::sufficient;
-use crate::systems::mq::{Mq, profile, settings};
+use crate::systems::mq::Mq;
+use crate::systems::oam::accounts::{Asker, Entity, EntityKind};
+use crate::systems::oam::administration::power_of;
+use crate::systems::oam::edit::Change;
+use crate::systems::oam::edit::spell::Line;
+use crate::systems::oam::profile;
+use crate::systems::oam::records::{Profile, Record, Shelf};
+use crate::systems::oam::settings::SecurityPolicy;
+use crate::systems::oam::topic_access::sufficient;
 use crate::systems::objects::resolve::{Check, Operation};
 use crate::systems::objects::topic_object;
 
@@ -93,6 +95,7 @@ impl Fixes for Mq {
 
 pub(crate) fn candidates(mq: &Mq, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
     let asker = mq
+        .oam
         .accounts
         .asker(&goal.request.user, goal.request.groups.as_deref());
     let fixer = Fixer { mq, goal, asker };
@@ -108,7 +111,7 @@ impl<'a> Fixer<'a> {
         let Some(operation) = Operation::of(request) else {
             return Vec::new();
         };
-        let (authority, topics) = (operation.authority, &self.mq.topics);
+        let (authority, topics) = (operation.authority, &self.mq.oam.topics);
         let object =
             |object_type, name| Need::Object(Place::of(object_type, name, authority), authority);
         let need = |check| match check {
@@ -130,6 +133,7 @@ impl<'a> Fixer<'a> {
 
     fn winner(&self, place: &Place, entity: &Entity) -> Option<(&'a Profile, &'a Record)> {
         self.mq
+            .oam
             .records
             .matching(place.shelf, &place.profile)
             .most_specific(entity)
@@ -148,7 +152,7 @@ impl<'a> Fixer<'a> {
             }
             Need::Object(place, authority) => (vec![place.clone()], *authority),
             Need::Topic(string, authority) => {
-                let path = self.mq.topics.path(string);
+                let path = self.mq.oam.topics.path(string);
                 let places = path.map(|node| Place::of(ObjectType::Topic, &node.name, *authority));
                 (places.collect(), *authority)
             }
@@ -193,7 +197,7 @@ impl<'a> Fixer<'a> {
         let line = Line {
             object_type: place.shelf.object_type,
             profile: place.profile.to_string(),
-            entity: self.mq.accounts.in_full(entity),
+            entity: self.mq.oam.accounts.in_full(entity),
             change,
         };
         (Command::Authority(line), keeping.unwrap_or_default())
@@ -240,13 +244,18 @@ impl<'a> Fixer<'a> {
         self.asker
             .entities
             .iter()
-            .find(|own| self.mq.accounts.is_privileged(own))
+            .find(|own| self.mq.oam.accounts.is_privileged(own))
     }
 
     /// Whom to grant to. Unless it is known that MQ keeps records for single users, that is a group.
     fn grantees(&self, needs: &[Need]) -> Result<Vec<Entity>, NoFix> {
         let mq = self.mq;
-        let is_named = |entity: &Entity| mq.records.iter().any(|(_, _, own)| own.entity == *entity);
+        let is_named = |entity: &Entity| {
+            mq.oam
+                .records
+                .iter()
+                .any(|(_, _, own)| own.entity == *entity)
+        };
         let is_near = |entity: &Entity| {
             needs.iter().any(|need| matches!(need, Need::Object(place, _) if self.winner(place, entity).is_some()))
         };
@@ -254,16 +263,16 @@ impl<'a> Fixer<'a> {
             .asker
             .entities
             .iter()
-            .filter(|own| !mq.accounts.is_public(own));
+            .filter(|own| !mq.oam.accounts.is_public(own));
         let (users, groups): (Vec<_>, Vec<_>) =
             own.partition(|own| own.kind == EntityKind::Principal);
-        let policy = mq.settings.get(settings::SECURITY_POLICY);
-        let keeps_users = mq.accounts.folds() || policy.is_some_and(|own| own != "group");
-        let user = users.first().filter(|user| match policy {
-            _ if keeps_users => true,
-            Some(_) => false,
-            None => groups.is_empty() || is_named(user),
-        });
+        let user = users
+            .first()
+            .filter(|user| match mq.oam.accounts.security_policy() {
+                SecurityPolicy::User => true,
+                SecurityPolicy::Group => false,
+                SecurityPolicy::Unstated => groups.is_empty() || is_named(user),
+            });
         let mut ranked: Vec<_> = groups
             .iter()
             .map(|own| (!is_near(own), !is_named(own), *own))
@@ -290,7 +299,7 @@ impl<'a> Fixer<'a> {
 
     /// The topic object at exactly this string, which is defined if there is none.
     fn topic_object(&self, string: &str, draft: &mut Draft) -> Result<Place, NoFix> {
-        let object = topic_object::at(string, &self.mq.topics, &self.mq.objects)?;
+        let object = topic_object::at(string, &self.mq.oam.topics, &self.mq.objects)?;
         if let Some(definition) = object.definition {
             draft
                 .clauses

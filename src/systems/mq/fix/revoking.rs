@@ -2,9 +2,9 @@
 
 use super::{Draft, Fixer, Need};
 use crate::broker::fix::{Candidate, Edit, NoFix};
-use crate::systems::mq::edit::Change;
-use crate::systems::mq::edit::spell::Line;
-use crate::systems::mq::records::Record;
+use crate::systems::oam::edit::Change;
+use crate::systems::oam::edit::spell::Line;
+use crate::systems::oam::records::Record;
 use crate::systems::objects::Authorities;
 
 impl Fixer<'_> {
@@ -48,7 +48,7 @@ impl Fixer<'_> {
                 let line = Line {
                     object_type: place.shelf.object_type,
                     profile: profile.name.to_string(),
-                    entity: self.mq.accounts.in_full(&record.entity),
+                    entity: self.mq.oam.accounts.in_full(&record.entity),
                     change: Change::Remove,
                 };
                 Some(line.mqsc())

@@ -6,7 +6,7 @@ use crate::source::{FileId, Span};
 use crate::syntax::language::Dialect;
 use crate::syntax::recognise;
 use crate::systems::mq::Mq;
-use crate::systems::mq::edit::spell::{Line, batch_word, shell_word};
+use crate::systems::oam::edit::spell::{Line, batch_word, shell_word};
 
 pub(crate) enum Command {
     Authority(Line),

@@ -4,9 +4,9 @@ use super::{example_of, holders, is_for_administrators};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::administration::POWERS;
-use crate::systems::mq::profile;
-use crate::systems::mq::records::Shelf;
+use crate::systems::oam::administration::POWERS;
+use crate::systems::oam::profile;
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::queue::CLUSTER_XMITQ;
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -41,6 +41,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             let records = match power.object {
                 Some(name) => holders(mq, shelf, name, authority),
                 None => mq
+                    .oam
                     .records
                     .on(shelf)
                     .filter(|(_, own)| own.possible().any(authority))
@@ -48,7 +49,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             };
             for (profile, record) in records {
                 let entity = &record.entity;
-                if mq.accounts.is_privileged(entity) || reported.contains(entity) {
+                if mq.oam.accounts.is_privileged(entity) || reported.contains(entity) {
                     continue;
                 }
                 let (name, object) = match power.object {

@@ -1,8 +1,8 @@
 use super::settled_records;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::EntityKind;
-use crate::systems::mq::settings::SECURITY_POLICY;
+use crate::systems::oam::accounts::EntityKind;
+use crate::systems::oam::settings::SecurityPolicy;
 
 pub(super) const GRANT_TO_PRINCIPAL: Rule = Rule {
     name: "grant-to-principal",
@@ -20,7 +20,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(mq) = context.system::<Mq>() else {
         return;
     };
-    if context.is_fragment() || mq.accounts.folds() || mq.settings.get(SECURITY_POLICY).is_some() {
+    if context.is_fragment() || mq.oam.accounts.security_policy() != SecurityPolicy::Unstated {
         return;
     }
     let records = settled_records(mq).map(|(_, _, record)| record);

@@ -2,8 +2,8 @@ use super::{example_of, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::profile;
-use crate::systems::mq::records::Shelf;
+use crate::systems::oam::profile;
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const HIDDEN_GENERIC_GRANT: Rule = Rule {
@@ -36,7 +36,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             continue;
         }
         let (entity, name, held) = (&record.entity, example_of(specific), record.possible());
-        let mut matching = mq.records.matching(Shelf::objects(object_type), &name);
+        let mut matching = mq.oam.records.matching(Shelf::objects(object_type), &name);
         matching
             .profiles
             .retain(|own| profile::contest(&specific.name, &own.name).first_wins);
@@ -53,7 +53,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             continue;
         };
         let asked = match authority.any(Authorities::WALKED) {
-            true => mq.topics.node(&name).map(|node| node.string.as_str()),
+            true => mq.oam.topics.node(&name).map(|node| node.string.as_str()),
             false => Some(name.as_str()),
         };
         let request = asked.map(|asked| entity.asking(authority, object_type, asked));

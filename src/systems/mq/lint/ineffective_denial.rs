@@ -2,10 +2,10 @@ use super::{example_of, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::EntityKind;
-use crate::systems::mq::edit::Change;
-use crate::systems::mq::records::Record;
-use crate::systems::mq::records::Shelf;
+use crate::systems::oam::accounts::EntityKind;
+use crate::systems::oam::edit::Change;
+use crate::systems::oam::records::Record;
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const INEFFECTIVE_DENIAL: Rule = Rule {
@@ -40,7 +40,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             continue;
         }
         let (entity, name) = (&record.entity, example_of(profile));
-        let matching = mq.records.matching(Shelf::objects(object_type), &name);
+        let matching = mq.oam.records.matching(Shelf::objects(object_type), &name);
         if matching.offer(entity, Authorities::ALL).is_some() {
             continue;
         }
@@ -54,17 +54,17 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             .take(MOST_TRIED)
             .filter(|own| own.entity.kind != EntityKind::Principal);
         let mut proofs = others
-            .filter(|own| !mq.accounts.is_privileged(&own.entity))
+            .filter(|own| !mq.oam.accounts.is_privileged(&own.entity))
             .filter_map(|other| {
                 let authority = (other.known()? & revoked.unwrap_or(Authorities::ALL))
                     .each()
                     .next()?;
                 let name = match authority.any(Authorities::WALKED) {
-                    true => mq.topics.node(&name)?.string.as_str(),
+                    true => mq.oam.topics.node(&name)?.string.as_str(),
                     false => &name,
                 };
                 let mut request = entity.asking(authority, object_type, name);
-                if !mq.accounts.is_public(&other.entity) {
+                if !mq.oam.accounts.is_public(&other.entity) {
                     request
                         .groups
                         .get_or_insert_default()

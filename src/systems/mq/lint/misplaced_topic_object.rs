@@ -2,7 +2,7 @@ use super::holders;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::records::Shelf;
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::topics::before_wildcard;
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -32,7 +32,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         return;
     };
     let walked = Authorities::PUB | Authorities::SUB;
-    for node in mq.topics.nodes() {
+    for node in mq.oam.topics.nodes() {
         let string = node.string.as_str();
         let meant = before_wildcard(string).trim_end_matches('/');
         let Some(span) = node.span.filter(|_| meant != string && !meant.is_empty()) else {

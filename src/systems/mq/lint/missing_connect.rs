@@ -4,8 +4,8 @@ use super::{holders, lacking, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::source::Span;
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::records::Shelf;
+use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::records::Shelf;
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const MISSING_CONNECT: Rule = Rule {

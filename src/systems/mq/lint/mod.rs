@@ -20,9 +20,10 @@ use std::collections::BTreeSet;
 
 use crate::broker::lint::{Context, Rule, Witness};
 use crate::model::Decision;
-use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::records::{Profile, Record, Shelf};
-use crate::systems::mq::{Mq, profile};
+use crate::systems::mq::Mq;
+use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::profile;
+use crate::systems::oam::records::{Profile, Record, Shelf};
 use crate::systems::objects::lint::{
     grant_without_topic, is_for_administrators, overridden_topic_deny, password_in_file,
     topic_root_grant, unquoted_lower_case,
@@ -51,10 +52,10 @@ pub(super) const RULES: &[&Rule] = &[
 
 /// The records on objects that no condition bears on, but for those of privileged entities.
 fn settled_records(mq: &Mq) -> impl Iterator<Item = (ObjectType, &Profile, &Record)> {
-    mq.records.iter().filter(|(_, profile, record)| {
+    mq.oam.records.iter().filter(|(_, profile, record)| {
         profile.name != profile::CLASS
             && record.known().is_some()
-            && !mq.accounts.is_privileged(&record.entity)
+            && !mq.oam.accounts.is_privileged(&record.entity)
     })
 }
 
@@ -73,7 +74,7 @@ fn holders<'a>(
     name: &str,
     wanted: Authorities,
 ) -> Vec<(&'a Profile, &'a Record)> {
-    let matching = mq.records.matching(shelf, name);
+    let matching = mq.oam.records.matching(shelf, name);
     let records = matching
         .profiles
         .iter()
@@ -81,7 +82,7 @@ fn holders<'a>(
     let entities: BTreeSet<&Entity> = records.map(|record| &record.entity).collect();
     let unprivileged = entities
         .into_iter()
-        .filter(|own| !mq.accounts.is_privileged(own));
+        .filter(|own| !mq.oam.accounts.is_privileged(own));
     let winners = unprivileged.filter_map(|entity| matching.most_specific(entity));
     winners
         .filter(|(_, record)| record.possible().any(wanted))
@@ -104,9 +105,17 @@ fn lacking(
     };
     let alone = refused(entity)?;
     if entity.kind == EntityKind::Principal {
-        return Some((alone, mq.settings.members.groups_of(&entity.name).is_some()));
+        return Some((
+            alone,
+            context
+                .policy
+                .settings
+                .members
+                .groups_of(&entity.name)
+                .is_some(),
+        ));
     }
-    let mut members = mq.accounts.members_of(&entity.name).peekable();
+    let mut members = mq.oam.accounts.members_of(&entity.name).peekable();
     if members.peek().is_none() {
         return Some((alone, false));
     }

@@ -2,7 +2,7 @@ use super::{example_of, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::accounts::{Entity, EntityKind};
+use crate::systems::oam::accounts::{Entity, EntityKind};
 use crate::systems::objects::Authorities;
 
 pub(super) const PUBLIC_GRANT: Rule = Rule {
@@ -25,12 +25,13 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     for (object_type, profile, record) in settled_records(mq) {
         let held = record.possible();
         let is_public =
-            record.entity.kind == EntityKind::Group && mq.accounts.is_public(&record.entity);
+            record.entity.kind == EntityKind::Group && mq.oam.accounts.is_public(&record.entity);
         let Some(authority) = held.each().next().filter(|_| is_public) else {
             continue;
         };
         let name = example_of(profile);
         let node = mq
+            .oam
             .topics
             .node(&name)
             .filter(|_| authority.any(Authorities::WALKED));

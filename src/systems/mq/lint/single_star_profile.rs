@@ -4,7 +4,7 @@ use super::settled_records;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::mq::profile;
+use crate::systems::oam::profile;
 use crate::systems::objects::Authorities;
 
 pub(super) const SINGLE_STAR_PROFILE: Rule = Rule {

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::{holders, settled_records};
 use crate::model::Name;
-use crate::systems::mq::records::{Record, Shelf};
-use crate::systems::mq::{Mq, profile};
+use crate::systems::mq::Mq;
+use crate::systems::oam::profile;
+use crate::systems::oam::records::{Record, Shelf};
 use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
 use crate::systems::objects::topic::{ROOT, TEMPLATE};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -27,6 +28,7 @@ impl TopicRules for Mq {
         };
         let mut denying: HashMap<&Name, Vec<&Record>> = HashMap::default();
         for (profile, record) in self
+            .oam
             .records
             .on(shelf)
             .filter(|(_, own)| !withheld(own).is_empty())
@@ -35,12 +37,13 @@ impl TopicRules for Mq {
         }
         let mut denials = Vec::new();
         for node in self
+            .oam
             .topics
             .nodes()
             .iter()
             .filter(|node| !node.string.is_empty())
         {
-            let matching = self.records.matching(shelf, &node.name);
+            let matching = self.oam.records.matching(shelf, &node.name);
             let records = matching
                 .profiles
                 .iter()
@@ -77,7 +80,7 @@ impl TopicRules for Mq {
 
     fn stray_grants(&self, is_fragment: bool) -> Vec<StrayGrant> {
         let knows_all =
-            !is_fragment && !self.topics.assumes() && self.objects.topics.unnamed().is_empty();
+            !is_fragment && !self.oam.topics.assumes() && self.objects.topics.unnamed().is_empty();
         let mut grants = Vec::new();
         for (object_type, profile, record) in settled_records(self) {
             let (name, held) = (profile.name.as_str(), record.possible());
@@ -93,7 +96,7 @@ impl TopicRules for Mq {
                 _ if knows_all && !self.objects.topics.may_exist(name) => Astray::Undefined,
                 _ => continue,
             };
-            let meant = self.topics.path(name).find(|node| node.string == name);
+            let meant = self.oam.topics.path(name).find(|node| node.string == name);
             grants.push(StrayGrant {
                 intent: intent(record, name),
                 cause,

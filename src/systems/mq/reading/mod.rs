@@ -10,19 +10,22 @@ use foldhash::HashSet;
 
 use self::given::Given;
 use self::plan::{Task, Work};
-use super::accounts::{Accounts, Entity};
-use super::edit::{self, Edit};
-use super::records::{self, Queued, Records, Shelf};
-use super::{Mq, profile, settings};
+use super::Mq;
+use super::settings;
+use crate::systems::oam::Oam;
+use crate::systems::oam::edit::{self, Edit};
+use crate::systems::oam::records::Queued;
+use crate::systems::oam::settings::default_to_windows;
+
 use crate::broker::BuildError;
 use crate::broker::Input;
 use crate::model::{Guard, Name, Settings};
 use crate::source::{Diagnostic, Diagnostics, Mapped, Sources};
 use crate::syntax::mq::{Command, Value, Verb, dmpmqaut, header};
 use crate::systems::channels::{self, Channels};
-use crate::systems::objects::ObjectType;
+
 use crate::systems::objects::resolve::Routing;
-use crate::systems::objects::topics::TopicTree;
+
 use crate::systems::objects::{Applied, Circumstances, Objects, Platform, each_command};
 
 struct Reader<'a> {
@@ -88,10 +91,7 @@ impl Reader<'_> {
             Work::Dump(text) => dmpmqaut::read(&text, diagnostics, |record, diagnostics| {
                 self.queue(edit::dump::read(record), guard, diagnostics);
             }),
-            Work::OnWindows => {
-                let platform = self.settings.set.entry(settings::PLATFORM.to_owned());
-                platform.or_insert("windows".to_owned());
-            }
+            Work::OnWindows => default_to_windows(&mut self.settings),
             Work::Ini(text) => settings::read_ini(text.as_str(), self.given, &mut self.settings),
         }
     }
@@ -171,16 +171,7 @@ impl Reader<'_> {
             chlauth,
             ..
         } = self;
-        let named = queued.iter().flat_map(|(command, _)| match command {
-            Queued::Edit(edit) => edit.entities.as_slice(),
-            Queued::Deletion(..) => &[],
-        });
-        let named = named.filter(|(_, name)| name.hole.is_none());
-        let named = named.map(|(kind, name)| Entity::new(*kind, name.text.clone()));
-        let accounts = Accounts::new(&settings, &objects, named);
-        let records = records::apply(queued, &accounts, &settings, diagnostics);
-        let named = topic_objects(&records);
-        let topics = TopicTree::new(&objects.topics, named, &settings, Platform::Multiplatforms);
+        let oam = Oam::new(queued, &objects, &settings, diagnostics);
         let remote = settings.list(settings::REMOTE_CLUSTER_QUEUES);
         let spelt = |is_known| {
             name.as_ref()
@@ -197,26 +188,8 @@ impl Reader<'_> {
                 remote_cluster_queues: remote.map(Name::from).collect(),
                 checks_cluster_xmitq: settings.get(settings::CLUSTER_CONTROL) != Some("rqmname"),
             },
-            loose_topic_grants: super::topic_access::loose_grants(&records, &topics),
-            settings,
-            accounts,
             objects,
-            records,
-            topics,
+            oam,
         }
     }
-}
-
-/// The topic objects that records name without a wildcard.
-fn topic_objects(records: &Records) -> impl Iterator<Item = &str> {
-    let shelf = Shelf::objects(ObjectType::Topic);
-    let stored = records
-        .rows(shelf)
-        .iter()
-        .map(|row| row.value.name.as_str());
-    let open = records
-        .open(shelf)
-        .iter()
-        .filter_map(|row| row.value.profile.as_deref());
-    stored.chain(open).filter(|name| !profile::is_generic(name))
 }

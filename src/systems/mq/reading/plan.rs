@@ -11,7 +11,7 @@ use crate::syntax::mq::setmqaut::{self, Arguments};
 use crate::syntax::mq::{Value, dmpmqaut, header, transcript};
 use crate::syntax::script::{self, Command, Condition, Invocation, Script};
 
-use crate::systems::mq::settings::PLATFORM;
+use crate::systems::oam::settings::is_windows;
 
 const CONDITION_REMEDY: &str = "give the values that it tests with `--var`, or give a dump instead";
 
@@ -189,18 +189,17 @@ impl<'a> Planner<'a, '_> {
 
     fn add_script(&mut self, input: &Input, script: Script) {
         let header = header::read(&input.text);
-        let platform = self.settings.get(PLATFORM);
+        let stated = is_windows(self.settings);
         let is_batch = input.dialect == Dialect::Batch;
-        let windows = is_batch
-            || platform == Some("windows")
-            || header.as_ref().is_some_and(|own| own.windows);
+        let windows =
+            is_batch || stated == Some(true) || header.as_ref().is_some_and(|own| own.windows);
         self.diagnostics
             .list
             .extend(header.and_then(|header| header.cut_off(&input.text)));
         if let Some(first) = script
             .invocations
             .first()
-            .filter(|_| is_batch && platform.is_none())
+            .filter(|_| is_batch && stated.is_none())
         {
             let message =
                 "although this is a batch file, the queue manager is taken to run on Unix";

@@ -4,7 +4,7 @@ use crate::load::testing::{policy, policy_with, read};
 use crate::source::{Kind, Mapped};
 use crate::syntax::mq::setmqaut;
 use crate::syntax::script::Word;
-use crate::systems::mq::edit::setmqaut::check;
+use crate::systems::oam::edit::setmqaut::check;
 
 #[track_caller]
 fn faults(name: &str, text: &str) -> Vec<(Kind, String)> {

@@ -9,7 +9,7 @@ use crate::broker::Policy;
 use crate::load::Options;
 use crate::load::testing::{policy, policy_with, read, setting};
 use crate::model::Decision;
-use crate::systems::mq::profile;
+use crate::systems::oam::profile;
 
 const PROFILES: &[&str] = &[
     "**", "*", "A", "A.B", "A.*", "A.**", "**.B", "A.?", "A*.**", "*.B", "A.**.B", "B",

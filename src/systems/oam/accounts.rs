@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::settings;
+use super::settings::{self, SecurityPolicy};
 use crate::model::{Doubt, Field, Group, Members, Name, Pattern, Request, Run, Settings, Test};
 use crate::systems::objects::Objects;
 use crate::systems::objects::queue_manager::GroupSource;
@@ -80,6 +80,7 @@ enum Ldap {
 #[derive(Debug)]
 pub(crate) struct Accounts {
     pub windows: bool,
+    policy: SecurityPolicy,
     ldap: Ldap,
     no_groups: bool,
     members: Members,
@@ -98,7 +99,8 @@ impl Accounts {
         named: impl Iterator<Item = Entity>,
     ) -> Self {
         let mut accounts = Self {
-            windows: settings.get(settings::PLATFORM) == Some("windows"),
+            windows: settings::is_windows(settings) == Some(true),
+            policy: SecurityPolicy::of(settings),
             ldap: ldap(objects),
             no_groups: settings.no_groups,
             members: Members::default(),
@@ -120,7 +122,7 @@ impl Accounts {
         for (name, groups) in settings.members.iter() {
             members.add(user(name), groups.iter().map(|name| group(name)));
         }
-        let primary = settings.with_prefix(settings::PRIMARY_GROUP);
+        let primary = settings.with_prefix(settings::PRIMARY_GROUP.key);
         let primary_groups: HashMap<_, _> = primary.map(|(u, g)| (user(u), group(g))).collect();
         let mut listed = members.clone();
         for (user, group) in &primary_groups {
@@ -138,6 +140,15 @@ impl Accounts {
     /// Names are blind to case, and have a short and a long form.
     pub fn folds(&self) -> bool {
         self.windows || self.uses_ldap()
+    }
+
+    /// Windows and LDAP always keep records for single users.
+    pub fn security_policy(&self) -> SecurityPolicy {
+        if self.folds() {
+            SecurityPolicy::User
+        } else {
+            self.policy
+        }
     }
 
     pub fn uses_ldap(&self) -> bool {
@@ -180,7 +191,7 @@ impl Accounts {
     }
 
     /// Whether the files give this short name to several accounts.
-    pub(super) fn is_ambiguous(&self, entity: &Entity) -> bool {
+    pub fn is_ambiguous(&self, entity: &Entity) -> bool {
         self.qualifiers.get(entity) == Some(&None)
     }
 
@@ -247,7 +258,7 @@ impl Accounts {
         }
     }
 
-    pub(super) fn privileged_entities(&self) -> impl Iterator<Item = Entity> {
+    pub fn privileged_entities(&self) -> impl Iterator<Item = Entity> {
         let users = [MQM, "system", "musr_mqadmin"].map(|name| (EntityKind::Principal, name));
         let groups = [MQM, "administrators"].map(|name| (EntityKind::Group, name));
         let all = groups.into_iter().chain(users);
@@ -273,7 +284,7 @@ impl Accounts {
     }
 
     /// Whether it is open if groups can be privileged at all.
-    pub(super) fn privilege_is_open(&self) -> bool {
+    pub fn privilege_is_open(&self) -> bool {
         matches!(self.ldap, Ldap::If(_))
     }
 

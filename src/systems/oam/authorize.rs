@@ -2,7 +2,8 @@
 
 use super::accounts::{Asker, Entity, EntityKind};
 use super::records::{Matching, Profile, Record, Shelf, Source, Winner};
-use super::{Mq, profile, settings};
+use super::settings::SecurityPolicy;
+use super::{Oam, profile};
 use crate::model::{Doubt, Run, Step, Verdict};
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -38,7 +39,7 @@ fn on(check: Check<'_>, profile: &Profile) -> String {
     }
 }
 
-impl Mq {
+impl Oam {
     /// Whether the asker holds any of `wanted` on this object. Gives the reason, and a table of steps.
     pub fn authorize(
         &self,
@@ -248,8 +249,7 @@ impl Mq {
 
     /// By default Unix stores a grant to a user for the user's whole primary group.
     fn tell_primary_group(&self, matching: &Matching<'_>, wanted: Authorities, run: &mut Run<'_>) {
-        let policy = self.settings.get(settings::SECURITY_POLICY);
-        if self.accounts.folds() || policy.is_some_and(|policy| policy != "group") {
+        if self.accounts.security_policy() == SecurityPolicy::User {
             return;
         }
         // Principals sort first, and a few are enough to look at.

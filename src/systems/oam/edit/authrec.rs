@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Change, Edit, Unread};
 use crate::source::Diagnostic;
 use crate::syntax::mq::{Command, Value, Verb};
-use crate::systems::mq::accounts::EntityKind;
+use crate::systems::oam::accounts::EntityKind;
 use crate::systems::objects::{Authorities, ObjectType};
 
 const OF_SET: [&str; 7] = [

@@ -7,8 +7,8 @@ use super::Winner;
 use crate::model::{Doubt, Name};
 use crate::source::Span;
 use crate::syntax::mq::Value;
-use crate::systems::mq::accounts::{Entity, EntityKind};
-use crate::systems::mq::profile;
+use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::profile;
 use crate::systems::objects::Authorities;
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::{Change, Edit};
 use crate::source::Diagnostic;
 use crate::syntax::mq::dmpmqaut::Record;
-use crate::systems::mq::accounts::EntityKind;
+use crate::systems::oam::accounts::EntityKind;
 use crate::systems::objects::Authorities;
 
 pub(crate) fn read(record: Record) -> Result<Edit, Diagnostic> {

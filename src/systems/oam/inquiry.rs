@@ -2,7 +2,7 @@
 
 use super::accounts::{Asker, Entity, EntityKind};
 use super::records::{Profile, Record, Shelf};
-use super::{Mq, profile};
+use super::{Oam, profile};
 use crate::source::Span;
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -41,7 +41,7 @@ pub(crate) struct Found<'a> {
     pub unsettled: Option<Span>,
 }
 
-impl Mq {
+impl Oam {
     fn asker_of(&self, entity: &Entity) -> Asker {
         match entity.kind {
             EntityKind::Principal => self.accounts.asker(&entity.name, None),

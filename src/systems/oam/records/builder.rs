@@ -10,9 +10,10 @@ use super::{Open, Profile, Record, Records, Shelf};
 use crate::model::{Field, Guard, Name, Row, Settings, Table, Test};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Value;
-use crate::systems::mq::accounts::{Accounts, Entity, EntityKind};
-use crate::systems::mq::edit::{Change, Edit};
-use crate::systems::mq::{profile, settings};
+use crate::systems::oam::accounts::{Accounts, Entity, EntityKind};
+use crate::systems::oam::edit::{Change, Edit};
+use crate::systems::oam::profile;
+use crate::systems::oam::settings::SecurityPolicy;
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// A command that waits until all files are read, since a later one may say how names compare.
@@ -129,7 +130,7 @@ impl Builder<'_> {
     }
 
     fn stores_groups_only(&self) -> bool {
-        self.settings.get(settings::SECURITY_POLICY) == Some("group") && !self.accounts.folds()
+        self.accounts.security_policy() == SecurityPolicy::Group
     }
 
     /// Under `SecurityPolicy=group`, a command for a user edits the record of the user's primary group.

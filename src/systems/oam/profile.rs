@@ -74,7 +74,7 @@ pub(crate) fn pattern(profile: &str) -> Pattern {
 }
 
 /// Tests that every name passes which a profile with this hole in it could match.
-pub(super) fn reach(unknown: &Unknown) -> Vec<Test> {
+pub(crate) fn reach(unknown: &Unknown) -> Vec<Test> {
     let start = unknown.before.split(['*', '?']).next().unwrap_or_default();
     let end = unknown.after.rsplit(['*', '?']).next().unwrap_or_default();
     // The hole may be `**`, which takes the period beside it away.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::accounts::{Asker, Entity};
 use super::records::{Records, Shelf};
-use super::{Mq, profile};
+use super::{Oam, profile};
 use crate::model::{Doubt, Name, Run, Verdict};
 use crate::source::Span;
 use crate::systems::objects::topics::{Grant, TopicTree, Walk};
@@ -12,14 +12,14 @@ use crate::systems::objects::{Authorities, ObjectType};
 
 /// A grant that may cover any topic string, since the files define no topic object.
 #[derive(Debug)]
-pub(super) struct LooseGrant {
+pub(crate) struct LooseGrant {
     pub authority: Authorities,
     pub profile: Name,
     pub span: Span,
 }
 
 /// For each entity, one such grant of each authority. The key is `None` for an unknown entity.
-pub(super) type LooseGrants = BTreeMap<Option<Entity>, Vec<LooseGrant>>;
+pub(crate) type LooseGrants = BTreeMap<Option<Entity>, Vec<LooseGrant>>;
 
 pub(super) fn loose_grants(records: &Records, topics: &TopicTree) -> LooseGrants {
     let mut all = LooseGrants::new();
@@ -66,8 +66,8 @@ pub(crate) fn sufficient(authority: Authorities) -> Authorities {
     }
 }
 
-impl Mq {
-    pub(super) fn walk_topics(&self, asker: &Asker, walk: Walk<'_>, run: &mut Run<'_>) -> Verdict {
+impl Oam {
+    pub fn walk_topics(&self, asker: &Asker, walk: Walk<'_>, run: &mut Run<'_>) -> Verdict {
         let wanted = sufficient(walk.authority);
         self.topics.walk(
             walk,

@@ -1,7 +1,7 @@
 //! What one command does to authority records, whichever language it is in.
 
-pub(super) mod authrec;
-pub(super) mod dump;
+pub(crate) mod authrec;
+pub(crate) mod dump;
 pub(crate) mod setmqaut;
 pub(crate) mod spell;
 
@@ -93,7 +93,7 @@ pub(crate) struct Edit {
 
 impl Edit {
     /// A command of which nothing is known but that `value` stands for it.
-    pub(super) fn anything(value: &Value, span: Span) -> Self {
+    pub fn anything(value: &Value, span: Span) -> Self {
         let value = unbounded(value);
         Self {
             object_type: None,

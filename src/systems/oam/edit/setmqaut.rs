@@ -6,7 +6,7 @@ use super::{Change, Edit, Unread};
 use crate::source::{Diagnostic, Kind, Span};
 use crate::syntax::mq::Value;
 use crate::syntax::mq::setmqaut::{Argument, Arguments};
-use crate::systems::mq::accounts::EntityKind;
+use crate::systems::oam::accounts::EntityKind;
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// The ways in which `setmqaut` fails before it reaches a queue manager.

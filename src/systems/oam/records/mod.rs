@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-pub(super) use self::builder::{Queued, apply};
+pub(crate) use self::builder::Queued;
+pub(super) use self::builder::apply;
 pub(crate) use self::open::Open;
 pub(crate) use self::record::{Reading, Record};
 use super::accounts::{Asker, Entity, EntityKind};

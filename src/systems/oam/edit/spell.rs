@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::Change;
 use crate::syntax::mq::mqsc_value;
-use crate::systems::mq::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::mq::profile;
+use crate::systems::oam::accounts::{Entity, EntityKind, NOBODY};
+use crate::systems::oam::profile;
 use crate::systems::objects::{Authorities, ObjectType};
 
 #[derive(Clone, Debug)]

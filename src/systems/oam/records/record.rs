@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use crate::model::{Guard, Run};
 use crate::source::Span;
-use crate::systems::mq::accounts::Entity;
-use crate::systems::mq::edit::Change;
+use crate::systems::oam::accounts::Entity;
+use crate::systems::oam::edit::Change;
 use crate::systems::objects::Authorities;
 
 #[derive(Clone, Debug)]
