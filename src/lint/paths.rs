@@ -5,10 +5,8 @@ use std::path::{self, Component, Path, PathBuf};
 /// The whole path without `.` and `..`. Links stay, since they differ from one checkout to the next.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for part in path::absolute(path)
-        .unwrap_or_else(|_| path.to_owned())
-        .components()
-    {
+    let whole = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for part in whole.components() {
         match part {
             Component::ParentDir => drop(plain.pop()),
             other => plain.push(other),

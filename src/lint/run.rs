@@ -1,6 +1,6 @@
 //! Many policies to one report, in which one cause gives one finding.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,6 @@ use super::statement::Statements;
 use super::{Finding, Rule, Severity, paths};
 use crate::broker::Policy;
 use crate::load::Options;
-use crate::model::Request;
 use crate::source::{FileId, Sources, Span};
 
 /// The severities that `authz.toml` gives. `None` turns a rule off.
@@ -82,21 +81,20 @@ impl Linter {
         let subject = Arc::new(subject);
         let ids = self.take_in(policy);
         let moved = |span: Span| {
-            let id = ids.get(span.file.0 as usize).copied();
-            Span::new(id.unwrap_or_default(), span.range())
+            let id = ids.get(span.file.0 as usize);
+            debug_assert!(id.is_some(), "a span lies in no file of its policy");
+            id.map_or(span, |id| Span::new(*id, span.range()))
         };
         let statements = policy.diagnostics.statements.iter().copied();
         self.report.statements.add(statements.map(moved));
         let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
         for (rule, mut finding) in super::findings(policy) {
             finding.span = moved(finding.span);
-            finding
-                .labels
-                .iter_mut()
-                .for_each(|(span, _)| *span = moved(*span));
-            let (_, here) = by_place
-                .entry((finding.span, rule.name))
-                .or_insert((rule, BTreeMap::new()));
+            for (span, _) in &mut finding.labels {
+                *span = moved(*span);
+            }
+            let place = by_place.entry((finding.span, rule.name));
+            let (_, here) = place.or_insert((rule, BTreeMap::new()));
             here.entry(finding.message.clone()).or_insert(finding);
         }
         for (place, (rule, here)) in by_place {
@@ -104,7 +102,8 @@ impl Linter {
             let mut positions = self.seen.remove(&place).unwrap_or_default();
             for (index, finding) in here.into_values().enumerate() {
                 match positions.get(index) {
-                    Some(position) => self.merge(*position, finding, &subject),
+                    Some(Some(position)) => self.merge(*position, rule, finding, &subject),
+                    Some(None) => {}
                     None => positions.push(self.add(rule, finding, Some(&subject))),
                 }
             }
@@ -121,13 +120,11 @@ impl Linter {
                 true => PathBuf::from(&source.text),
                 false => paths::absolute(Path::new(&source.name)),
             };
-            let id = *self
-                .ids
-                .entry((path, source.text.len()))
-                .or_insert_with(|| {
-                    self.report.files_read += usize::from(!file.what_if);
-                    self.report.sources.add(Arc::clone(source))
-                });
+            let known = self.ids.entry((path, source.text.len()));
+            let id = *known.or_insert_with(|| {
+                self.report.files_read += usize::from(!file.what_if);
+                self.report.sources.add(Arc::clone(source))
+            });
             let linted = self.files.entry(id).or_insert_with(|| LintedFile {
                 ignores: Ignores::of(id, source),
                 is_in_whole: false,
@@ -143,7 +140,7 @@ impl Linter {
             // What is not proven stays a note, however gravely its rule is taken.
             (Some(Some(_)), Some(Severity::Note)) => Some(Severity::Note),
             (Some(level), _) => *level,
-            (None, own) => Some(own.unwrap_or(rule.severity)),
+            (None, of_finding) => Some(of_finding.unwrap_or(rule.severity)),
         }
     }
 
@@ -172,15 +169,10 @@ impl Linter {
     }
 
     /// The policy in which it is gravest speaks for all.
-    fn merge(&mut self, position: Option<usize>, finding: Finding, subject: &Arc<Subject>) {
-        let rule = position
-            .and_then(|at| self.report.findings.get(at))
-            .map(|known| known.rule);
-        let severity = rule.and_then(|rule| self.severity(rule, &finding));
-        let Some((known, severity)) = position
-            .and_then(|at| self.report.findings.get_mut(at))
-            .zip(severity)
-        else {
+    fn merge(&mut self, position: usize, rule: &Rule, finding: Finding, subject: &Arc<Subject>) {
+        let severity = self.severity(rule, &finding);
+        let known = self.report.findings.get_mut(position);
+        let (Some(known), Some(severity)) = (known, severity) else {
             return;
         };
         if severity > known.severity {
@@ -194,12 +186,8 @@ impl Linter {
     pub fn finish(mut self, files_skipped: usize) -> Report {
         let mut late = Vec::new();
         for file in self.files.values_mut() {
-            late.extend(
-                file.ignores
-                    .malformed
-                    .drain(..)
-                    .map(|found| (&MALFORMED_IGNORE, found)),
-            );
+            let malformed = file.ignores.malformed.drain(..);
+            late.extend(malformed.map(|found| (&MALFORMED_IGNORE, found)));
             // The finding that it is meant for may need the rest of the policy.
             let severity = (!file.is_in_whole).then_some(Severity::Note);
             let unused = file.ignores.unused();
@@ -208,20 +196,15 @@ impl Linter {
         for (rule, finding) in late {
             self.add(rule, finding, None);
         }
-        let Report {
-            sources, findings, ..
-        } = &mut self.report;
-        findings.sort_by_key(|Reported { rule, finding, .. }| {
-            (
-                &sources.file(finding.span.file).name,
-                finding.span,
-                rule.name,
-            )
-        });
-        Report {
-            files_skipped,
-            ..self.report
-        }
+        let mut report = self.report;
+        report.files_skipped = files_skipped;
+        report
+            .findings
+            .sort_by_key(|Reported { rule, finding, .. }| {
+                let file = report.sources.file(finding.span.file);
+                (&file.name, finding.span, rule.name)
+            });
+        report
     }
 }
 
@@ -235,25 +218,21 @@ impl Report {
     }
 
     fn identity_by(&self, statement: String, reported: &Reported, folder: &Path) -> Identity {
-        let span = reported.finding.span;
-        let witness = reported
-            .finding
-            .witness
-            .as_ref()
-            .filter(|_| statement.contains(['$', '%']));
-        let about = witness.map(|own| match own.request() {
-            Request {
-                groups: Some(groups),
-                ..
-            } if !groups.is_empty() => groups.join(","),
-            request => request.user.to_string(),
-        });
+        let Reported { rule, finding, .. } = reported;
+        let about = match &finding.witness {
+            Some(witness) if statement.contains(['$', '%']) => match &witness.request().groups {
+                Some(groups) if !groups.is_empty() => Some(groups.join(",")),
+                _ => Some(witness.request().user.to_string()),
+            },
+            _ => None,
+        };
+        let file = self.sources.file(finding.span.file);
         Identity {
             about,
-            aggravated: reported.finding.severity == Some(Severity::Error)
-                && reported.rule.severity < Severity::Error,
-            file: paths::relative(folder, Path::new(&self.sources.file(span.file).name)),
-            rule: reported.rule.name.to_owned(),
+            aggravated: finding.severity == Some(Severity::Error)
+                && rule.severity < Severity::Error,
+            file: paths::relative(folder, Path::new(&file.name)),
+            rule: rule.name.to_owned(),
             statement,
         }
     }
@@ -283,10 +262,8 @@ impl Report {
         self.mended = baseline.left(|file| read.contains(file));
     }
 
-    fn files_from(&self, folder: &Path) -> std::collections::BTreeSet<String> {
-        let files = self.sources.iter();
-        files
-            .map(|(_, file)| paths::relative(folder, Path::new(&file.name)))
-            .collect()
+    fn files_from(&self, folder: &Path) -> BTreeSet<String> {
+        let names = self.sources.iter().map(|(_, file)| Path::new(&file.name));
+        names.map(|name| paths::relative(folder, name)).collect()
     }
 }

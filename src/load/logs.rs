@@ -1,5 +1,6 @@
 //! A log of any length to its distinct checks, the most frequent first.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::Read;
 
@@ -38,8 +39,12 @@ pub(crate) fn read(
         policy,
         asker,
         places: HashMap::default(),
-        entries: Vec::new(),
-        passed_over: BTreeMap::new(),
+        log: Log {
+            format,
+            entries: Vec::new(),
+            passed_over: BTreeMap::new(),
+            foreign: None,
+        },
     };
     let mut reader = (format.reader)();
     let formats = PRODUCTS.iter().map(|product| &product.log);
@@ -47,14 +52,13 @@ pub(crate) fn read(
         .filter(|other| other.writer != format.writer)
         .map(|other| (other, (other.reader)()))
         .collect();
-    let mut foreign = None;
     let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
     let (mut line, mut records) = (String::new(), Vec::new());
-    loop {
+    let mut has_line = true;
+    while has_line {
         line.clear();
-        let has_line = lines
-            .append_to(&mut line)
-            .map_err(|message| (lines.number(), message))?;
+        let appended = lines.append_to(&mut line);
+        has_line = appended.map_err(|message| (lines.number(), message))?;
         let feed = |reader: &mut dyn Reader, records: &mut Vec<Record>| match has_line {
             true => reader.line(lines.number(), &line, records),
             false => reader.end(records),
@@ -62,36 +66,23 @@ pub(crate) fn read(
         feed(&mut *reader, &mut records);
         records.drain(..).for_each(|record| tally.add(record));
         // The other readers only serve to say why nothing was found.
-        if tally.entries.is_empty() && foreign.is_none() {
+        let log = &mut tally.log;
+        if log.entries.is_empty() && log.foreign.is_none() {
             for (other, reader) in &mut others {
                 feed(&mut **reader, &mut records);
-                foreign = foreign.or(records.drain(..).next().map(|_| *other));
+                log.foreign = log.foreign.or(records.drain(..).next().map(|_| *other));
             }
         }
-        if !has_line {
-            break;
-        }
     }
-    let Tally {
-        mut entries,
-        passed_over,
-        ..
-    } = tally;
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
-    Ok(Log {
-        format,
-        entries,
-        passed_over,
-        foreign,
-    })
+    tally.log.entries.sort_by_key(|entry| Reverse(entry.count));
+    Ok(tally.log)
 }
 
 struct Tally<'a> {
     policy: &'a Policy,
     asker: &'a Request,
     places: HashMap<(Request, Option<Decision>, Option<String>), usize>,
-    entries: Vec<LoggedRequest>,
-    passed_over: BTreeMap<&'static str, usize>,
+    log: Log,
 }
 
 impl Tally<'_> {
@@ -101,53 +92,40 @@ impl Tally<'_> {
             Event::Other(about) => return self.pass_over(about),
         };
         let wanted = self.asker.user.as_str();
-        if !wanted.is_empty()
-            && check
-                .user
-                .as_ref()
-                .is_some_and(|user| !user.eq_ignore_ascii_case(wanted))
-        {
+        let is_other = |user: &String| !wanted.is_empty() && !user.eq_ignore_ascii_case(wanted);
+        if check.user.as_ref().is_some_and(is_other) {
             return self.pass_over("another user");
         }
-        let actions = std::mem::take(&mut check.actions);
-        for action in actions
-            .iter()
-            .map(Some)
-            .chain(actions.is_empty().then_some(None))
-        {
-            let check = Check {
-                actions: action.into_iter().cloned().collect(),
-                ..(*check).clone()
-            };
-            let entry = LoggedRequest::new(self.policy, line, id, check, self.asker);
-            // Equal refusals on different days are equal.
-            let key = (
-                Request {
-                    date: None,
-                    ..entry.request.clone()
-                },
-                entry.decision,
-                entry.other_qmgr.clone(),
-            );
-            match self
-                .places
-                .get(&key)
-                .and_then(|place| self.entries.get_mut(*place))
-            {
-                Some(first) => first.count += 1,
-                None if self.places.len() >= MOST_ENTRIES => {
-                    self.pass_over("a request past the limit of 100,000 different ones")
-                }
-                None => {
-                    self.places.insert(key, self.entries.len());
-                    self.entries.push(entry);
-                }
-            }
+        // A record of several actions counts once for each.
+        let (policy, asker) = (self.policy, self.asker);
+        if check.actions.is_empty() {
+            return self.count(LoggedRequest::new(policy, line, id, *check, asker));
+        }
+        for action in std::mem::take(&mut check.actions) {
+            let mut single = Check::clone(&check);
+            single.actions.push(action);
+            self.count(LoggedRequest::new(policy, line, id, single, asker));
+        }
+    }
+
+    fn count(&mut self, logged: LoggedRequest) {
+        // Equal refusals on different days are equal.
+        let mut request = logged.request.clone();
+        request.date = None;
+        let key = (request, logged.decision, logged.other_qmgr.clone());
+        let entries = &mut self.log.entries;
+        if let Some(first) = self.places.get(&key).and_then(|at| entries.get_mut(*at)) {
+            first.count += 1;
+        } else if entries.len() < MOST_ENTRIES {
+            self.places.insert(key, entries.len());
+            entries.push(logged);
+        } else {
+            self.pass_over("a request past the limit of 100,000 different ones");
         }
     }
 
     fn pass_over(&mut self, about: &'static str) {
-        *self.passed_over.entry(about).or_default() += 1;
+        *self.log.passed_over.entry(about).or_default() += 1;
     }
 }
 

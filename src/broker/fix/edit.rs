@@ -1,5 +1,7 @@
+use std::ops::Range;
+
 use crate::broker::{Policy, PolicyFile};
-use crate::source::{FileId, SourceFile, Span};
+use crate::source::{FileId, SourceFile, Span, substring};
 
 /// Puts `text` in place of `span`.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -12,70 +14,58 @@ pub(crate) struct Edit {
 impl Edit {
     /// The file that added commands go to: the last one that is not `--with`.
     pub fn last_file(policy: &Policy) -> Option<(FileId, &PolicyFile)> {
-        (0..)
-            .map(FileId)
-            .zip(&policy.files)
-            .filter(|(_, file)| !file.what_if)
-            .last()
+        let files = (0..).map(FileId).zip(&policy.files);
+        files.filter(|(_, file)| !file.what_if).last()
+    }
+
+    /// Adds whole lines at `offset`, which is the start of a line or the end of the file.
+    fn insert(file: FileId, offset: usize, gap: &str, lines: &str) -> Self {
+        Self {
+            span: Span::new(file, offset..offset),
+            text: format!("{gap}{}\n", lines.trim_end()),
+        }
     }
 
     /// Adds whole lines at the end of a file.
     pub fn append(policy: &Policy, file: FileId, lines: &str) -> Self {
         let text = &policy.sources.file(file).text;
-        let gap = if text.is_empty() || text.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        };
-        Self {
-            span: Span::new(file, text.len()..text.len()),
-            text: format!("{gap}{}\n", lines.trim_end()),
-        }
+        let is_ended = text.is_empty() || text.ends_with('\n');
+        Self::insert(file, text.len(), if is_ended { "" } else { "\n" }, lines)
     }
 
     /// Adds whole lines above the line on which `statement` starts.
     pub fn insert_before(policy: &Policy, statement: Span, lines: &str) -> Self {
-        let start = policy
-            .sources
-            .file(statement.file)
-            .lines_around(statement.range())
-            .start;
-        Self {
-            span: Span::new(statement.file, start..start),
-            text: format!("{}\n", lines.trim_end()),
-        }
+        Self::insert(statement.file, lines_of(policy, statement).start, "", lines)
     }
 
     /// Adds whole lines below the line on which `statement` ends.
     pub fn insert_after(policy: &Policy, statement: Span, lines: &str) -> Self {
-        let file = policy.sources.file(statement.file);
-        match file.lines_around(statement.range()).end {
-            end if end == file.text.len() => Self::append(policy, statement.file, lines),
-            end => Self::insert_before(policy, Span::new(statement.file, end..end), lines),
+        let (file, end) = (statement.file, lines_of(policy, statement).end);
+        match end == policy.sources.file(file).text.len() {
+            true => Self::append(policy, file, lines),
+            false => Self::insert(file, end, "", lines),
         }
     }
 
     /// How many blanks the line on which `statement` starts begins with.
     pub fn indent_at(policy: &Policy, statement: Span) -> usize {
-        let file = policy.sources.file(statement.file);
-        let lines = file
-            .text
-            .get(file.lines_around(statement.range()))
-            .unwrap_or_default();
+        let text = &policy.sources.file(statement.file).text;
+        let lines = substring(text, lines_of(policy, statement));
         lines.len() - lines.trim_start_matches(' ').len()
     }
 
     /// Takes out the whole lines that `statement` touches.
     pub fn remove(policy: &Policy, statement: Span) -> Self {
-        let lines = policy
-            .sources
-            .file(statement.file)
-            .lines_around(statement.range());
         Self {
-            span: Span::new(statement.file, lines),
+            span: Span::new(statement.file, lines_of(policy, statement)),
             text: String::new(),
         }
     }
+}
+
+fn lines_of(policy: &Policy, statement: Span) -> Range<usize> {
+    let file = policy.sources.file(statement.file);
+    file.lines_around(statement.range())
 }
 
 /// `file` with those of `edits` that are its own. `None` if two overlap.

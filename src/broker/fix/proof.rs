@@ -1,10 +1,10 @@
 //! Tries each candidate in memory, and keeps the safe one that changes least.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{Candidate, Goal, NoFix, edit};
 use crate::analysis::{Change, Condition, Diff, Direction, diff};
-use crate::broker::{Policy, PolicyFile};
+use crate::broker::Policy;
 use crate::model::{Decision, Detail, Name, Pattern};
 use crate::source::FileId;
 
@@ -29,57 +29,39 @@ fn least(goal: &Goal<'_>) -> Result<Fix, NoFix> {
     let mut best: Option<Fix> = None;
     let mut refusal = None;
     for candidate in goal.policy.broker.candidates(goal)? {
-        match prove(goal, candidate) {
-            Ok(fix)
-                if best
-                    .as_ref()
-                    .is_none_or(|best| changes_less(goal, &fix, best)) =>
-            {
-                best = Some(fix)
-            }
-            Ok(_) => {}
-            Err(reason) => refusal = refusal.or(Some(reason)),
+        match (prove(goal, candidate), &best) {
+            (Ok(fix), Some(best)) if !changes_less(goal, &fix, best) => {}
+            (Ok(fix), _) => best = Some(fix),
+            (Err(reason), _) => refusal = refusal.or(Some(reason)),
         }
     }
-    best.ok_or_else(|| {
-        refusal.unwrap_or_else(|| NoFix("no single change to these files does it".to_owned()))
-    })
+    let none = || NoFix("no single change to these files does it".to_owned());
+    best.ok_or_else(|| refusal.unwrap_or_else(none))
 }
 
 fn prove(goal: &Goal<'_>, Candidate { summary, edits }: Candidate) -> Result<Fix, NoFix> {
     let refuse = |why: &str| NoFix(format!("to {summary} {why}"));
     let before = goal.policy;
-    let files: BTreeSet<FileId> = edits.iter().map(|edit| edit.span.file).collect();
-    let edited = |(id, file): (FileId, &PolicyFile)| match files.contains(&id) {
-        false => Ok(file.clone()),
-        true if file.what_if => Err(refuse("would change what `--with` says, and no file")),
-        true => match edit::apply(id, &file.source, &edits) {
-            Some(source) => Ok(PolicyFile {
-                source: source.into(),
-                ..file.clone()
-            }),
-            None => Err(refuse("would change one line in two ways")),
-        },
-    };
-    let all = (0..)
-        .map(FileId)
-        .zip(&before.files)
-        .map(edited)
-        .collect::<Result<_, _>>()?;
-    let after = before.with_files(all);
+    let mut files = before.files.clone();
+    for (id, file) in (0..).map(FileId).zip(&mut files) {
+        if !edits.iter().any(|edit| edit.span.file == id) {
+            continue;
+        }
+        if file.what_if {
+            return Err(refuse("would change what `--with` says, and no file"));
+        }
+        let edited = edit::apply(id, &file.source, &edits);
+        file.source = Arc::new(edited.ok_or_else(|| refuse("would change one line in two ways"))?);
+    }
+    let after = before.with_files(files);
     let after = after.ok_or_else(|| refuse("would leave files that do not load"))?;
-    if !after
-        .decide(goal.request, Detail::Verdict)
-        .is_ok_and(|outcome| outcome.decision == goal.wanted)
-    {
+    let outcome = after.decide(goal.request, Detail::Verdict);
+    if !outcome.is_ok_and(|outcome| outcome.decision == goal.wanted) {
         return Err(refuse("would not be enough"));
     }
     let diff = diff(before.evaluator(), after.evaluator());
-    if diff
-        .changes
-        .iter()
-        .any(|change| change.direction == backwards(goal) && !is_hypothetical(goal, change))
-    {
+    let is_harmful = |change| is_backwards(goal, change) && !is_hypothetical(goal, change);
+    if diff.changes.iter().any(is_harmful) {
         return Err(refuse(match goal.wanted {
             Decision::Allow => "would take other access away",
             _ => "would open other access",
@@ -101,20 +83,15 @@ fn is_hypothetical(goal: &Goal<'_>, change: &Change) -> bool {
     change.extent.scope.subject().any(is_asker) && witness.groups.iter().flatten().any(is_foreign)
 }
 
-fn backwards(goal: &Goal<'_>) -> Direction {
-    if goal.wanted == Decision::Allow {
-        Direction::Lost
-    } else {
-        Direction::Gained
+fn is_backwards(goal: &Goal<'_>, change: &Change) -> bool {
+    match goal.wanted {
+        Decision::Allow => change.direction == Direction::Lost,
+        _ => change.direction == Direction::Gained,
     }
 }
 
 /// Whether all that `fix` changes is changed by `other` too, which changes more besides.
 fn changes_less(goal: &Goal<'_>, fix: &Fix, other: &Fix) -> bool {
-    let between = diff(other.after.evaluator(), fix.after.evaluator());
-    !between.changes.is_empty()
-        && between
-            .changes
-            .iter()
-            .all(|change| change.direction == backwards(goal))
+    let changes = diff(other.after.evaluator(), fix.after.evaluator()).changes;
+    !changes.is_empty() && changes.iter().all(|change| is_backwards(goal, change))
 }

@@ -15,9 +15,14 @@ pub(crate) fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     Some(text.split_once(mark)?.1)
 }
 
+/// The text up to `mark`, or else all of it.
+pub(crate) fn before<'a>(text: &'a str, mark: &str) -> &'a str {
+    text.split_once(mark).map_or(text, |(start, _)| start)
+}
+
 /// The word that follows `mark`.
 pub(crate) fn word_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
-    after(text, mark)?.split(' ').next()
+    Some(before(after(text, mark)?, " "))
 }
 
 /// The trimmed value of `KEY(value)`, which may hold parentheses or be cut short.

@@ -28,10 +28,8 @@ impl Lack {
 
     /// Gives a missing action the system's own name for it.
     pub fn name_action(missing: &mut [Self], what: &'static str) {
-        for lack in missing
-            .iter_mut()
-            .filter(|lack| lack.key == Self::ACTION.key)
-        {
+        let is_action = |lack: &&mut Self| lack.key == Self::ACTION.key;
+        if let Some(lack) = missing.iter_mut().find(is_action) {
             lack.what = what;
         }
     }
@@ -77,26 +75,18 @@ impl LoggedRequest {
             (Lack::TYPE, check.object_type.is_none()),
             (Lack::NAME, check.name.is_none()),
         ];
-        let mut missing = lacks
-            .into_iter()
-            .filter_map(|(lack, is_missing)| is_missing.then_some(lack))
-            .collect();
+        let lacking = lacks.into_iter().filter(|(_, is_missing)| *is_missing);
+        let mut missing = lacking.map(|(lack, _)| lack).collect();
         broker.list_lacks(&request, &mut missing);
-        let is_other = |writer: &String| {
-            broker
-                .qmgr()
-                .is_some_and(|name| name != writer && !name.contains(['$', '%', '{']))
-        };
+        let named = broker.qmgr().filter(|name| !name.contains(['$', '%', '{']));
+        let is_other = |writer: &String| named.is_some_and(|name| name != writer);
         Self {
             line,
             id,
             count: 1,
-            decision: check.allowed.map(|allowed| {
-                if allowed {
-                    Decision::Allow
-                } else {
-                    Decision::Deny
-                }
+            decision: check.allowed.map(|allowed| match allowed {
+                true => Decision::Allow,
+                false => Decision::Deny,
             }),
             request,
             missing,
@@ -131,20 +121,13 @@ impl LoggedRequest {
 
 fn request_of(check: &Check, asker: &Request) -> Request {
     let date = |(year, day)| {
-        Date::new(year, 1, 1)
-            .ok()?
-            .with()
-            .day_of_year(day)
-            .build()
-            .ok()
+        let new_year = Date::new(year, 1, 1).ok()?;
+        new_year.with().day_of_year(day).build().ok()
     };
     let address = check.address.as_deref().and_then(parse_address);
-    let [action, object_type, name] = [
-        check.actions.first(),
-        check.object_type.as_ref(),
-        check.name.as_ref(),
-    ]
-    .map(|word| word.map_or("", String::as_str));
+    let action = check.actions.first().map_or("", String::as_str);
+    let object_type = check.object_type.as_deref().unwrap_or_default();
+    let name = check.name.as_deref().unwrap_or_default();
     let mut request = Request {
         user: check.user.as_deref().map_or(asker.user.clone(), Name::from),
         uid: check.uid.as_deref().map(Name::from).or(asker.uid.clone()),

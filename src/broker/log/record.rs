@@ -29,7 +29,6 @@ pub(crate) struct Check {
     pub actions: Vec<String>,
     pub object_type: Option<String>,
     pub name: Option<String>,
-
     pub properties: Vec<(String, String)>,
     pub qmgr: Option<String>,
     /// The key of `--set` and its value, without which the broker would not write this record.

@@ -41,20 +41,23 @@ pub(crate) trait Messages: Default {
 }
 
 #[derive(Default)]
-pub(crate) struct MessageReader<M>(Splitter, M);
+pub(crate) struct MessageReader<M> {
+    splitter: Splitter,
+    log: M,
+}
 
 impl<M: Messages> Reader for MessageReader<M> {
     fn line(&mut self, number: usize, line: &str, records: &mut Vec<Record>) {
-        for message in self.0.line(number, line, M::MARKS) {
-            self.1.take(&message, records);
+        for message in self.splitter.line(number, line, M::MARKS) {
+            self.log.take(&message, records);
         }
     }
 
     fn end(&mut self, records: &mut Vec<Record>) {
-        for message in self.0.end(M::MARKS) {
-            self.1.take(&message, records);
+        for message in self.splitter.end(M::MARKS) {
+            self.log.take(&message, records);
         }
-        records.extend(self.1.rest());
+        records.extend(self.log.rest());
     }
 }
 
@@ -92,11 +95,8 @@ impl Splitter {
         let mut words = std::mem::take(&mut self.open_words);
         let ripe = words.partition_point(|(at, _)| *at < limit);
         for (at, line) in words.drain(..ripe) {
-            let Some(mark) = self
-                .text
-                .split_at_checked(at)
-                .and_then(|(before, rest)| marks(before, rest))
-            else {
+            let halves = self.text.split_at_checked(at);
+            let Some(mark) = halves.and_then(|(before, rest)| marks(before, rest)) else {
                 continue;
             };
             self.current = match self.current {
@@ -111,10 +111,7 @@ impl Splitter {
                 }
             };
         }
-        if self
-            .current
-            .is_some_and(|(_, start, _)| limit > start + LONGEST)
-        {
+        if matches!(self.current, Some((_, start, _)) if limit > start + LONGEST) {
             messages.extend(self.close(limit));
         }
         let needed = self.current.map_or(limit, |(_, start, _)| start.min(limit));
@@ -122,9 +119,9 @@ impl Splitter {
             let done = self.text.floor_char_boundary(needed - REACH);
             self.text.drain(..done);
             words.iter_mut().for_each(|(at, _)| *at -= done);
-            self.current
-                .iter_mut()
-                .for_each(|(_, start, _)| *start -= done);
+            if let Some((_, start, _)) = &mut self.current {
+                *start -= done;
+            }
         }
         self.open_words = words;
         messages
@@ -132,13 +129,9 @@ impl Splitter {
 
     fn close(&mut self, end: usize) -> Option<Message> {
         let (_, start, line) = self.current.take()?;
-        let text = self
-            .text
-            .get(start..self.text.floor_char_boundary(end.min(start + LONGEST)))?;
-        Some(Message {
-            line,
-            text: text.to_owned(),
-        })
+        let end = self.text.floor_char_boundary(end.min(start + LONGEST));
+        let text = self.text.get(start..end)?.to_owned();
+        Some(Message { line, text })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Lack, LoggedRequest};
 use crate::broker::Policy;
-use crate::model::{Decision, Detail, Outcome, Request};
+use crate::model::{Decision, Detail, Outcome, Request, Story};
 
 pub(crate) enum Trial {
     /// The request that the record must be about, normalized.
@@ -47,48 +47,13 @@ impl Trial {
 
     /// What the files say: the one verdict that all the requests share, or else unknown.
     pub fn outcome(&self, policy: &Policy) -> Outcome {
-        let summary = |decision, reason| {
-            let mut outcome = Outcome {
-                decision,
-                logged: false,
-                rule: None,
-                runs_as: None,
-                doubts: Vec::new(),
-                story: Default::default(),
-            };
-            outcome.story.reason = reason;
-            outcome
-        };
         match self {
             Self::Impossible(reason) => summary(Decision::Unknown, reason.clone()),
             Self::Settled(outcome) => (**outcome).clone(),
             Self::Certain(request) => policy
                 .decide(request, Detail::Reason)
                 .unwrap_or_else(|error| summary(Decision::Unknown, error.0)),
-            Self::OneOf(tried) => {
-                let verbs = [
-                    (Decision::Deny, "deny"),
-                    (Decision::Allow, "allow"),
-                    (Decision::Unknown, "do not settle"),
-                ];
-                let groups: Vec<_> = verbs
-                    .into_iter()
-                    .filter_map(|(decision, verb)| {
-                        let same = tried.iter().filter(|(_, verdict)| *verdict == decision);
-                        let names: Vec<_> = same
-                            .map(|(request, _)| Self::distinction(tried, request))
-                            .collect();
-                        (!names.is_empty())
-                            .then(|| (decision, format!("{verb} {}", names.join(", "))))
-                    })
-                    .collect();
-                let decision = match groups.as_slice() {
-                    [(shared, _)] => *shared,
-                    _ => Decision::Unknown,
-                };
-                let clauses: Vec<_> = groups.into_iter().map(|(_, clause)| clause).collect();
-                summary(decision, format!("the files {}", clauses.join("; they ")))
-            }
+            Self::OneOf(tried) => summary_of_all(tried),
         }
     }
 
@@ -97,25 +62,14 @@ impl Trial {
         policy.broker.overcome_by(policy, self.subject()?)
     }
 
-    fn distinction(tried: &[(Request, Decision)], request: &Request) -> String {
-        match tried
-            .iter()
-            .all(|(other, _)| other.object_type == request.object_type)
-        {
-            true => request.action.to_string(),
-            false => format!("{} {}", request.action, request.object_type),
-        }
-    }
-
     /// The request to explain in full: the certain one, or the only one that the files would refuse.
     pub fn subject(&self) -> Option<&Request> {
         match self {
             Self::Certain(request) => Some(request),
             Self::Settled(_) | Self::Impossible(_) => None,
             Self::OneOf(tried) => {
-                let mut refused = tried
-                    .iter()
-                    .filter(|(_, decision)| *decision != Decision::Allow);
+                let is_refused = |(_, decision): &&(_, Decision)| *decision != Decision::Allow;
+                let mut refused = tried.iter().filter(is_refused);
                 match (refused.next(), refused.next()) {
                     (Some((only, _)), None) => Some(only),
                     _ => None,
@@ -123,6 +77,45 @@ impl Trial {
             }
         }
     }
+}
+
+fn summary(decision: Decision, reason: String) -> Outcome {
+    Outcome {
+        decision,
+        logged: false,
+        rule: None,
+        runs_as: None,
+        doubts: Vec::new(),
+        story: Story {
+            reason,
+            ..Story::default()
+        },
+    }
+}
+
+fn summary_of_all(tried: &[(Request, Decision)]) -> Outcome {
+    let mut pairs = tried.array_windows();
+    let is_of_one_type = pairs.all(|[(a, _), (b, _)]| a.object_type == b.object_type);
+    let name = |(request, _): &(Request, Decision)| match is_of_one_type {
+        true => request.action.to_string(),
+        false => format!("{} {}", request.action, request.object_type),
+    };
+    let (mut shared, mut clauses) = (Decision::Unknown, Vec::new());
+    for (decision, verb) in [
+        (Decision::Deny, "deny"),
+        (Decision::Allow, "allow"),
+        (Decision::Unknown, "do not settle"),
+    ] {
+        let same = tried.iter().filter(|(_, verdict)| *verdict == decision);
+        let names: Vec<_> = same.map(name).collect();
+        if names.len() == tried.len() {
+            shared = decision;
+        }
+        if !names.is_empty() {
+            clauses.push(format!("{verb} {}", names.join(", ")));
+        }
+    }
+    summary(shared, format!("the files {}", clauses.join("; they ")))
 }
 
 fn candidates(logged: &LoggedRequest, policy: &Policy) -> Vec<Request> {
@@ -137,8 +130,6 @@ fn candidates(logged: &LoggedRequest, policy: &Policy) -> Vec<Request> {
     if !logged.lacks(Lack::ACTION) {
         return typed;
     }
-    typed
-        .iter()
-        .flat_map(|request| policy.broker.with_each_action(logged.id, request))
-        .collect()
+    let with_each = |request| policy.broker.with_each_action(logged.id, request);
+    typed.iter().flat_map(with_each).collect()
 }

@@ -27,11 +27,10 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     for dead in dead.filter(|dead| !context.explained.contains(&dead.rule)) {
         findings.push(match dead.reach {
             Reach::MatchesNothing => Finding::new(dead.rule, "no legal request matches this rule"),
-            Reach::Undecided => Finding::new(
-                dead.rule,
-                "it is undecided whether this rule can decide a request",
-            )
-            .severity(Severity::Note),
+            Reach::Undecided => {
+                let message = "it is undecided whether this rule can decide a request";
+                Finding::new(dead.rule, message).severity(Severity::Note)
+            }
             Reach::Covered {
                 by,
                 opposite,
@@ -47,20 +46,13 @@ fn covered(rule: Span, by: &[Option<Span>], opposite: Option<Option<Span>>) -> F
         [_] => "another rule takes".to_owned(),
         _ => format!("{} other rules together take", by.len()),
     };
-    let mut finding = Finding::new(
-        rule,
-        format!("this rule is unreachable: {takers} all of its requests"),
-    );
+    let message = format!("this rule is unreachable: {takers} all of its requests");
+    let mut finding = Finding::new(rule, message);
     for &taker in by.iter().flatten() {
-        let is_opposite = opposite == Some(Some(taker));
-        finding = finding.label(
-            taker,
-            if is_opposite {
-                "comes first, and decides the other way"
-            } else {
-                "comes first"
-            },
-        );
+        finding = match opposite == Some(Some(taker)) {
+            true => finding.label(taker, "comes first, and decides the other way"),
+            false => finding.label(taker, "comes first"),
+        };
     }
     match opposite {
         Some(_) => finding
