@@ -3,6 +3,8 @@
 //! A subgroup is kept as a reference, and members are gathered only for the groups that a rule or
 //! a quota names, once each.
 
+use std::collections::BTreeSet;
+use std::slice;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -16,7 +18,7 @@ const MOST_INHERITED: usize = 2_000_000;
 /// Past this many names, no spelling is suggested: each error would compare them all.
 const MOST_COMPARED: usize = 200;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Definition {
     name: Name,
     span: Span,
@@ -29,7 +31,7 @@ struct Definition {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Groups {
+pub(super) struct Groups {
     definitions: Vec<Definition>,
     positions: HashMap<Name, usize>,
     written: usize,
@@ -37,30 +39,27 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    pub(super) fn define(&mut self, name: Word<'_>, members: &[Word<'_>], found: &mut Diagnostics) {
+    pub fn define(&mut self, name: Word<'_>, members: &[Word<'_>], found: &mut Diagnostics) {
         if let Some(first) = self.definition(name.text) {
             let fault = Diagnostic::wrong(name.span, format!("group `{name}` is defined twice"))
                 .label(first, "first defined here")
                 .help("list all members in one statement, and continue long lines with `\\`");
             return found.push(fault);
         }
-        self.positions
-            .insert(name.text.into(), self.definitions.len());
+        let position = self.definitions.len();
+        self.positions.insert(name.text.into(), position);
         self.definitions.push(Definition {
             name: name.text.into(),
             span: name.span,
-            users: Vec::new(),
-            subgroups: Vec::new(),
-            seen: Vec::new(),
             has_grown: true,
+            ..Definition::default()
         });
-        found
-            .list
-            .extend(members.iter().filter_map(|member| self.add(member).err()));
+        let faults = members.iter().filter_map(|member| self.add(member).err());
+        found.list.extend(faults);
     }
 
     /// Adds a member to the group that was defined last.
-    pub(super) fn add(&mut self, member: &Word<'_>) -> Result<(), Diagnostic> {
+    pub fn add(&mut self, member: &Word<'_>) -> Result<(), Diagnostic> {
         let subgroup = self.positions.get(member.text).copied();
         if subgroup.is_none() && is_group_name(member.text) {
             let help = match self.nearest(member.text) {
@@ -86,15 +85,11 @@ impl Groups {
     }
 
     /// The members that the group of this name has now, if there is one.
-    pub(super) fn resolve(
-        &mut self,
-        name: Word<'_>,
-        found: &mut Diagnostics,
-    ) -> Option<Arc<Group>> {
+    pub fn resolve(&mut self, name: Word<'_>, found: &mut Diagnostics) -> Option<Arc<Group>> {
         let position = *self.positions.get(name.text)?;
         if self.definitions.get(position)?.has_grown {
             let was_within = self.is_within_limit();
-            let members = self.gather(position).into_iter().collect();
+            let members = BTreeSet::from_iter(self.gather(position));
             if was_within && !self.is_within_limit() {
                 let message = "nested groups run past the limit of two million inherited members";
                 found.push(Diagnostic::new(Kind::Unsupported, name.span, message));
@@ -111,7 +106,7 @@ impl Groups {
         self.definitions.get(position)?.seen.last().cloned()
     }
 
-    pub(super) fn is_within_limit(&self) -> bool {
+    pub fn is_within_limit(&self) -> bool {
         self.gathered <= self.written + MOST_INHERITED
     }
 
@@ -119,8 +114,12 @@ impl Groups {
         let mut users = Vec::new();
         let mut visited = HashSet::default();
         let mut pending = vec![position];
-        while let Some(next) = pending.pop().filter(|_| self.is_within_limit()) {
-            if let Some(group) = self.definitions.get(next).filter(|_| visited.insert(next)) {
+        while self.is_within_limit()
+            && let Some(next) = pending.pop()
+        {
+            if visited.insert(next)
+                && let Some(group) = self.definitions.get(next)
+            {
                 self.gathered += group.users.len() + group.subgroups.len();
                 users.extend_from_slice(&group.users);
                 pending.extend_from_slice(&group.subgroups);
@@ -134,16 +133,13 @@ impl Groups {
         Some(self.definitions.get(*self.positions.get(name)?)?.span)
     }
 
-    pub(super) fn latest(&self) -> Option<&str> {
+    pub fn latest(&self) -> Option<&str> {
         self.definitions.last().map(|group| group.name.as_str())
     }
 
     pub fn nearest(&self, word: &str) -> Option<&str> {
-        closest(word, self.names().take(MOST_COMPARED))
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.definitions.iter().map(|group| group.name.as_str())
+        let names = self.definitions.iter().map(|group| group.name.as_str());
+        closest(word, names.take(MOST_COMPARED))
     }
 
     /// Every user that a group lists.
@@ -151,50 +147,46 @@ impl Groups {
         self.definitions.iter().flat_map(|group| &group.users)
     }
 
-    /// The groups that a member of these is in: themselves, and all that take one of them in.
-    fn enclosing<'a>(&'a self, names: &[Name]) -> impl Iterator<Item = &'a Definition> {
+    /// The further names under which rules know a member of these groups: those of the groups
+    /// that take one of them in, and of later states.
+    pub fn implied_by(&self, names: &[Name]) -> Vec<Name> {
         let positions = names.iter().filter_map(|name| self.positions.get(name));
         let mut inside: HashSet<usize> = positions.copied().collect();
-        let definitions = self.definitions.iter().enumerate();
-        definitions.filter_map(move |(position, group)| {
-            if group.subgroups.iter().any(|own| inside.contains(own)) {
+        let mut implied = Vec::new();
+        for (position, group) in self.definitions.iter().enumerate() {
+            let takes_one_in = group.subgroups.iter().any(|inner| inside.contains(inner));
+            if takes_one_in || inside.contains(&position) {
                 inside.insert(position);
+                let states = group.seen.iter().map(|state| &state.name);
+                implied.extend(states.filter(|name| !names.contains(name)).cloned());
             }
-            inside.contains(&position).then_some(group)
-        })
+        }
+        implied
     }
 
-    /// The further names under which rules know a member of these groups.
-    pub(super) fn implied_by(&self, names: &[Name]) -> Vec<Name> {
-        let seen = self.enclosing(names).flat_map(|group| &group.seen);
-        let implied = seen.map(|group| &group.name);
-        implied
-            .filter(|name| !names.contains(name))
-            .cloned()
-            .collect()
+    fn members_of(&self, name: &Name) -> BTreeSet<&Name> {
+        let mut inside: HashSet<&usize> = self.positions.get(name).into_iter().collect();
+        let mut users = BTreeSet::new();
+        for (position, group) in self.definitions.iter().enumerate().rev() {
+            if inside.contains(&position) {
+                inside.extend(&group.subgroups);
+                users.extend(&group.users);
+            }
+        }
+        users
     }
 
     /// The users that are in all of these groups.
-    pub(super) fn members_of_all(&self, names: &[Name]) -> Vec<&Name> {
-        let members_of = |name: &Name| {
-            let mut inside: HashSet<usize> =
-                self.positions.get(name).copied().into_iter().collect();
-            let mut users = std::collections::BTreeSet::new();
-            for (position, group) in self.definitions.iter().enumerate().rev() {
-                if inside.contains(&position) {
-                    inside.extend(&group.subgroups);
-                    users.extend(&group.users);
-                }
-            }
-            users
+    pub fn members_of_all(&self, names: &[Name]) -> BTreeSet<&Name> {
+        let Some((first, others)) = names.split_first() else {
+            return BTreeSet::new();
         };
         // A group that takes another in adds no condition, and the given ones come first.
-        let first = names.first().map(std::slice::from_ref).unwrap_or_default();
-        let implied: HashSet<Name> = self.implied_by(first).into_iter().collect();
-        let sets = names
-            .iter()
-            .filter(|name| !implied.contains(*name))
-            .map(members_of);
-        Vec::from_iter(sets.reduce(|all, own| &all & &own).unwrap_or_default())
+        let implied = HashSet::from_iter(self.implied_by(slice::from_ref(first)));
+        let mut users = self.members_of(first);
+        for name in others.iter().filter(|name| !implied.contains(*name)) {
+            users = &users & &self.members_of(name);
+        }
+        users
     }
 }

@@ -1,19 +1,21 @@
 //! The questions that the broker asks its ACL. A rule about any other is never consulted.
 
+use std::fmt;
+
+use crate::model::Request;
+
 /// An action on a kind of object.
 #[derive(Debug)]
-pub(crate) struct Lookup {
+pub(super) struct Lookup {
     pub action: &'static str,
     pub object: &'static str,
     /// The properties that are presented together. A rule must keep within one list.
-    pub forms: &'static [&'static [&'static str]],
+    pub forms: &'static [Form],
 }
 
-const fn lookup(
-    action: &'static str,
-    object: &'static str,
-    forms: &'static [&'static [&'static str]],
-) -> Lookup {
+pub(super) type Form = &'static [&'static str];
+
+const fn lookup(action: &'static str, object: &'static str, forms: &'static [Form]) -> Lookup {
     Lookup {
         action,
         object,
@@ -21,8 +23,8 @@ const fn lookup(
     }
 }
 
-const BINDING: &[&str] = &["queuename", "routingkey"];
-const EXCHANGE: &[&str] = &["type", "alternate", "durable", "autodelete"];
+const BINDING: Form = &["queuename", "routingkey"];
+const EXCHANGE: Form = &["type", "alternate", "durable", "autodelete"];
 
 /// All but `create connection`, which has rules and an order of its own. The busiest come first.
 #[rustfmt::skip]
@@ -86,6 +88,19 @@ pub(super) fn is_number(property: &str) -> bool {
     property.starts_with("max")
 }
 
+/// The defaults that no option of the broker changes.
+pub(super) fn fixed_default(property: &str) -> Option<&'static str> {
+    match property {
+        "alternate" => Some(""),
+        "policytype" => Some("reject"),
+        "maxfilecount" => Some("8"),
+        "maxfilesize" => Some("24"),
+        "maxpages" => Some("4"),
+        "maxpagefactor" => Some("1"),
+        _ => is_flag(property).then_some("false"),
+    }
+}
+
 /// The flag without which a new queue has no such property.
 pub(super) fn prerequisite(property: &str) -> Option<&'static str> {
     match property {
@@ -110,14 +125,33 @@ pub(super) fn presented_as(key: &'static str) -> &'static str {
     let stem = key
         .strip_suffix("upperlimit")
         .or(key.strip_suffix("lowerlimit"));
-    let measure = stem.and_then(|stem| MEASURES.iter().find(|(_, own)| *own == stem));
+    let measure = stem.and_then(|stem| MEASURES.iter().find(|(_, start)| *start == stem));
     measure.map_or(key, |(property, _)| property)
 }
 
 /// How the names of the limits on this number start.
 pub(super) fn limit_stem(property: &'static str) -> &'static str {
-    let measure = MEASURES.iter().find(|(own, _)| *own == property);
+    let measure = MEASURES.iter().find(|(number, _)| *number == property);
     measure.map_or(property, |(_, stem)| stem)
+}
+
+pub(super) fn is_connection(request: &Request) -> bool {
+    request.object_type == "connection" && request.action == "create"
+}
+
+/// A hint at the objects that the broker checks `action` on.
+pub(super) fn goes_with(action: &str) -> String {
+    let lookups = LOOKUPS.iter().filter(|lookup| lookup.action == action);
+    let mut objects: Vec<_> = lookups.map(|lookup| lookup.object).collect();
+    objects.extend((action == "create").then_some("connection"));
+    format!("`{action}` goes with: {}", objects.join(", "))
+}
+
+/// As a rule spells it.
+impl fmt::Display for Lookup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.action, self.object)
+    }
 }
 
 impl Lookup {
@@ -136,11 +170,19 @@ impl Lookup {
 
     /// Whether a rule with these properties can ever match. `name` always can.
     pub fn fits(&self, keys: impl Iterator<Item = &'static str> + Clone) -> bool {
-        let within = |form: &&[&str]| {
-            keys.clone()
-                .all(|key| key == "name" || form.contains(&presented_as(key)))
-        };
-        self.forms.iter().any(within)
+        let within = |form: Form, key| key == "name" || form.contains(&presented_as(key));
+        let mut forms = self.forms.iter();
+        forms.any(|form| keys.clone().all(|key| within(form, key)))
+    }
+
+    /// Whether the broker fills in the properties that a client leaves out.
+    pub fn has_defaults(&self) -> bool {
+        matches!(self.action, "create" | "delete")
+    }
+
+    /// A client that declares a queue with a size or count of 0 asks for one without a bound.
+    pub fn zero_is_unlimited(&self, property: &str) -> bool {
+        self.action == "create" && property.starts_with("maxqueue")
     }
 
     /// The others are always asked with an empty name.

@@ -1,9 +1,11 @@
 //! The rules that came closest to matching, and the field that failed.
 
+use super::facts::Standing;
 use super::patterns::{self, REWRITTEN_KEY, ROUTING_KEY};
 use super::question::Question;
 use super::rules::Effect;
-use crate::model::{Field, Key, Miss, Pattern, Row, Step, Test, Value, namesake, sole_failure};
+use crate::model::{Field, Key, Miss, Pattern, Row, Test, Value, namesake, sole_failure};
+use crate::source::Span;
 
 const MOST_MISSES: usize = 2;
 
@@ -18,67 +20,49 @@ enum Distance {
     OtherName(usize),
 }
 
-/// Steps for those of `rows` that fail on one field alone.
+/// The likeliest of those `rows` that fail on one field alone.
 pub(super) fn nearest<'a>(
     rows: impl Iterator<Item = &'a Row<Effect>>,
-    question: &Question<'_>,
+    question: &'a Question<'_>,
     after_allow: bool,
-) -> Vec<Step> {
+) -> impl Iterator<Item = (Option<Span>, Standing<'a>)> {
     let miss = |row: &'a Row<Effect>| {
-        let (distance, why) = describe(sole_failure(&row.tests, question)?, question);
+        let (distance, standing) = measure(sole_failure(&row.tests, question)?, question);
         let is_news = match distance {
             Distance::Slip | Distance::OtherProperty => true,
             // That administrators may do everything is no near miss.
             Distance::OtherSubject => !after_allow && row.tests.len() > 1,
             Distance::OtherName(_) => !after_allow,
         };
-        is_news.then_some((distance, why, row))
+        is_news.then_some((distance, (row.origin, standing)))
     };
     let mut misses: Vec<_> = rows.filter_map(miss).collect();
-    misses.sort_by_key(|(distance, ..)| *distance);
-    let nearest = misses.into_iter().take(MOST_MISSES);
-    nearest
-        .map(|(_, why, row)| Step::new("rule", "near miss", why, row.origin))
-        .collect()
+    misses.sort_by_key(|(distance, _)| *distance);
+    misses.into_iter().take(MOST_MISSES).map(|(_, miss)| miss)
 }
 
-fn describe(test: &Test, question: &Question<'_>) -> (Distance, String) {
-    let (field, pattern) = (test.0, &test.1);
-    let label = if field == REWRITTEN_KEY {
-        ROUTING_KEY.label()
-    } else {
-        field.label()
-    };
+fn measure<'a>(test: &'a Test, question: &'a Question<'_>) -> (Distance, Standing<'a>) {
+    let (field, pattern, miss) = (test.0, &test.1, Miss::of(test, question));
     let Value::Text(text) = question.value(field) else {
-        return (Distance::OtherProperty, format!("no {label} to compare"));
+        return (Distance::OtherProperty, Standing::Misses(field, miss));
     };
-    let slip = |why: &str| (Distance::Slip, format!("{label} {why}"));
-    let is_rewritten = || {
-        field == REWRITTEN_KEY
-            && patterns::as_intended(pattern).matches(ROUTING_KEY, question) == Some(true)
-    };
-    match (Miss::of(test, question), pattern) {
-        (_, Pattern::Member(group)) => match namesake(pattern, text) {
-            Some(member) => (Distance::Slip, format!("{} has {member}", group.name)),
-            None => (
-                Distance::OtherSubject,
-                format!("not in group {}", group.name),
-            ),
-        },
-        (Miss::LetterCase, _) => slip("differs in letter case"),
-        (Miss::Realm, _) => slip("differs in the realm"),
-        _ if is_rewritten() => slip(&format!("is rewritten to `{text}`")),
-        (Miss::LastWordTooMany | Miss::WordTooMany, _) => slip("has one word too many"),
-        (Miss::LastWordTooFew | Miss::WordTooFew, _) => slip("has one word too few"),
-        _ if field == Field::User => (Distance::OtherSubject, "another user".to_owned()),
-        _ if field == Field::Name => {
-            let pairs = pattern.prefix().bytes().zip(text.bytes());
-            let shared = pairs.take_while(|(a, b)| a == b).count();
-            (
-                Distance::OtherName(text.len() - shared),
-                "another name".to_owned(),
-            )
-        }
-        _ => (Distance::OtherProperty, format!("another {label}")),
+    if let Pattern::Member(group) = pattern {
+        let member = namesake(pattern, text);
+        let distance = member.map_or(Distance::OtherSubject, |_| Distance::Slip);
+        return (distance, Standing::OutsideGroup(&group.name, member));
     }
+    let was_meant = || patterns::as_intended(pattern).matches(ROUTING_KEY, question) == Some(true);
+    let distance = match (miss, field) {
+        (Miss::LetterCase | Miss::Realm, _) => Distance::Slip,
+        (_, REWRITTEN_KEY) if was_meant() => return (Distance::Slip, Standing::Rewritten(text)),
+        (Miss::LastWordTooMany | Miss::WordTooMany, _) => Distance::Slip,
+        (Miss::LastWordTooFew | Miss::WordTooFew, _) => Distance::Slip,
+        (_, Field::User) => Distance::OtherSubject,
+        (_, Field::Name) => {
+            let pairs = pattern.prefix().bytes().zip(text.bytes());
+            Distance::OtherName(text.len() - pairs.take_while(|(a, b)| a == b).count())
+        }
+        _ => Distance::OtherProperty,
+    };
+    (distance, Standing::Misses(field, miss))
 }

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use crate::model::{Atom, Chars, Field, Glob, Keyword, Pattern, Test, Wildcards};
+use crate::source::substring;
 
-pub(crate) const ROUTING_KEY: Field = Field::Property("routingkey");
+pub(super) const ROUTING_KEY: Field = Field::Property("routingkey");
 
 /// The routing key with the user's own name turned into keywords: see [`rewritten_key`].
 pub(super) const REWRITTEN_KEY: Field = Field::Property("routingkey as rewritten");
@@ -64,7 +65,7 @@ pub(super) fn is_keyword_name(name: &str) -> bool {
     matches!(name, "user" | "domain" | "userdomain")
 }
 
-pub(crate) fn has_keyword(text: &str) -> bool {
+pub(super) fn has_keyword(text: &str) -> bool {
     text.contains('$') && KEYWORDS.iter().any(|word| text.contains(word.spelling))
 }
 
@@ -79,10 +80,7 @@ pub(super) fn test(property: &'static str, value: &str) -> Test {
         "name" => (Field::Name, string(value, true)),
         "routingkey" if has_keyword(value) => (REWRITTEN_KEY, topic(value)),
         "routingkey" => (ROUTING_KEY, topic(value)),
-        _ => (
-            Field::Property(property),
-            string(value, takes_keywords(property)),
-        ),
+        key => (Field::Property(key), string(value, takes_keywords(key))),
     }
 }
 
@@ -115,8 +113,7 @@ fn with_keyword_atoms(mut text: &str) -> SmallVec<[Atom; 4]> {
         let keyword = KEYWORDS.iter().find(|word| rest.starts_with(word.spelling));
         atoms.push(Atom::Text(before.into()));
         atoms.push(keyword.map_or(Atom::Text("$".into()), |word| Atom::Keyword(word)));
-        let length = keyword.map_or(1, |word| word.spelling.len());
-        text = rest.get(length..).unwrap_or_default();
+        text = substring(rest, keyword.map_or(1, |word| word.spelling.len())..);
     }
     atoms.push(Atom::Text(text.into()));
     atoms

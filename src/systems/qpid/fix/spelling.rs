@@ -1,111 +1,104 @@
 //! A request in the words of a rule. The language has no quoting, so not every request has any.
 
 use crate::broker::fix::NoFix;
-use crate::model::{Key, Request, Row};
-use crate::systems::qpid::{Effect, Qpid, has_keyword};
+use crate::model::{Field, Key, Request, Row, Value};
+use crate::systems::qpid::groups::Groups;
+use crate::systems::qpid::lookup::{self, Form};
+use crate::systems::qpid::patterns::has_keyword;
+use crate::systems::qpid::question::Question;
+use crate::systems::qpid::rules::{Bound, Effect, LARGEST_LIMIT, Limit};
 
-/// The properties that say what is acted on. The others are settings, and a rule may leave them open.
-const IDENTIFYING: [&str; 5] = [
-    "queuename",
-    "exchangename",
-    "routingkey",
-    "schemapackage",
-    "schemaclass",
-];
-
-fn word<'a>(what: &str, text: &'a str) -> Result<&'a str, NoFix> {
-    match text.contains(|c: char| c.is_whitespace() || c.is_control() || c == '\\') {
-        true => Err(NoFix(format!(
-            "no rule can spell the {what} `{text}`, as there is no quoting"
-        ))),
-        false => Ok(text),
-    }
+/// Whether a property says what is acted on. The others are settings, which a rule may leave open.
+fn is_identifying(key: &str) -> bool {
+    matches!(
+        key,
+        "queuename" | "exchangename" | "routingkey" | "schemapackage" | "schemaclass"
+    )
 }
 
-pub(super) fn subject<'a>(qpid: &Qpid, request: &'a Request) -> Result<&'a str, NoFix> {
-    let user = request.user.as_str();
-    if user.is_empty() {
-        let group = Key::groups(request).first();
-        return group
-            .map(|group| group.as_str())
-            .ok_or(NoFix("the request names no user".into()));
-    }
-    if !user.contains('@') && (user != "anonymous" || qpid.groups.definition(user).is_some()) {
-        let why =
-            format!("a login yields an id with a realm, so ask about `{user}@QPID` or the like");
+fn word<'a>(what: &str, text: &'a str) -> Result<&'a str, NoFix> {
+    if text.contains(|c: char| c.is_whitespace() || c.is_control() || c == '\\') {
+        let why = format!("no rule can spell the {what} `{text}`, as there is no quoting");
         return Err(NoFix(why));
     }
-    word("user", user)
+    Ok(text)
+}
+
+pub(super) fn subject<'a>(groups: &Groups, request: &'a Request) -> Result<&'a str, NoFix> {
+    match (request.user.as_str(), Key::groups(request)) {
+        ("", [group, ..]) => Ok(group),
+        ("", []) => Err(NoFix("the request names no user".into())),
+        (user @ "anonymous", _) if groups.definition(user).is_none() => Ok(user),
+        (user, _) if user.contains('@') => word("user", user),
+        (user, _) => Err(NoFix(format!(
+            "a login yields an id with a realm, so ask about `{user}@QPID` or the like"
+        ))),
+    }
 }
 
 /// `ACTION OBJECT PROPERTY=VALUE...`, at least as narrow as `first`, to which it is an exception.
-pub(super) fn target(
-    qpid: &Qpid,
-    request: &Request,
-    first: Option<&Row<Effect>>,
-) -> Result<String, NoFix> {
-    let (action, object) = (request.action.as_str(), request.object_type.as_str());
-    let Some(lookup) = qpid.rules.of(request).map(|filed| filed.lookup) else {
-        return Err(NoFix(format!(
-            "the broker never checks `{action} {object}`"
-        )));
-    };
-    let mut text = format!("{action} {object}");
-    match request.name.as_str() {
+pub(super) fn target(question: &Question, first: Option<&Row<Effect>>) -> Result<String, NoFix> {
+    let (request, lookup) = (question.request, question.lookup);
+    let mut text = lookup.to_string();
+    match (lookup.action, request.name.as_str()) {
         _ if !lookup.has_name() => {}
-        "" if action == "publish" => text += " name=amq.default",
-        "" => return Err(NoFix(format!("the request names no {object}"))),
-        "amq.default" if action == "publish" => {
-            return Err(NoFix(
-                "the default exchange has no name, so ask without one".into(),
-            ));
+        ("publish", "") => text += " name=amq.default",
+        ("publish", "amq.default") => {
+            let why = "the default exchange has no name, so ask without one";
+            return Err(NoFix(why.into()));
         }
-        name => text += &format!(" name={}", word("name", name)?),
+        (_, "") => return Err(NoFix(format!("the request names no {}", lookup.object))),
+        (_, name) => text += &format!(" name={}", word("name", name)?),
     }
-    let is_tested =
-        |key: &str| first.is_some_and(|row| row.tests.iter().any(|(own, _)| own.label() == key));
-    let fits = |form: &&&[&str]| {
-        request
-            .props
-            .iter()
-            .all(|(key, _)| !lookup.presents(key) || form.contains(&key.as_str()))
+    let is_tested = |key| first.is_some_and(|row| row.reads(Field::Property(key)));
+    let fits = |form: &Form| {
+        let mut keys = request.props.iter().map(|(key, _)| key.as_str());
+        keys.all(|key| !lookup.presents(key) || form.contains(&key))
     };
-    for &key in lookup.forms.iter().find(fits).copied().unwrap_or_default() {
-        let is_wanted = IDENTIFYING.contains(&key) || (is_tested(key) && !key.starts_with("max"));
-        let given = request.prop(key).map(str::to_owned);
-        let Some(value) = given
-            .or_else(|| qpid.presented(request, key))
-            .filter(|_| is_wanted)
-        else {
-            continue;
+    for &key in lookup
+        .forms
+        .iter()
+        .copied()
+        .find(fits)
+        .into_iter()
+        .flatten()
+    {
+        let is_wanted = is_identifying(key) || (is_tested(key) && !lookup::is_number(key));
+        let value = match (key, question.text(key)) {
+            _ if !is_wanted => continue,
+            ("routingkey", Some(value)) if has_keyword(value) => continue,
+            ("routingkey", Some(value)) => &narrowest_pattern(value),
+            (_, None | Some("")) => continue,
+            (_, Some(value)) => value,
         };
-        let value = match key {
-            "routingkey" if has_keyword(&value) => continue,
-            "routingkey" => narrowest_pattern(&value),
-            _ if value.is_empty() => continue,
-            _ => value,
-        };
-        text += &format!(" {key}={}", word(key, &value)?);
+        text += &format!(" {key}={}", word(key, value)?);
     }
     Ok(text)
 }
 
 /// A pattern cannot hold the word `#` as it stands, nor be empty. `*` takes one word in their place.
 fn narrowest_pattern(key: &str) -> String {
-    let words = key.split('.').map(|word| {
+    let widen = |word| {
         if word == "#" || key.is_empty() {
             "*"
         } else {
             word
         }
-    });
-    words.collect::<Vec<_>>().join(".")
+    };
+    key.split('.').map(widen).collect::<Vec<_>>().join(".")
 }
 
-/// The limits of `row`, each with a blank before it, made just wide enough for the request.
-pub(super) fn widened_limits(qpid: &Qpid, request: &Request, row: &Row<Effect>) -> String {
-    let widened = row.value.limits.iter().filter_map(|limit| {
-        limit.widened_to(qpid.presented(request, limit.property)?.parse().ok()?)
-    });
-    widened.map(|limit| format!(" {limit}")).collect()
+/// The limits of `row`, each with a blank before it, made just wide enough for the request. One
+/// that would be wider than the broker takes is left out.
+pub(super) fn widened_limits(question: &Question<'_>, row: &Row<Effect>) -> String {
+    let widened = |&Limit { property, bound }| {
+        let (side, number) = match (bound, question.value(Field::Property(property))) {
+            (Bound::AtLeast(least), Value::Number(number)) => ("lower", least.min(number)),
+            (Bound::AtMost(most), Value::Number(number)) => ("upper", most.max(number)),
+            _ => return None,
+        };
+        let stem = lookup::limit_stem(property);
+        (number <= LARGEST_LIMIT).then(|| format!(" {stem}{side}limit={number}"))
+    };
+    row.value.limits.iter().filter_map(widened).collect()
 }

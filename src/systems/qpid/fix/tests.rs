@@ -37,9 +37,9 @@ fn a_grant_goes_above_the_rule_that_denies_and_its_comment() {
 
 #[test]
 fn a_rule_for_just_this_request_is_removed_and_a_wider_one_kept() {
-    let own = "acl allow a@Q purge queue name=q\n";
+    let rule = "acl allow a@Q purge queue name=q\n";
     assert_eq!(
-        flipped(&format!("{own}acl deny all all\n"), "-u a@Q purge queue q"),
+        flipped(&format!("{rule}acl deny all all\n"), "-u a@Q purge queue q"),
         "acl deny all all\n"
     );
     assert_eq!(

@@ -2,11 +2,13 @@ use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
 
-use super::{connection, qpid};
+use super::qpid;
+use super::requests::{connection, ruled, users_of};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Field, Pattern, Row};
+use crate::model::Decision;
 use crate::source::Span;
-use crate::systems::qpid::{Connections, HostRule, Hosts, SOMEONE};
+use crate::systems::qpid::SOMEONE;
+use crate::systems::qpid::connections::{Connections, Hosts};
 
 pub(super) const CONNECTION_DENY_BYPASSED: Rule = Rule {
     name: "connection-deny-bypassed",
@@ -40,44 +42,37 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         return;
     };
     let (open, allows) = open_to_everyone(context, connections);
-    let denials = connections.own.rows().iter();
-    for denial in denials.filter(|row| !row.value.permission.allows) {
+    let for_users = &connections.for_users;
+    for denial in for_users.rows().iter().filter(|row| !row.allows()) {
         let ranges = ranges_of(&denial.value.hosts);
-        let inside = ranges
-            .iter()
-            .flat_map(|range| open.range(range.clone()).take(MOST_TRIED));
-        let hosts = inside.chain(ranges.iter().map(RangeInclusive::start));
-        let users = users_of(denial);
-        let requests = hosts.flat_map(|host| users.iter().map(|user| connection(user, *host)));
-        let bypass = requests
+        let open_in = |range: &RangeInclusive<_>| open.range(range.clone()).take(MOST_TRIED);
+        let starts = ranges.iter().map(RangeInclusive::start);
+        let hosts = ranges.iter().flat_map(open_in).chain(starts);
+        let users = || users_of(&denial.tests).take(MOST_TRIED);
+        let bypass = hosts
+            .flat_map(|host| users().map(|user| connection(user, *host)))
             .filter(|request| {
-                let own = connections.own.matching(request).next();
-                own.is_some_and(|own| own.origin == denial.origin)
+                let first = for_users.matching(request).next();
+                first.is_some_and(|row| row.origin == denial.origin)
             })
-            .filter_map(|request| context.witness(request, Decision::Allow))
-            .find_map(|witness| {
-                let allow = witness
-                    .outcome()
-                    .rule
-                    .filter(|rule| allows.contains(rule))?;
-                Some((allow, witness))
-            });
+            .filter_map(|request| ruled(context, request, Decision::Allow))
+            .find(|(rule, _)| allows.contains(rule));
         let (Some((allow, witness)), Some(span)) = (bypass, denial.origin) else {
             continue;
         };
-        let (label, help) = match connections.is_phased {
-            true => (
-                "this stands first",
-                "move the deny up, or make the allow a `preconnection` rule",
-            ),
-            false => (
-                "rules for `all` are read first, and their allow is final",
-                "give the allow to a group of the known users, and put it below the deny",
-            ),
-        };
         let message = format!("this rule does not keep `{}` out", witness.request().user);
-        let finding = Finding::new(span, message).label(allow, label).help(help);
-        findings.push(finding.witness(witness).explains(span));
+        let finding = Finding::new(span, message).witness(witness).explains(span);
+        findings.push(match connections.is_phased {
+            true => finding
+                .label(allow, "this stands first")
+                .help("move the deny up, or make the allow a `preconnection` rule"),
+            false => finding
+                .label(
+                    allow,
+                    "rules for `all` are read first, and their allow is final",
+                )
+                .help("give the allow to a group of the known users, and put it below the deny"),
+        });
     }
 }
 
@@ -86,22 +81,15 @@ fn open_to_everyone(
     context: &Context<'_>,
     connections: &Connections,
 ) -> (BTreeSet<IpAddr>, BTreeSet<Span>) {
-    let rows = connections
-        .in_order
-        .rows()
-        .iter()
-        .filter(|row| row.value.for_everyone);
-    let allows = rows.clone().filter(|row| row.value.permission.allows);
+    let in_order = connections.in_order.rows().iter();
+    let allows = in_order.filter(|row| row.value.for_everyone && row.allows());
     let allows: BTreeSet<Span> = allows.filter_map(|row| row.origin).collect();
-    let ranges = rows
-        .chain(connections.socket.rows())
-        .flat_map(|row| ranges_of(&row.value.hosts));
+    let for_all = connections.rows().filter(|row| row.value.for_everyone);
+    let ranges = for_all.flat_map(|row| ranges_of(&row.value.hosts));
     let edges = ranges.flat_map(|range| [Some(*range.start()), successor(*range.end())]);
     let is_open = |host: &IpAddr| {
-        let witness = context.witness(connection(SOMEONE, *host), Decision::Allow);
-        witness
-            .and_then(|witness| witness.outcome().rule)
-            .is_some_and(|rule| allows.contains(&rule))
+        let allowed = ruled(context, connection(SOMEONE, *host), Decision::Allow);
+        allowed.is_some_and(|(rule, _)| allows.contains(&rule))
     };
     (edges.flatten().filter(is_open).collect(), allows)
 }
@@ -118,19 +106,6 @@ fn successor(address: IpAddr) -> Option<IpAddr> {
     match address {
         IpAddr::V4(v4) => Some(Ipv4Addr::from(v4.to_bits().checked_add(1)?).into()),
         IpAddr::V6(v6) => Some(Ipv6Addr::from(v6.to_bits().checked_add(1)?).into()),
-    }
-}
-
-fn users_of(row: &Row<HostRule>) -> Vec<&str> {
-    match row.tests.first() {
-        Some((Field::User, Pattern::Member(group))) => group
-            .members
-            .iter()
-            .take(MOST_TRIED)
-            .map(|user| user.as_str())
-            .collect(),
-        Some((Field::User, user)) => vec![user.prefix()],
-        _ => Vec::new(),
     }
 }
 

@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+
+use super::qpid;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 
 pub(super) const IGNORED_RULE: Rule = Rule {
@@ -20,18 +23,12 @@ pub(super) const IGNORED_RULE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(qpid) = super::qpid(context) else {
-        return;
-    };
-    let ignored = qpid.rules.ignored.iter();
-    let mut denials: Vec<_> = ignored
-        .filter(|rule| !rule.allows)
-        .map(|rule| rule.span)
-        .collect();
-    denials.sort();
+    let Some(qpid) = qpid(context) else { return };
+    let denials = qpid.rules.ignored.iter().filter(|rule| !rule.allows);
+    let denials: BTreeSet<_> = denials.map(|rule| rule.span).collect();
     findings.extend(context.remarks(IGNORED_RULE.name).map(|finding| {
-        let next = denials.partition_point(|rule| *rule < finding.span);
-        let mut near = denials.iter().skip(next.saturating_sub(1)).take(2);
+        let before = denials.range(..finding.span).rev().take(1);
+        let mut near = before.chain(denials.range(finding.span..).take(1));
         match near.any(|rule| rule.contains(finding.span)) {
             true => finding.severity(Severity::Error),
             false => finding,

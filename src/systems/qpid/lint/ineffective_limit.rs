@@ -1,7 +1,8 @@
 use super::qpid;
+use super::requests::{request_for, ruled};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::{Decision, Row};
-use crate::systems::qpid::{Bound, Effect, Filed, request_for};
+use crate::systems::qpid::rules::{Bound, Effect, Filed};
 
 pub(super) const INEFFECTIVE_LIMIT: Rule = Rule {
     name: "ineffective-limit",
@@ -23,16 +24,13 @@ pub(super) const INEFFECTIVE_LIMIT: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(filed) = qpid(context).and_then(|qpid| qpid.rules.filed_under("create", "queue"))
-    else {
-        return;
-    };
-    findings.extend(filed.table.rows().iter().filter_map(
-        |row| match row.value.permission.allows {
+    if let Some(filed) = qpid(context).and_then(|qpid| qpid.rules.filed_under("create", "queue")) {
+        let check_row = |row: &Row<Effect>| match row.allows() {
             true => skipped(context, filed, row),
             false => on_deny(context, filed, row),
-        },
-    ));
+        };
+        findings.extend(filed.table.rows().iter().filter_map(check_row));
+    }
 }
 
 /// The proof is a request that keeps the limit and is denied all the same.
@@ -43,19 +41,10 @@ fn on_deny(context: &Context<'_>, filed: &Filed, row: &Row<Effect>) -> Option<Fi
         let (Bound::AtLeast(number) | Bound::AtMost(number)) = limit.bound;
         request.set_prop(limit.property, &number.to_string());
     }
-    let witness = context.witness(request, Decision::Deny)?;
-    let span = row
-        .origin
-        .filter(|_| witness.outcome().rule == row.origin)?;
-    let finding = Finding::new(
-        span,
-        format!("this denies every `{property}`, whatever the limit"),
-    );
-    Some(
-        finding
-            .help("put the limit on an allow rule: that denies what breaks it")
-            .witness(witness),
-    )
+    let (rule, witness) = ruled(context, request, Decision::Deny)?;
+    let message = format!("this denies every `{property}`, whatever the limit");
+    let help = "put the limit on an allow rule: that denies what breaks it";
+    (rule == row.origin?).then(|| Finding::new(rule, message).help(help).witness(witness))
 }
 
 fn skipped(context: &Context<'_>, filed: &Filed, row: &Row<Effect>) -> Option<Finding> {
@@ -64,19 +53,14 @@ fn skipped(context: &Context<'_>, filed: &Filed, row: &Row<Effect>) -> Option<Fi
     limits.find(|limit| limit.property == COUNT && matches!(limit.bound, Bound::AtMost(_)))?;
     let mut request = request_for(filed.lookup, &row.tests);
     request.props.retain(|(key, _)| key != COUNT);
-    let witness = context.witness(request, Decision::Allow)?;
+    let (span, (allow, witness)) = (row.origin?, ruled(context, request, Decision::Allow)?);
     // A rule further up is an exception that the author made on purpose.
-    let allow = witness
-        .outcome()
-        .rule
-        .filter(|allow| Some(*allow) > row.origin)?;
-    let finding = Finding::new(
-        row.origin?,
-        "a client that asks for no count escapes this limit",
-    )
-    .label(allow, "this allows a queue without a count limit")
-    .help("add a deny for the same queues right below this rule");
-    Some(finding.witness(witness))
+    (allow > span).then(|| {
+        Finding::new(span, "a client that asks for no count escapes this limit")
+            .label(allow, "this allows a queue without a count limit")
+            .help("add a deny for the same queues right below this rule")
+            .witness(witness)
+    })
 }
 
 #[cfg(test)]

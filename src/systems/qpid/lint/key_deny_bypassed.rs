@@ -1,7 +1,9 @@
 use super::qpid;
+use super::requests::{request_for, ruled};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Request, Row};
-use crate::systems::qpid::{Effect, Filed, ROUTING_KEY, request_for};
+use crate::model::{Decision, Row, failing};
+use crate::systems::qpid::patterns::ROUTING_KEY;
+use crate::systems::qpid::rules::{Effect, Filed};
 
 pub(super) const KEY_DENY_BYPASSED: Rule = Rule {
     name: "key-deny-bypassed",
@@ -28,52 +30,39 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(qpid) = qpid(context) else { return };
     for action in ["bind", "publish"] {
         if let Some(filed) = qpid.rules.filed_under(action, "exchange") {
-            let denials = filed
-                .table
-                .rows()
-                .iter()
-                .filter(|row| !row.value.permission.allows);
+            let denials = filed.table.rows().iter().filter(|row| !row.allows());
             findings.extend(denials.filter_map(|row| bypass(context, filed, row)));
         }
     }
 }
 
 fn bypass(context: &Context<'_>, filed: &Filed, denial: &Row<Effect>) -> Option<Finding> {
-    denial
-        .tests
-        .iter()
-        .find(|(field, _)| *field == ROUTING_KEY)?;
+    if !denial.reads(ROUTING_KEY) {
+        return None;
+    }
     let denied = request_for(filed.lookup, &denial.tests);
     let key = denied.prop("routingkey")?;
     // Only a topic exchange gives `#` a meaning, and these are of other types.
     if ["amq.direct", "amq.fanout", "amq.match", ""].contains(&denied.name.as_str()) {
         return None;
     }
-    let (other, message) = match filed.lookup.action {
-        "bind" => (
-            "#".to_owned(),
-            "a queue that is bound with `#` gets these messages all the same",
-        ),
-        _ => (
-            format!("{}${{user}}", key.strip_suffix('x')?),
-            "a key that spells out `${user}` gets past this rule",
-        ),
+    let mut other = denied.clone();
+    let message = if filed.lookup.action == "bind" {
+        other.set_prop("routingkey", "#");
+        "a queue that is bound with `#` gets these messages all the same"
+    } else {
+        other.set_prop(
+            "routingkey",
+            &format!("{}${{user}}", key.strip_suffix('x')?),
+        );
+        if failing(&denial.tests, &other).next().is_some() {
+            return None;
+        }
+        "a key that spells out `${user}` gets past this rule"
     };
-    let with_other = || Request::clone(&denied).property("routingkey", &other);
-    let is_covered = denial
-        .tests
-        .iter()
-        .all(|(field, own)| own.matches(*field, &with_other()) == Some(true));
-    if filed.lookup.action == "publish" && !is_covered {
-        return None;
-    }
-    let witness = context.witness(with_other(), Decision::Allow)?;
-    let holds = context
-        .witness(denied.clone(), Decision::Deny)?
-        .outcome()
-        .rule
-        == denial.origin;
-    let mut finding = Finding::new(denial.origin.filter(|_| holds)?, message);
+    let witness = context.witness(other, Decision::Allow)?;
+    let (rule, _) = ruled(context, denied, Decision::Deny)?;
+    let mut finding = Finding::new(denial.origin.filter(|origin| *origin == rule)?, message);
     if let Some(allow) = witness.outcome().rule {
         finding = finding.label(allow, "this allows it");
     }

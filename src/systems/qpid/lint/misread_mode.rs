@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::qpid;
+use super::requests::{request_for, ruled};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::source::Span;
-use crate::systems::qpid::{Qpid, request_for};
+use crate::systems::qpid::Qpid;
 
 pub(super) const MISREAD_MODE: Rule = Rule {
     name: "misread-mode",
@@ -20,61 +21,42 @@ pub(super) const MISREAD_MODE: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some((qpid, mode)) = qpid(context).and_then(|qpid| Some((qpid, qpid.rules.mode.origin?)))
-    else {
-        return;
-    };
-    let narrowed = context.remarks(MISREAD_MODE.name).next();
-    let narrowed = narrowed.map(|finding| finding.severity(Severity::Error));
-    findings.extend(
-        narrowed
-            .or_else(|| hidden_mode(context, qpid, mode))
-            .or_else(|| live_below(context, qpid, mode)),
-    );
+    if let Some(qpid) = qpid(context)
+        && let Some(mode) = qpid.rules.mode.origin
+    {
+        let narrowed = context.remarks(MISREAD_MODE.name).next();
+        let narrowed = narrowed.map(|finding| finding.severity(Severity::Error));
+        let finding = narrowed.or_else(|| hidden_mode(context, qpid, mode));
+        findings.extend(finding.or_else(|| live_below(context, qpid, mode)));
+    }
 }
 
 fn hidden_mode(context: &Context<'_>, qpid: &Qpid, mode: Span) -> Option<Finding> {
-    let catch_alls: BTreeSet<Span> = qpid.rules.catch_alls.iter().copied().collect();
+    let (rules, rank) = (&qpid.rules, |rule| qpid.options.rank(Some(rule)));
+    let catch_alls: BTreeSet<Span> = rules.catch_alls.iter().copied().collect();
     // Only a rule without an object is filed under both of these.
-    let (link, queue) = (
-        qpid.rules.filed_under("create", "link")?,
-        qpid.rules.filed_under("purge", "queue")?,
-    );
-    let first = link.table.rows().iter().find(|row| {
+    let links = rules.filed_under("create", "link")?.table.rows();
+    let purge = rules.filed_under("purge", "queue")?;
+    let first = links.iter().find(|row| {
         row.tests.is_empty() && row.origin.is_some_and(|span| catch_alls.contains(&span))
     })?;
-    queue
-        .table
-        .rows()
-        .iter()
-        .find(|row| row.origin == first.origin)?;
-    let span = first.origin?;
-    let rows = qpid.rules.filed.iter().flat_map(|filed| filed.table.rows());
-    let below = rows
-        .filter_map(|row| row.origin)
-        .filter(|own| qpid.rank(*own) > qpid.rank(span));
-    let explains: Vec<Span> = below.chain([mode]).collect();
-    let is_harmless = explains.len() == 1 && first.value.permission == qpid.rules.mode.permission;
-    let finding = Finding::new(
-        span,
-        "this is an ordinary rule, and hides every rule below it",
-    )
-    .label(mode, "only the last `all all` sets the default")
-    .help("keep one `all all` line, at the end")
-    .witness(
-        context
-            .ask(request_for(queue.lookup, &[]))
-            .filter(|witness| witness.outcome().rule == Some(span)),
-    )
-    .severity(if is_harmless {
-        Severity::Warning
-    } else {
-        Severity::Error
-    });
-    Some(Finding {
-        explains,
-        ..finding
-    })
+    let mut purges = purge.table.rows().iter();
+    let span = purges.find(|row| row.origin == first.origin)?.origin?;
+    let all = rules.rows().filter_map(|row| row.origin);
+    let hidden: Vec<Span> = all.filter(|rule| rank(*rule) > rank(span)).collect();
+    let witness = context.ask(request_for(purge.lookup, &[]));
+    let severity = match hidden.is_empty() && first.value.permission == rules.mode.permission {
+        true => Severity::Warning,
+        false => Severity::Error,
+    };
+    let message = "this is an ordinary rule, and hides every rule below it";
+    let mut finding = Finding::new(span, message)
+        .label(mode, "only the last `all all` sets the default")
+        .help("keep one `all all` line, at the end")
+        .witness(witness.filter(|witness| witness.outcome().rule == Some(span)))
+        .severity(severity);
+    finding.explains = hidden;
+    Some(finding.explains(mode))
 }
 
 /// Only an allow below a deny is a danger: it is taken for dead, and lets someone in.
@@ -85,12 +67,10 @@ fn live_below(context: &Context<'_>, qpid: &Qpid, mode: Span) -> Option<Finding>
     let live = qpid.rules.filed.iter().filter_map(|filed| {
         filed.table.rows().iter().find_map(|row| {
             // Of several files, any one may hold the default.
-            let span = row
-                .origin
-                .filter(|span| span.file == mode.file && *span > mode)?;
-            let witness =
-                context.witness(request_for(filed.lookup, &row.tests), Decision::Allow)?;
-            (witness.outcome().rule == Some(span)).then_some((span, witness))
+            let is_below = |span: &Span| span.file == mode.file && *span > mode;
+            let span = row.origin.filter(is_below)?;
+            let request = request_for(filed.lookup, &row.tests);
+            ruled(context, request, Decision::Allow).filter(|(rule, _)| *rule == span)
         })
     });
     let (span, witness) = live.min_by_key(|(span, _)| *span)?;

@@ -9,17 +9,15 @@ mod misread_host;
 mod misread_mode;
 mod open_management;
 mod quota_locks_out;
+mod requests;
 mod subject_matches_nobody;
 mod unchecked_publish;
 mod unreleased_preconnection;
 mod unrestricted_connections;
 
-use std::net::IpAddr;
-
+use super::Qpid;
 use crate::broker::lint::{Context, Rule};
-use crate::model::Request;
 use crate::source::Kind;
-use crate::systems::qpid::Qpid;
 
 pub(super) const RULES: &[&Rule] = &[
     &connection_deny_bypassed::CONNECTION_DENY_BYPASSED,
@@ -37,16 +35,14 @@ pub(super) const RULES: &[&Rule] = &[
     &open_management::OPEN_MANAGEMENT,
 ];
 
-fn qpid<'a>(context: &Context<'a>) -> Option<&'a Qpid> {
+/// The policy, if something follows from what it lacks: it is no fragment, and no line was left out.
+fn whole<'a>(context: &Context<'a>) -> Option<&'a Qpid> {
+    if context.is_fragment() || context.diagnostics(Kind::Wrong).next().is_some() {
+        return None;
+    }
     context.system()
 }
 
-/// The policy, if something follows from what it lacks: it is no fragment, and no line was left out.
-fn whole<'a>(context: &Context<'a>) -> Option<&'a Qpid> {
-    let is_refused = context.diagnostics(Kind::Wrong).next().is_some();
-    qpid(context).filter(|_| !context.is_fragment() && !is_refused)
-}
-
-fn connection(user: &str, host: IpAddr) -> Request {
-    Request::new(user, "create", "connection", "").host(host)
+fn qpid<'a>(context: &Context<'a>) -> Option<&'a Qpid> {
+    context.system()
 }

@@ -1,4 +1,5 @@
 use super::qpid;
+use super::requests::ruled;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::{Decision, Request};
 use crate::systems::qpid::SOMEONE;
@@ -37,21 +38,16 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(qpid) = qpid(context).filter(|qpid| !qpid.rules.mode.permission.allows) else {
         return;
     };
-    findings.extend(METHODS.into_iter().find_map(|(method, package, class)| {
-        let request = Request::new(SOMEONE, "access", "method", method);
-        let request = request
+    for (method, package, class) in METHODS {
+        let request = Request::new(SOMEONE, "access", "method", method)
             .property("schemapackage", package)
             .property("schemaclass", class);
-        let witness = context.witness(request, Decision::Allow)?;
-        let span = witness
-            .outcome()
-            .rule
-            .filter(|rule| !qpid.rules.catch_alls.contains(rule))?;
-        let finding = Finding::new(span, format!("every user may call the method `{method}`"));
-        Some(
-            finding
-                .help("add `name=METHOD`, or give the rule to a group")
-                .witness(witness),
-        )
-    }));
+        if let Some((rule, witness)) = ruled(context, request, Decision::Allow)
+            && !qpid.rules.catch_alls.contains(&rule)
+        {
+            let finding = Finding::new(rule, format!("every user may call the method `{method}`"))
+                .help("add `name=METHOD`, or give the rule to a group");
+            return findings.push(finding.witness(witness));
+        }
+    }
 }

@@ -1,9 +1,10 @@
 use std::net::Ipv4Addr;
 
-use super::{connection, whole};
+use super::requests::connection;
+use super::whole;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::{Decision, Request};
-use crate::systems::qpid::SOMEONE;
+use crate::systems::qpid::{SOMEONE, decide};
 
 pub(super) const QUOTA_LOCKS_OUT: Rule = Rule {
     name: "quota-locks-out",
@@ -25,29 +26,17 @@ pub(super) const QUOTA_LOCKS_OUT: Rule = Rule {
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(qpid) = whole(context) else { return };
-    let both = [
-        (
-            &qpid.connection_quotas,
-            connection(SOMEONE, Ipv4Addr::LOCALHOST.into()),
-        ),
-        (
-            &qpid.queue_quotas,
-            Request::new(SOMEONE, "create", "queue", "any"),
-        ),
-    ];
-    for (quotas, request) in both
-        .into_iter()
-        .filter(|(quotas, _)| quotas.for_all.is_none())
-    {
-        let kind = quotas.kind;
-        let first = quotas.named.rows().last().and_then(|row| row.origin);
-        findings.extend(first.map(|span| {
-            Finding::new(
-                span,
-                format!("every user without a quota of {kind} now has one of 0"),
-            )
-            .help(format!("add `quota {kind} NUMBER all`"))
-            .witness(context.witness(request, Decision::Deny))
-        }));
+    let connect = connection(SOMEONE, Ipv4Addr::LOCALHOST.into());
+    for request in [connect, Request::new(SOMEONE, "create", "queue", "any")] {
+        if let Some(quotas) = decide::quotas_for(qpid, &request)
+            && quotas.for_all.is_none()
+            && let Some(first) = quotas.named.rows().last().and_then(|row| row.origin)
+        {
+            let kind = quotas.kind;
+            let message = format!("every user without a quota of {kind} now has one of 0");
+            let finding =
+                Finding::new(first, message).help(format!("add `quota {kind} NUMBER all`"));
+            findings.push(finding.witness(context.witness(request, Decision::Deny)));
+        }
     }
 }

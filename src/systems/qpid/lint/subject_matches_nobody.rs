@@ -1,8 +1,8 @@
 use foldhash::{HashMap, HashSet};
 
+use super::requests::user_of;
 use super::{qpid, whole};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::systems::qpid::user_of;
 
 pub(super) const SUBJECT_MATCHES_NOBODY: Rule = Rule {
     name: "subject-matches-nobody",
@@ -28,12 +28,10 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         return;
     };
     let is_whole = whole(context).is_some();
-    let rows = qpid.rules.filed.iter().flat_map(|filed| filed.table.rows());
-    let users = qpid.groups.users().map(|user| user.as_str());
-    let users = users.chain(rows.map(|row| user_of(&row.tests)));
-    let ids: HashMap<&str, &str> = users
-        .filter_map(|id| Some((id.split_once('@')?.0, id)))
-        .collect();
+    let members = qpid.groups.users().map(|user| user.as_str());
+    let users = members.chain(qpid.rules.rows().map(|row| user_of(&row.tests)));
+    let by_local_part = users.filter_map(|id| Some((id.split_once('@')?.0, id)));
+    let ids: HashMap<&str, &str> = by_local_part.collect();
     let mut reported = HashSet::default();
     for (name, span) in &qpid.odd_subjects {
         // A broker that does not authenticate gives this id to anonymous clients.
@@ -41,6 +39,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             continue;
         }
         let finding = |why: &str| Finding::new(*span, format!("`{name}` matches nobody: {why}"));
+        let all = name.eq_ignore_ascii_case("all").then_some("all");
         findings.push(if let Some(definition) = qpid.groups.definition(name) {
             finding("the group is defined further down")
                 .label(definition, "defined here")
@@ -50,16 +49,11 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                 .help("list the users in a group; everyone is `all`")
         } else if let Some(id) = ids.get(name.as_str()) {
             finding("it has no realm").help(format!("did you mean `{id}`?"))
-        } else if let Some(near) = qpid
-            .groups
-            .nearest(name)
-            .or(name.eq_ignore_ascii_case("all").then_some("all"))
-        {
+        } else if let Some(near) = qpid.groups.nearest(name).or(all) {
             finding("it is no group, and has no realm").help(format!("did you mean `{near}`?"))
         } else if is_whole {
-            finding("it is no group, and has no realm").help(format!(
-                "define the group above, or write the user as `{name}@QPID`"
-            ))
+            let help = format!("define the group above, or write the user as `{name}@QPID`");
+            finding("it is no group, and has no realm").help(help)
         } else {
             continue;
         });

@@ -24,27 +24,20 @@ pub(super) const UNCHECKED_PUBLISH: Rule = Rule {
 };
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(rules) = whole(context).map(|qpid| &qpid.rules) else {
-        return;
-    };
-    if rules.checks_publishing || rules.mode.permission.allows {
-        return;
-    }
-    let last_rules = rules
-        .filed
-        .iter()
-        .filter_map(|filed| filed.table.rows().last()?.origin);
-    let span = rules.mode.origin.or(last_rules.max());
+    let Some(qpid) = whole(context) else { return };
+    let (rules, filed) = (&qpid.rules, qpid.rules.filed.iter());
+    let last_rules = filed.filter_map(|filed| filed.table.rows().last()?.origin);
     let request = Request::new(SOMEONE, "publish", "exchange", "amq.topic");
-    let witness = context.witness(request.property("routingkey", "any"), Decision::Allow);
-    findings.extend(span.zip(witness).map(|(span, witness)| {
-        Finding::new(
-            span,
-            "the default is to deny, yet anyone may publish to any exchange",
-        )
-        .help("add an `acl allow ... publish exchange` rule for each publisher")
-        .witness(witness)
-    }));
+    let request = request.property("routingkey", "any");
+    if !rules.checks_publishing
+        && !rules.mode.permission.allows
+        && let Some(span) = rules.mode.origin.or(last_rules.max())
+        && let Some(witness) = context.witness(request, Decision::Allow)
+    {
+        let message = "the default is to deny, yet anyone may publish to any exchange";
+        let help = "add an `acl allow ... publish exchange` rule for each publisher";
+        findings.push(Finding::new(span, message).help(help).witness(witness));
+    }
 }
 
 #[cfg(test)]

@@ -17,13 +17,13 @@ pub(super) const UNRELEASED_PRECONNECTION: Rule = Rule {
 const TEXT: &str = "acl deny all create preconnection host=10.0.0.5\nacl allow all all\n";
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let is_chosen = context.policy.settings.connection_model == ConnectionModel::Phased;
-    let first = qpid(context).and_then(|qpid| qpid.connections.first_socket_rule());
-    findings.extend(first.filter(|_| !is_chosen).map(|span| {
-        Finding::new(
-            span,
-            "no released broker reads `preconnection`, and each would refuse this file",
-        )
-        .help("write `connection` rules, or give `--connection-model phased` for a what-if")
-    }));
+    let Some(qpid) = qpid(context) else { return };
+    let socket_rules = qpid.connections.socket.rows().iter();
+    if context.policy.settings.connection_model != ConnectionModel::Phased
+        && let Some(first) = socket_rules.filter_map(|row| row.origin).min()
+    {
+        let message = "no released broker reads `preconnection`, and each would refuse this file";
+        let help = "write `connection` rules, or give `--connection-model phased` for a what-if";
+        findings.push(Finding::new(first, message).help(help));
+    }
 }

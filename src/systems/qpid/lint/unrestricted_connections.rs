@@ -1,9 +1,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::{connection, whole};
+use super::requests::{connection, user_of};
+use super::whole;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
-use crate::systems::qpid::{Hosts, user_of};
+use crate::systems::qpid::connections::Hosts;
 
 pub(super) const UNRESTRICTED_CONNECTIONS: Rule = Rule {
     name: "unrestricted-connections",
@@ -32,23 +33,15 @@ const STRANGERS: [IpAddr; 2] = [
 ];
 
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(connections) = whole(context).map(|qpid| &qpid.connections) else {
-        return;
-    };
-    let rows = || {
-        connections
-            .socket
-            .rows()
-            .iter()
-            .chain(connections.in_order.rows())
-    };
-    let mut denials = rows().filter(|row| !row.value.permission.allows).peekable();
+    let Some(qpid) = whole(context) else { return };
+    let rows = || qpid.connections.rows();
+    let mut denials = rows().filter(|row| !row.allows()).peekable();
     let every_ipv4 = [IpAddr::from(Ipv4Addr::UNSPECIFIED)..=Ipv4Addr::BROADCAST.into()];
     let (row, strangers, message) = if denials.peek().is_none() {
         let message = "no connection rule denies, so this allow restricts nothing";
         (rows().next(), STRANGERS.as_slice(), message)
     } else {
-        let is_ipv4 = |hosts: &Hosts| matches!(hosts, Hosts::Ranges(own) if *own == every_ipv4);
+        let is_ipv4 = |hosts: &Hosts| matches!(hosts, Hosts::Ranges(all) if *all == every_ipv4);
         let message = "this denies IPv4 alone, and every IPv6 client gets in";
         let row = denials.find(|row| is_ipv4(&row.value.hosts));
         (row, STRANGERS.split_at(1).1, message)

@@ -4,11 +4,14 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-use super::{Qpid, is_connection};
+use super::Qpid;
+use super::lookup::is_connection;
+use super::rules::{Effect, Rules};
 use crate::broker::Policy;
 use crate::broker::log::splitter::MessageReader;
 use crate::broker::log::{Format, Lack, LoggedRequest, Replay};
-use crate::model::{Decision, Request};
+use crate::model::{Decision, Field, Request, Row, Test};
+use crate::source::Span;
 
 pub(super) const FORMAT: Format = Format {
     writer: "qpidd",
@@ -28,6 +31,16 @@ fn presents_properties(request: &Request) -> bool {
         "create", "delete", "bind", "unbind", "move", "redirect", "reroute",
     ];
     request.object_type != "link" && ACTIONS.contains(&request.action.as_str())
+}
+
+/// A rule for this user and name that may turn on properties which the request does not give.
+fn rule_on_properties(rules: &Rules, request: &Request) -> Option<Span> {
+    let may_pass = |(field, pattern): &Test| {
+        matches!(field, Field::Property(_)) || pattern.matches(*field, request) == Some(true)
+    };
+    let may_match = |row: &&Row<Effect>| row.reads_properties() && row.tests.iter().all(may_pass);
+    let rows = rules.of(request)?.table.rows();
+    rows.iter().find(may_match)?.origin
 }
 
 impl Replay for Qpid {
@@ -52,11 +65,8 @@ impl Replay for Qpid {
         tried: &[(Request, Decision)],
     ) -> Option<String> {
         let (request, _) = tried.first()?;
-        if logged.decision != Some(Decision::Deny)
-            || tried
-                .iter()
-                .any(|(_, decision)| *decision != Decision::Allow)
-        {
+        let allows_all = tried.iter().all(|(_, verdict)| *verdict == Decision::Allow);
+        if logged.decision != Some(Decision::Deny) || !allows_all {
             return None;
         }
         if let Some((key, value)) = logged.implied_setting
@@ -69,7 +79,8 @@ impl Replay for Qpid {
         if !logged.lacks(PROPERTIES) {
             return None;
         }
-        let rule = policy.sources.place(self.rule_on_properties(request)?);
+        let rule = rule_on_properties(&self.rules, request)?;
+        let rule = policy.sources.place(rule);
         Some(format!("it turns on the properties, which {rule} tests"))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! One refusal may leave four messages, each with a part of the request. They make one record.
 
-use crate::broker::log::fields::{after, filled, word_after};
+use crate::broker::log::fields::{after, before, filled, word_after};
 use crate::broker::log::splitter::{Mark, Marks, Message, Messages};
 use crate::broker::log::{Check, Event, Record};
 
@@ -64,9 +64,8 @@ impl Draft {
             (&a.address, &b.address),
         ];
         let is_same_key = |(key, value): &(String, String)| {
-            a.properties
-                .iter()
-                .all(|(own, other)| own != key || other == value)
+            let mut known = a.properties.iter();
+            known.all(|(known_key, known_value)| known_key != key || known_value == value)
         };
         self.stage < next.stage
             && agree(a.allowed.as_ref(), b.allowed.as_ref())
@@ -76,13 +75,13 @@ impl Draft {
     }
 
     fn merge(&mut self, next: Self) {
-        let (own, other) = (&mut self.check, next.check);
-        own.allowed = own.allowed.or(other.allowed);
-        own.implied_setting = own.implied_setting.or(other.implied_setting);
-        own.name = own.name.take().or(other.name);
-        own.address = own.address.take().or(other.address);
-        if own.properties.is_empty() {
-            own.properties = other.properties;
+        let (held, more) = (&mut self.check, next.check);
+        held.allowed = held.allowed.or(more.allowed);
+        held.implied_setting = held.implied_setting.or(more.implied_setting);
+        held.name = held.name.take().or(more.name);
+        held.address = held.address.take().or(more.address);
+        if held.properties.is_empty() {
+            held.properties = more.properties;
         }
         self.stage = next.stage;
         self.is_over_quota |= next.is_over_quota;
@@ -93,105 +92,74 @@ impl Draft {
             true => Event::Other("a quota that was used up"),
             false => self.check.into(),
         };
-        Record {
-            line: self.line,
-            id: self.id,
-            event,
-        }
+        let Self { line, id, .. } = self;
+        Record { line, id, event }
     }
 }
 
-fn mark(_: &str, rest: &str) -> Option<Mark> {
-    let (word, next) = rest.split_once(' ')?;
-    // A client puts the broker's words in quotes of its own.
-    let is_start = match word.rsplit(['\'', '"', '(']).next()? {
-        "ACL" => ["Allow id:", "Deny id:", "denied "]
-            .iter()
-            .any(|start| next.starts_with(start)),
-        "Lookup" => next.starts_with("for id:"),
-        "decision" => next.starts_with("is:") || next.starts_with("mode "),
-        "denies" => next.starts_with("connection for host "),
-        "Client" => next.starts_with("max "),
-        "Connection" => next.starts_with("qpid."),
-        _ => next.starts_with("cannot publish to "),
+/// The first word and the rest. A client puts the broker's words in quotes of its own.
+fn split_first_word(text: &str) -> Option<(&str, &str)> {
+    let (word, rest) = text.split_once(' ')?;
+    Some((word.rsplit(['\'', '"', '(']).next()?, rest))
+}
+
+fn mark(_: &str, text: &str) -> Option<Mark> {
+    let (word, rest) = split_first_word(text)?;
+    let sequels: &[&str] = match word {
+        "ACL" => &["Allow id:", "Deny id:", "denied "],
+        "Lookup" => &["for id:"],
+        "decision" => &["is:", "mode "],
+        "denies" => &["connection for host "],
+        "Client" => &["max "],
+        "Connection" => &["qpid."],
+        _ => &["cannot publish to "],
     };
+    let is_start = sequels.iter().any(|sequel| rest.starts_with(sequel));
     is_start.then_some(Mark::Text)
 }
 
 /// A name at the end of a message, without what a client or the broker puts after it.
 fn last_word(word: &str) -> String {
-    let is_position = word.starts_with('(');
-    let end = ["')", "\")", "'", "\"", "(/"]
-        .iter()
-        .filter_map(|closer| word.find(closer))
-        .min();
-    let word = word.get(
-        ..if is_position {
-            0
-        } else {
-            end.unwrap_or(word.len())
-        },
-    );
-    word.unwrap_or_default().trim_end_matches(',').to_owned()
+    if word.starts_with('(') {
+        return String::new();
+    }
+    let name = ["'", "\"", "(/"].into_iter().fold(word, before);
+    name.trim_end_matches(',').to_owned()
 }
 
 fn draft(message: &Message) -> Option<Draft> {
-    let text = message.text.as_str();
-    let (first, rest) = text.split_once(' ')?;
-    let first = first.rsplit(['\'', '"', '(']).next()?;
+    let (first, rest) = split_first_word(&message.text)?;
     let mut is_over_quota = false;
     let (stage, id, check) = match first {
-        _ if rest.starts_with("cannot publish to ") => (
-            Stage::Refused,
-            "cannot publish",
-            publish(first, after(rest, "publish to ")?)?,
-        ),
-        "Lookup" => (Stage::Lookup, "ACL Lookup", lookup(rest)?),
-        "decision" => {
-            let word = rest.trim_start_matches("is:").trim_start_matches("mode ");
-            (
-                Stage::Decision,
-                "",
-                Check {
-                    allowed: Some(word.starts_with("allow")),
-                    ..Check::default()
-                },
-            )
+        _ if let Some(target) = rest.strip_prefix("cannot publish to ") => {
+            (Stage::Refused, "cannot publish", publish(first, target)?)
         }
-        "ACL" if rest.starts_with("denied ") => (
-            Stage::Refused,
-            "ACL denied",
-            denied(after(rest, "denied ")?)?,
-        ),
+        "Lookup" => (Stage::Lookup, "ACL Lookup", lookup(rest)?),
+        "decision" => (Stage::Decision, "", decision(rest)),
+        "ACL" if let Some(what) = rest.strip_prefix("denied ") => {
+            (Stage::Refused, "ACL denied", denied(what)?)
+        }
         "ACL" => {
             let allowed = rest.starts_with("Allow");
-            let check = Check {
-                allowed: Some(allowed),
-                ..fields(rest, "ObjectType:", " Name:")?
-            };
-            (
-                Stage::Logged,
-                if allowed { "ACL Allow" } else { "ACL Deny" },
-                check,
-            )
+            let id = if allowed { "ACL Allow" } else { "ACL Deny" };
+            let check = fields(rest, Some(allowed), "ObjectType:", " Name:")?;
+            (Stage::Logged, id, check)
         }
-        "denies" => (
-            Stage::Refused,
-            "denies connection",
-            connection(word_after(rest, ", user "), word_after(rest, "host ")),
-        ),
+        "denies" => {
+            let check = connection(word_after(rest, ", user "), word_after(rest, "host "));
+            (Stage::Refused, "denies connection", check)
+        }
         "Client" => {
             is_over_quota = word_after(rest, "limit of ")? != "0";
             (Stage::Refused, "Client max", quota(rest)?)
         }
         _ => {
             let (id, reason) = rest.split_once(" closed by error: ")?;
-            let is_refusal = reason.starts_with("connection-forced: User connection denied");
-            (
-                Stage::Closed,
-                "connection denied",
-                is_refusal.then(|| connection(None, client_of(id)))?,
-            )
+            if !reason.starts_with("connection-forced: User connection denied") {
+                return None;
+            }
+            let check = connection(None, client_of(id));
+            (Stage::Closed, "connection denied", check)
         }
     };
     Some(Draft {
@@ -203,72 +171,62 @@ fn draft(message: &Message) -> Option<Draft> {
     })
 }
 
-fn fields(text: &str, type_key: &str, name_key: &str) -> Option<Check> {
-    Some(Check {
-        user: filled(word_after(text, "id:")),
-        name: word_after(text, name_key).map(str::to_owned),
-        ..Check::refused(
-            Some(word_after(text, "action:")?),
-            Some(word_after(text, type_key)?),
-        )
-    })
+/// A refusal of this action on this type of object.
+fn refused(user: Option<&str>, action: &str, object_type: &str, name: Option<&str>) -> Check {
+    Check {
+        user: filled(user),
+        name: name.map(str::to_owned),
+        ..Check::refused(Some(action), Some(object_type))
+    }
+}
+
+fn fields(text: &str, allowed: Option<bool>, type_key: &str, name_key: &str) -> Option<Check> {
+    let (user, name) = (word_after(text, "id:"), word_after(text, name_key));
+    let (action, object_type) = (word_after(text, "action:")?, word_after(text, type_key)?);
+    let check = refused(user, action, object_type, name);
+    Some(Check { allowed, ..check })
+}
+
+fn decision(text: &str) -> Check {
+    let word = text.trim_start_matches("is:").trim_start_matches("mode ");
+    Check {
+        allowed: Some(word.starts_with("allow")),
+        ..Check::default()
+    }
 }
 
 fn lookup(text: &str) -> Option<Check> {
-    let mut check = Check {
-        allowed: None,
-        ..fields(text, "objectType:", " name:")?
-    };
+    let mut check = fields(text, None, "objectType:", " name:")?;
     let rest = after(text, " with ")?;
-    if let Some(key) = rest.strip_prefix("routing key ") {
+    if let Some(rest) = rest.strip_prefix("routing key ") {
         // An empty key is followed at once by the date or the category of the next line.
-        let is_next_line = |word: &&str| {
-            word.starts_with('[')
-                || (word.len() == 10
-                    && word
-                        .split('-')
-                        .filter_map(|part| part.parse::<u16>().ok())
-                        .count()
-                        == 3)
-        };
-        check.set(
-            "routingkey",
-            key.split(' ')
-                .next()
-                .filter(|word| !is_next_line(word))
-                .or(Some("")),
-        );
+        let word = before(rest, " ");
+        let numbers = word.split('-').filter(|part| part.parse::<u16>().is_ok());
+        let is_next_line = word.starts_with('[') || (word.len() == 10 && numbers.count() == 3);
+        check.set("routingkey", Some(if is_next_line { "" } else { word }));
     } else {
-        let pairs = rest
-            .strip_prefix("params {")?
-            .split(" }")
-            .next()?
-            .split(' ');
-        pairs
-            .filter_map(|pair| pair.split_once('='))
-            .for_each(|(key, value)| check.set(key, Some(value)));
+        let pairs = before(rest.strip_prefix("params {")?, " }").split(' ');
+        for (key, value) in pairs.filter_map(|pair| pair.split_once('=')) {
+            check.set(key, Some(value));
+        }
     }
     Some(check)
 }
 
 fn publish(user: &str, target: &str) -> Option<Check> {
     let (exchange, key) = match target.split(' ').take(4).collect::<Vec<_>>()[..] {
-        ["with", "routing-key", key, ..] => ("".to_owned(), Some(key)),
-        [exchange, "with", "routing-key", key] => (exchange.to_owned(), Some(key)),
+        ["with", "routing-key", key, ..] => ("", key),
+        [exchange, "with", "routing-key", key] => (exchange, key),
         // A queue is reached through the nameless exchange, with its name as the key.
-        ["queue", queue, ..] => ("".to_owned(), Some(queue)),
+        ["queue", queue, ..] => ("", queue),
         // Without the broker's own words after it, this is a sentence of a mail.
         _ => return None,
     };
-    let mut check = Check {
-        user: filled(Some(user)),
-        name: Some(exchange),
-        implied_setting: (target.starts_with("queue ")
-            && !target.starts_with("queue with routing-key"))
-        .then_some(AMQP_1_0),
-        ..Check::refused(Some("publish"), Some("exchange"))
-    };
-    check.set("routingkey", key.map(last_word).as_deref());
+    let mut check = refused(Some(user), "publish", "exchange", Some(exchange));
+    if target.starts_with("queue ") && !target.starts_with("queue with routing-key") {
+        check.implied_setting = Some(AMQP_1_0);
+    }
+    check.set("routingkey", Some(&last_word(key)));
     Some(check)
 }
 
@@ -276,11 +234,7 @@ fn publish(user: &str, target: &str) -> Option<Check> {
 fn denied(text: &str) -> Option<Check> {
     let words: Vec<_> = text.split(' ').take(8).collect();
     if let [user, "creating", "a", "federation", ..] = words[..] {
-        return Some(Check {
-            user: filled(Some(user)),
-            name: Some(String::new()),
-            ..Check::refused(Some("create"), Some("link"))
-        });
+        return Some(refused(Some(user), "create", "link", Some("")));
     }
     let (what, rest) = words.split_at_checked(words.iter().position(|word| *word == "request")?)?;
     let (name, user) = match *rest {
@@ -312,20 +266,15 @@ fn connection(user: Option<&str>, address: Option<&str>) -> Check {
     Check {
         user: user.map(last_word),
         address: address.map(last_word),
-        name: Some(String::new()),
-        ..Check::refused(Some("create"), Some("connection"))
+        ..refused(None, "create", "connection", Some(""))
     }
 }
 
 /// The client's address in `qpid.BROKER:PORT-CLIENT:PORT`.
 fn client_of(id: &str) -> Option<&str> {
-    Some(
-        id.rsplit_once('-')?
-            .1
-            .rsplit_once(':')?
-            .0
-            .trim_matches(['[', ']']),
-    )
+    let (_, client) = id.rsplit_once('-')?;
+    let (address, _port) = client.rsplit_once(':')?;
+    Some(address.trim_matches(['[', ']']))
 }
 
 fn quota(text: &str) -> Option<Check> {
@@ -333,9 +282,8 @@ fn quota(text: &str) -> Option<Check> {
     let (first, second) = (quoted.next()?, quoted.next());
     Some(match text.starts_with("max queue") {
         true => Check {
-            user: filled(Some(first)),
             name: filled(second),
-            ..Check::refused(Some("create"), Some("queue"))
+            ..refused(Some(first), "create", "queue", None)
         },
         false => connection(second, client_of(first)),
     })

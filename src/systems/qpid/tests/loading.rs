@@ -3,27 +3,18 @@ use std::fmt::Write;
 use super::{acl, acl_with, decides};
 use crate::load::Options;
 use crate::load::testing::read;
-use crate::source::Kind;
+use crate::source::{Diagnostic, Kind};
 
 fn said(text: &str, kinds: &[Kind]) -> String {
     let policy = read(&[("a.acl", text)], &Options::default()).unwrap();
-    let mut all = String::new();
-    for found in policy
-        .diagnostics
-        .list
-        .iter()
-        .filter(|found| kinds.contains(&found.kind))
-    {
-        let (line, help) = (policy.sources.place(found.span).line, found.help.as_deref());
-        writeln!(
-            all,
-            "{line}: {}\n   {}",
-            found.message,
-            help.unwrap_or_default()
-        )
-        .unwrap();
-    }
-    all
+    let wanted = |found: &&Diagnostic| kinds.contains(&found.kind);
+    let show = |found: &Diagnostic| {
+        let line = policy.sources.place(found.span).line;
+        let help = found.help.as_deref().unwrap_or_default();
+        format!("{line}: {}\n   {help}\n", found.message)
+    };
+    let all = policy.diagnostics.list.iter();
+    all.filter(wanted).map(show).collect()
 }
 
 #[test]

@@ -7,46 +7,37 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{patterns, remarks};
+use super::remarks;
 use crate::broker::BuildError;
-use crate::model::{Addresses, Doubt, Pattern, Settings};
+use crate::model::{Addresses, Claim, Doubt, Field, Pattern, Settings, Test};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::qpid::Property;
+use crate::systems::qpid::connections::Hosts;
+use crate::systems::qpid::facts::{Unresolved, Unsettled};
+use crate::systems::qpid::patterns;
 
 const LOOPBACK: [IpAddr; 2] = [
     IpAddr::V4(Ipv4Addr::LOCALHOST),
     IpAddr::V6(Ipv6Addr::LOCALHOST),
 ];
 
-#[derive(Clone, Debug)]
-pub(crate) enum Hosts {
-    All,
-    Ranges(Vec<RangeInclusive<IpAddr>>),
-    /// A name or a placeholder whose addresses nobody gave.
-    Unknown(Arc<Doubt>),
-}
-
-impl Hosts {
-    pub(super) fn pattern(&self, spelling: &str) -> Option<Pattern> {
-        let Self::Ranges(ranges) = self else {
-            return None;
-        };
-        let blocks =
-            |range: &RangeInclusive<_>| Addresses::blocks_between(*range.start(), *range.end());
-        Some(Pattern::Address(Arc::new(Addresses {
-            spelling: spelling.into(),
-            blocks: ranges.iter().flat_map(blocks).collect(),
-        })))
-    }
+pub(super) fn test(spelling: &str, ranges: &[RangeInclusive<IpAddr>]) -> Test {
+    let blocks =
+        |range: &RangeInclusive<_>| Addresses::blocks_between(*range.start(), *range.end());
+    let addresses = Addresses {
+        spelling: spelling.into(),
+        blocks: ranges.iter().flat_map(blocks).collect(),
+    };
+    (Field::Host, Pattern::Address(addresses.into()))
 }
 
 /// One side of the comma.
 enum Part {
     Addresses(Vec<IpAddr>),
-    /// With the flag that would settle it.
-    Unknown(String),
+    Unknown(Unresolved),
 }
 
+#[derive(Default)]
 pub(super) struct Resolver {
     /// By name in lower case.
     given: BTreeMap<String, Vec<IpAddr>>,
@@ -56,20 +47,18 @@ pub(super) struct Resolver {
 
 impl Resolver {
     pub fn new(settings: &Settings) -> Result<Self, BuildError> {
-        let mut given = BTreeMap::from([("localhost".to_owned(), LOOPBACK.to_vec())]);
+        let mut resolver = Self::default();
+        resolver.given.insert("localhost".into(), LOOPBACK.into());
         for (name, list) in settings.with_prefix("host.") {
-            let parse = |item: &str| {
-                unbracketed(item.trim()).parse().map_err(|_| {
-                    BuildError::Other(format!("`{item}` in `host.{name}` is not an IP address"))
-                })
+            let parse = |text: &str| {
+                let message = format!("`{text}` in `host.{name}` is not an IP address");
+                let address = unbracketed(text.trim()).parse();
+                address.or(Err(BuildError::Other(message)))
             };
             let addresses = list.split(',').map(parse).collect::<Result<_, _>>()?;
-            given.insert(name.to_ascii_lowercase(), addresses);
+            resolver.given.insert(name.to_ascii_lowercase(), addresses);
         }
-        Ok(Self {
-            given,
-            doubts: HashMap::default(),
-        })
+        Ok(resolver)
     }
 
     pub fn read(
@@ -92,11 +81,11 @@ impl Resolver {
             }
         };
         let ranges = match (self.part(first, span)?, self.part(last, span)?) {
-            (Part::Unknown(flag), _) | (_, Part::Unknown(flag)) => {
-                return Ok(self.unknown(host, &flag, found));
+            (Part::Unknown(why), _) | (_, Part::Unknown(why)) => {
+                return Ok(self.unknown(host, why, found));
             }
             (Part::Addresses(all), _) if unbracketed(first) == unbracketed(last) => {
-                all.into_iter().map(|one| one..=one).collect()
+                all.into_iter().map(|address| address..=address).collect()
             }
             (Part::Addresses(low), Part::Addresses(high)) => match (&*low, &*high) {
                 ([low], [high]) if low.is_ipv4() != high.is_ipv4() => {
@@ -114,9 +103,8 @@ impl Resolver {
                 }
             },
         };
-        found
-            .list
-            .extend(remarks::misread_host(host, &parts, &ranges));
+        let remark = remarks::misread_host(host, &parts, &ranges);
+        found.list.extend(remark);
         Ok(Hosts::Ranges(ranges))
     }
 
@@ -132,42 +120,36 @@ impl Resolver {
             return Ok(Part::Addresses(addresses.clone()));
         }
         if let Some(name) = placeholder(text) {
-            return Ok(Part::Unknown(format!("--var {name}=...")));
+            return Ok(Part::Unknown(Unresolved::Placeholder(name.into())));
         }
         let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
         let is_name = text.chars().all(in_name) && text.contains(char::is_alphabetic);
         if is_name && !text.eq_ignore_ascii_case("all") {
-            return Ok(Part::Unknown(format!("--set host.{text}=ADDRESS")));
+            return Ok(Part::Unknown(Unresolved::HostName(text.into())));
         }
         let message = format!("`{written}` is no address or host name");
-        Err(
-            Diagnostic::wrong(span, message).help(match range_meant(text) {
-                Some((low, high)) => format!("write the range as `host={low},{high}`"),
-                None if is_name => "every host is `host=all`, in lower case and alone".to_owned(),
-                None => {
-                    "write an address without a port, a range as `LOW,HIGH`, or `all`".to_owned()
-                }
-            }),
-        )
+        let help = match range_meant(text) {
+            Some((low, high)) => &format!("write the range as `host={low},{high}`"),
+            None if is_name => "every host is `host=all`, in lower case and alone",
+            None => "write an address without a port, a range as `LOW,HIGH`, or `all`",
+        };
+        Err(Diagnostic::wrong(span, message).help(help))
     }
 
-    fn unknown(&mut self, host: &Property<'_>, flag: &str, found: &mut Diagnostics) -> Hosts {
-        let remedy = format!("give `{flag}`");
-        let message = format!("the addresses of `{}` are not known", host.value);
-        found.push(Diagnostic::new(Kind::NotKnowable, host.span, message).help(&remedy));
-        let doubt = self.doubts.entry(host.value.to_owned()).or_insert_with(|| {
-            let whether = format!("`{}` covers the client's address", host.value);
-            Arc::new(Doubt::new(whether, remedy, Some(host.span)))
-        });
+    fn unknown(&mut self, host: &Property<'_>, why: Unresolved, found: &mut Diagnostics) -> Hosts {
+        let Property { value, span, .. } = *host;
+        let claim = Unsettled::Covers(value.into(), why);
+        let message = format!("the addresses of `{value}` are not known");
+        found.push(Diagnostic::new(Kind::NotKnowable, span, message).help(claim.remedy()));
+        let doubt = self.doubts.entry(value.to_owned());
+        let doubt = doubt.or_insert_with(|| Doubt::that(claim, Some(span)).into());
         Hosts::Unknown(Arc::clone(doubt))
     }
 }
 
 fn unbracketed(text: &str) -> &str {
-    let inside = text
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
-    inside.unwrap_or(text)
+    let rest = text.strip_prefix('[');
+    rest.and_then(|rest| rest.strip_suffix(']')).unwrap_or(text)
 }
 
 /// The name of the first placeholder that `--var` left unfilled.
@@ -194,13 +176,16 @@ fn inet_aton(text: &str) -> Option<Ipv4Addr> {
             None if part.starts_with('0') => (part, 8),
             None => (part, 10),
         };
-        u32::from_str_radix(digits, radix)
-            .ok()
-            .filter(|_| !digits.starts_with('+'))
+        match digits.starts_with('+') {
+            true => None,
+            false => u32::from_str_radix(digits, radix).ok(),
+        }
     };
-    let numbers: Vec<u32> = text.split('.').map(number).collect::<Option<_>>()?;
-    let (&last, leading) = numbers.split_last().filter(|_| numbers.len() <= 4)?;
-    let mut bits = Some(last).filter(|last| *last <= u32::MAX >> (8 * leading.len()))?;
+    let mut leading: Vec<u32> = text.split('.').map(number).collect::<Option<_>>()?;
+    let mut bits = leading.pop()?;
+    if leading.len() > 3 || bits > u32::MAX >> (8 * leading.len()) {
+        return None;
+    }
     for (&byte, shift) in leading.iter().zip([24, 16, 8]) {
         bits |= u32::from(u8::try_from(byte).ok()?) << shift;
     }

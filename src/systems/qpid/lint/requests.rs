@@ -1,19 +1,33 @@
-//! A plain request that a rule is about, for findings to show.
+//! The requests with which the lint rules prove their findings.
 
-use super::lookup::{self, Lookup};
-use super::patterns::{self, REWRITTEN_KEY, ROUTING_KEY};
-use crate::model::{Atom, Field, Pattern, Request, Test};
+use std::net::IpAddr;
 
-/// Stands for a user whom no rule names.
-pub(crate) const SOMEONE: &str = "someone@QPID";
+use crate::broker::lint::{Context, Witness};
+use crate::model::{Atom, Decision, Field, Pattern, Request, Test};
+use crate::source::Span;
+use crate::systems::qpid::SOMEONE;
+use crate::systems::qpid::lookup::{self, Lookup};
+use crate::systems::qpid::patterns::{self, REWRITTEN_KEY};
+
+/// The rule that leads the request `to` this decision, if one does, with the witness.
+pub(super) fn ruled(context: &Context, request: Request, to: Decision) -> Option<(Span, Witness)> {
+    let witness = context.witness(request, to)?;
+    Some((witness.outcome().rule?, witness))
+}
+
+pub(super) fn connection(user: &str, host: IpAddr) -> Request {
+    Request::new(user, "create", "connection", "").host(host)
+}
+
+/// The users whom the tests name, in person or by a group.
+pub(super) fn users_of(tests: &[Test]) -> impl Iterator<Item = &str> {
+    let subjects = tests.iter().filter(|(field, _)| *field == Field::User);
+    subjects.flat_map(|(_, subject)| subject.listed())
+}
 
 /// A user whom the tests admit.
-pub(crate) fn user_of(tests: &[Test]) -> &str {
-    match tests.iter().find(|(field, _)| *field == Field::User) {
-        Some((_, Pattern::Exact(user))) => user,
-        Some((_, Pattern::Member(group))) => group.members.first().map_or(SOMEONE, |user| user),
-        _ => SOMEONE,
-    }
+pub(super) fn user_of(tests: &[Test]) -> &str {
+    users_of(tests).next().unwrap_or(SOMEONE)
 }
 
 fn text_for(pattern: &Pattern, user: &str) -> String {
@@ -32,7 +46,7 @@ fn text_for(pattern: &Pattern, user: &str) -> String {
 }
 
 /// A request that passes the tests, unless no request does, with all that the broker would present.
-pub(crate) fn request_for(lookup: &Lookup, tests: &[Test]) -> Request {
+pub(super) fn request_for(lookup: &Lookup, tests: &[Test]) -> Request {
     let user = user_of(tests);
     let name = if lookup.has_name() { "any" } else { "" };
     let mut request = Request::new(user, lookup.action, lookup.object, name);
@@ -41,7 +55,7 @@ pub(crate) fn request_for(lookup: &Lookup, tests: &[Test]) -> Request {
             Field::Name => request.name = text_for(pattern, user).into(),
             REWRITTEN_KEY => {
                 let key = text_for(&patterns::as_intended(pattern), user);
-                request.set_prop(ROUTING_KEY.label(), &key);
+                request.set_prop("routingkey", &key);
             }
             Field::Property(key) if lookup::is_flag(key) => {
                 let is_true = pattern.prefix().starts_with('t');
@@ -56,9 +70,8 @@ pub(crate) fn request_for(lookup: &Lookup, tests: &[Test]) -> Request {
             _ => {}
         }
     }
-    let always = lookup.forms.first().copied().unwrap_or_default();
-    for &key in always {
-        let has_default = lookup::is_number(key) || super::question::fixed_default(key).is_some();
+    for &key in lookup.forms.first().copied().into_iter().flatten() {
+        let has_default = lookup::is_number(key) || lookup::fixed_default(key).is_some();
         if !has_default && request.prop(key).is_none() {
             request.set_prop(key, if key == "type" { "topic" } else { "any" });
         }
