@@ -44,7 +44,8 @@ impl Error {
         self.kind
     }
 
-    /// The statement at fault, for [`ErrorKind::Refused`] and [`ErrorKind::Unsupported`].
+    /// The line at fault, if one is: a statement of the rules, or a line of `authz.toml` or of a
+    /// file of members.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_ref()
     }
@@ -64,9 +65,19 @@ impl Error {
             LoadError::Build(BuildError::SeveralQueueManagers(_)) => {
                 ErrorKind::SeveralQueueManagers
             }
-            LoadError::Build(BuildError::Other(_)) | LoadError::Usage(_) => ErrorKind::Usage,
+            LoadError::Build(BuildError::Other(_))
+            | LoadError::Usage(_)
+            | LoadError::Malformed { .. } => ErrorKind::Usage,
         };
-        Self::new(kind, error.to_string())
+        let message = error.to_string();
+        match error {
+            LoadError::Malformed { place, .. } => Self {
+                kind,
+                place: Some(place),
+                message,
+            },
+            _ => Self::new(kind, message),
+        }
     }
 
     fn of_statement(sources: &Sources, fatal: &Diagnostic) -> Self {

@@ -277,6 +277,18 @@ fn a_fault_of_no_single_statement_has_a_kind_and_no_place() {
 }
 
 #[test]
+fn a_malformed_line_of_members_has_its_place() {
+    let members = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&members, "apps:x:500:alice\n\n???\n").unwrap();
+    let loader = Loader::new().text("a.sh", GRANT).members(members.path());
+    let error = loader.load().unwrap_err();
+    assert_eq!(
+        (error.kind(), error.place().unwrap().line),
+        (ErrorKind::Usage, 3)
+    );
+}
+
+#[test]
 fn a_word_that_the_system_lacks_is_a_fault_of_the_request() {
     let policy = Loader::new().text("a.sh", GRANT).load().unwrap();
     let request = Request::new("ann", "consume", "queue", "PAY");

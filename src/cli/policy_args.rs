@@ -170,10 +170,12 @@ fn dialect() -> impl TypedValueParser<Value = Reading> {
 }
 
 fn connection_model() -> impl TypedValueParser<Value = ConnectionModel> {
-    PossibleValuesParser::new(["auto", "classic", "phased"]).map(|name| match name.as_str() {
-        "classic" => ConnectionModel::Classic,
-        "phased" => ConnectionModel::Phased,
-        _ => ConnectionModel::Auto,
+    let names = PossibleValuesParser::new(ConnectionModel::ALL.map(ConnectionModel::name));
+    names.try_map(|name| {
+        ConnectionModel::ALL
+            .into_iter()
+            .find(|model| model.name() == name)
+            .ok_or("unknown model")
     })
 }
 

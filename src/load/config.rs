@@ -15,7 +15,7 @@ use toml::Spanned;
 use policy_table::PolicyTable;
 
 use super::{LoadError, Options, files};
-use crate::source::{SourceFile, closest};
+use crate::source::{Place, SourceFile, closest};
 
 pub(crate) const FILE_NAME: &str = "authz.toml";
 const VERSION: i64 = 1;
@@ -205,6 +205,12 @@ fn with_suggestion(message: &str) -> String {
 }
 
 fn fault(source: &SourceFile, offset: usize, message: &str) -> LoadError {
-    let (file, line) = (&source.name, source.line_of(offset));
-    LoadError::Usage(format!("{file}:{line}: {message}"))
+    let place = Place {
+        file: source.name.clone(),
+        line: source.line_of(offset),
+    };
+    LoadError::Malformed {
+        place,
+        message: message.to_owned(),
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::LoadError;
 use super::cells::{self, Cells};
 use crate::model::{Members, Name};
+use crate::source::Place;
 
 const USER_TITLES: [&str; 8] = [
     "user",
@@ -20,8 +22,8 @@ const GROUP_TITLES: [&str; 4] = ["group", "groups", "groupname", "memberof"];
 const TITLE_LINES: usize = 20;
 const FORMS: &str = "expected a line of `/etc/group`, the output of `id`, or `user,group`";
 
-/// Adds the memberships that `text` states. An error names the file and the line.
-pub(crate) fn parse(name: &str, text: &str, members: &mut Members) -> Result<(), String> {
+/// Adds the memberships that `text` states.
+pub(crate) fn parse(name: &str, text: &str, members: &mut Members) -> Result<(), LoadError> {
     let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
     let mut lines = lines.filter(|(line, _)| {
         let line = line.trim();
@@ -39,10 +41,18 @@ pub(crate) fn parse(name: &str, text: &str, members: &mut Members) -> Result<(),
                 Some(table) => table.row(line, members),
                 None => listing.line(line.trim(), members),
             })
-            .map_err(|message| format!("{name}:{number}: {message}"))?;
+            .map_err(|message| LoadError::Malformed {
+                place: Place {
+                    file: name.to_owned(),
+                    line: number,
+                },
+                message,
+            })?;
     }
     if is_empty {
-        return Err(format!("{name}: this names no member; {FORMS}"));
+        return Err(LoadError::Usage(format!(
+            "{name}: this names no member; {FORMS}"
+        )));
     }
     listing.add_primary_groups(members);
     Ok(())
@@ -205,7 +215,7 @@ mod tests {
 
     fn read(text: &str) -> Result<String, String> {
         let mut members = Members::default();
-        parse("m", text, &mut members)?;
+        parse("m", text, &mut members).map_err(|error| error.to_string())?;
         let users = members.iter().map(|(user, groups)| {
             let groups: Vec<_> = groups.iter().map(Name::as_str).collect();
             format!("{user}={}", groups.join("+"))

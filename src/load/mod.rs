@@ -3,12 +3,10 @@
 mod cells;
 pub(crate) mod config;
 pub(crate) mod files;
-
 mod lines;
 pub(crate) mod logs;
 pub(crate) mod members;
 mod options;
-
 mod policy;
 pub(crate) mod requests;
 #[cfg(test)]
@@ -19,6 +17,7 @@ pub(crate) use options::{Options, dialect, encoding};
 pub(crate) use policy::{assemble, named_file, read, read_with};
 
 use crate::broker::BuildError;
+use crate::source::Place;
 
 /// Why there is no policy at all. Faults in single statements are diagnostics instead.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +29,9 @@ pub(crate) enum LoadError {
          `--dialect` (`--dialect paste` for a mail)"
     )]
     UnknownLanguage(String),
+    /// In `authz.toml` or a file of members.
+    #[error("{place}: {message}")]
+    Malformed { place: Place, message: String },
     #[error(transparent)]
     Build(#[from] BuildError),
     #[error("{0}")]

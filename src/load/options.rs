@@ -49,8 +49,7 @@ impl Options {
         let mut members = Members::default();
         for path in &self.members {
             let file = files::read(path, self.encoding)?;
-            super::members::parse(&file.name, &file.text, &mut members)
-                .map_err(LoadError::Usage)?;
+            super::members::parse(&file.name, &file.text, &mut members)?;
         }
         let set = self
             .set

@@ -18,6 +18,19 @@ pub enum ConnectionModel {
     Phased,
 }
 
+impl ConnectionModel {
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Classic, Self::Phased];
+
+    /// As the flag and `authz.toml` spell it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Classic => "classic",
+            Self::Phased => "phased",
+        }
+    }
+}
+
 /// A key of `--set`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setting {

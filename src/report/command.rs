@@ -49,11 +49,8 @@ impl Words {
 
     fn policy(&mut self, options: &Options) {
         let pair = |(key, value)| format!("{key}={value}");
-        let model = match options.connection_model {
-            ConnectionModel::Auto => None,
-            ConnectionModel::Classic => Some("classic"),
-            ConnectionModel::Phased => Some("phased"),
-        };
+        let model = options.connection_model;
+        let model = (model != ConnectionModel::default()).then(|| model.name());
         self.flag("-f", options.files.iter().map(|path| path.display()));
         self.flag(
             "--members",
