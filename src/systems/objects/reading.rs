@@ -60,7 +60,7 @@ pub(crate) fn each_command(
 /// Fills MQ's own insert for the name of the queue manager.
 fn with_qmgr_name<'t>(text: &'t Mapped, qmgr: Option<&str>) -> Cow<'t, Mapped> {
     const INSERT: &str = "+QMNAME+";
-    let Some(qmgr) = qmgr.filter(|_| text.as_str().contains(INSERT)) else {
+    let (Some(qmgr), true) = (qmgr, text.as_str().contains(INSERT)) else {
         return Cow::Borrowed(text);
     };
     let mut filled = Mapped::default();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{Atom, Field, Group, Name, Pattern, Value};
+use crate::model::{Atom, Field, Group, Name, Pattern, Request, Value};
 
 /// A byte in EBCDIC's order: punctuation, lower case, upper case, digits.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
@@ -66,4 +66,15 @@ pub(super) fn specimens(pattern: &Pattern) -> Vec<Name> {
 pub(super) fn is_plain_operand(text: &str) -> bool {
     text.chars()
         .all(|c| c.is_ascii_graphic() && !"();,'".contains(c))
+}
+
+/// Whether each id of the asker can stand in a command. A UID string may hold blanks.
+pub(super) fn has_plain_ids(asker: &Request) -> bool {
+    asker.ids().all(|id| is_plain_operand(&id.replace(' ', "")))
+}
+
+/// `MQQ` of `RMQQ`: ACF2's messages put the storage class before the type code.
+pub(super) fn type_code(written: &str) -> &str {
+    let code = written.strip_prefix('R');
+    code.filter(|code| code.len() == 3).unwrap_or(written)
 }

@@ -2,6 +2,7 @@
 
 use super::checks::{Check, Subject};
 use super::classes::Protects;
+use super::names::has_plain_ids;
 use super::{Zos, is_plain_operand, resource_name};
 use crate::model::{Name, Related, Request, Run};
 use crate::systems::objects::resolve::{OBJECT, Operation};
@@ -165,8 +166,6 @@ pub(super) fn confirmation(zos: &Zos, request: &Request) -> Option<String> {
             );
         }
     }
-    let is_safe = request
-        .ids()
-        .all(|id| is_plain_operand(&id.replace(' ', "")));
-    (is_safe && !commands.is_empty()).then(|| commands.join("\n"))
+
+    (has_plain_ids(request) && !commands.is_empty()).then(|| commands.join("\n"))
 }

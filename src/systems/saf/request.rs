@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Zos;
 use super::checks::{ALTERNATE_USER, FAMILIES};
 use super::manager::{Ask, Level, Purpose};
+use super::names::type_code;
 use super::site::Naming;
 use crate::model::{Name, Request, RequestError};
 use crate::systems::objects::resolve::OBJECT;
@@ -85,13 +86,10 @@ fn resource(zos: &Zos, request: &mut Cow<'_, Request>) -> Result<&'static str, R
         request.to_mut().props.retain(|(key, _)| key != "class");
         request.to_mut().set_prop(key, &space);
     }
-    if let Some(code) = request
-        .prop("type")
-        .and_then(|code| code.strip_prefix('R'))
-        .filter(|code| code.len() == 3)
+    if let Some(written) = request.prop("type")
+        && type_code(written) != written
     {
-        // ACF2's messages put the class letter before the type code.
-        let code = Name::from(code);
+        let code = Name::from(type_code(written));
         request.to_mut().set_prop("type", &code);
     }
     if request.name.is_empty() {

@@ -7,7 +7,7 @@ use super::manager::Manager;
 use super::site::Site;
 use crate::broker::BuildError;
 use crate::model::{Name, Settings};
-use crate::source::{Diagnostic, Diagnostics, Sources, Span};
+use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::zos::messages::SwitchMessage;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -125,15 +125,6 @@ impl fmt::Display for Off {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (title, cause) = (self.switch.title(), &self.cause);
         write!(f, "{title} security is switched off, because {cause}")
-    }
-}
-
-impl Off {
-    pub fn reason(&self, sources: &Sources) -> String {
-        match self.origin {
-            Some(origin) => format!("{self} ({})", sources.place(origin)),
-            None => format!("{self} (`--set zos.switches`)"),
-        }
     }
 }
 

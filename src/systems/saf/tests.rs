@@ -197,8 +197,8 @@ fn hold_to_brute_force(name: &str, head: &str, kept: &[String], changed: [Vec<St
         qmgr: Some("MQP1".into()),
         ..Options::default()
     };
-    let [old, new] = changed.map(|own| {
-        let text = format!("{head}{}{}", kept.concat(), own.concat());
+    let [old, new] = changed.map(|side| {
+        let text = format!("{head}{}{}", kept.concat(), side.concat());
         read(&[(name, &text), ("a.mqsc", objects)], &options).unwrap()
     });
     agree_with_brute_force(&old, &new);

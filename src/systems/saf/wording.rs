@@ -39,7 +39,10 @@ impl Tell for Fact<'_> {
             Self::NeverChecked => to.reason(|_| "MQ for z/OS makes no check for this".to_owned()),
             Self::SwitchedOff(off) => {
                 to.record(|| switch_step(off.switch, off));
-                to.reason(|all| format!("no check is made: {}", off.reason(all)));
+                to.reason(|all| match off.origin {
+                    Some(origin) => format!("no check is made: {off} ({})", all.place(origin)),
+                    None => format!("no check is made: {off} (`--set zos.switches`)"),
+                });
             }
             Self::Skipped(switch, off) => to.record(|| switch_step(switch, off)),
             Self::SwitchedOn(switch, None) => to.assume(|_| {

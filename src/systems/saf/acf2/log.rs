@@ -3,6 +3,7 @@
 use crate::broker::log::fields::{after, filled, unquoted, word_after};
 use crate::broker::log::splitter::{Mark, Message, Splitter};
 use crate::broker::log::{Check, Format, Reader, Record};
+use crate::systems::saf::names::type_code;
 
 pub(in crate::systems::saf) const LOG: Format = Format {
     writer: "ACF2",
@@ -61,12 +62,6 @@ impl Reader for Log {
 fn mark(_: &str, rest: &str) -> Option<Mark> {
     rest.starts_with("ACCESS TO RESOURCE ")
         .then_some(Mark::Text)
-}
-
-/// `MQQ` of `RMQQ`, whose first letter is the storage class.
-fn type_code(written: &str) -> &str {
-    let code = written.strip_prefix('R');
-    code.filter(|code| code.len() == 3).unwrap_or(written)
 }
 
 fn violation(message: &Message) -> Option<Record> {

@@ -7,7 +7,7 @@ use super::Zos;
 use super::cards::last_file;
 use super::checks::{Check, Tail, resource_name};
 use super::manager::{Answer, Ask};
-use super::names::{is_plain_operand, split_first};
+use super::names::{has_plain_ids, is_plain_operand, split_first};
 use super::request::RESOURCE;
 use crate::broker::fix::{Candidate, Edit, Fixes, Goal, NoFix};
 use crate::model::{Decision, Name, Run};
@@ -107,8 +107,7 @@ impl Fixer<'_> {
 
     /// The ways to turn one answer, the likeliest first.
     fn change(&self, ask: &Ask<'_>) -> Result<Vec<Candidate>, NoFix> {
-        let mut ids = self.goal.request.ids();
-        let ids_are_plain = ids.all(|id| is_plain_operand(&id.replace(' ', "")));
+        let ids_are_plain = has_plain_ids(self.goal.request);
         if !(ids_are_plain && is_plain_operand(ask.resource) && is_plain_operand(ask.space)) {
             let why = "a name holds a character that no rule can carry";
             return Err(NoFix(why.to_owned()));
