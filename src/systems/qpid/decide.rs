@@ -12,9 +12,10 @@ pub(super) fn decide(qpid: &Qpid, request: &Request, run: &mut Run<'_>) -> Verdi
     if run.wants_reason() {
         explain::asker(&qpid.groups, request, run);
     }
-    let mut verdict = by_rules(qpid, request, run);
+    let filed = qpid.rules.of(request);
+    let mut verdict = by_rules(qpid, filed, request, run);
     if verdict.allow
-        && let Some(quotas) = quotas_for(qpid, request)
+        && let Some(quotas) = quotas_for(qpid, filed)
         && let Some(allowance) = quotas.of(request)
     {
         run.tell(Fact::Quota(request, quotas.kind, allowance));
@@ -25,17 +26,23 @@ pub(super) fn decide(qpid: &Qpid, request: &Request, run: &mut Run<'_>) -> Verdi
     verdict
 }
 
-pub(super) fn quotas_for<'a>(qpid: &'a Qpid, request: &Request) -> Option<&'a Quotas> {
-    match (&*request.action, &*request.object_type) {
-        ("create", "connection") => Some(&qpid.connection_quotas),
-        ("create", "queue") => Some(&qpid.queue_quotas),
-        _ => None,
+/// Here and below, `filed` holds the rules for the request, and is `None` for a connection.
+pub(super) fn quotas_for<'a>(qpid: &'a Qpid, filed: Option<&Filed>) -> Option<&'a Quotas> {
+    match filed {
+        None => Some(&qpid.connection_quotas),
+        Some(filed) if filed.lookup.is("create", "queue") => Some(&qpid.queue_quotas),
+        Some(_) => None,
     }
 }
 
 /// For all but a connection, the first rule that matches decides, and else the mode.
-pub(super) fn by_rules(qpid: &Qpid, request: &Request, run: &mut Run<'_>) -> Verdict {
-    let Some(filed) = qpid.rules.of(request) else {
+pub(super) fn by_rules(
+    qpid: &Qpid,
+    filed: Option<&Filed>,
+    request: &Request,
+    run: &mut Run<'_>,
+) -> Verdict {
+    let Some(filed) = filed else {
         return connect(&qpid.connections, request, run);
     };
     let mode = qpid.rules.mode;

@@ -43,8 +43,10 @@ impl<'a> Question<'a> {
 
     /// What the request gives, or else the default.
     pub fn text(&self, property: &str) -> Option<&'a str> {
-        let given = self.request.prop(property);
-        given.or_else(|| self.default_of(property))
+        match self.request.prop(property) {
+            None => self.default_of(property),
+            given => given,
+        }
     }
 
     /// A number of the request. The inner `None` is text that is no number.

@@ -11,7 +11,7 @@ use super::lookup::{self, Form, LOOKUPS, Lookup, POLICY_TYPES};
 use super::patterns::{self, KEY_WILDCARDS, NAME_WILDCARDS, REWRITTEN_KEY, ROUTING_KEY};
 use super::quotas::Quotas;
 use super::rules::{Bound, Effect, Filed, Limit};
-use super::{Qpid, SOMEONE};
+use super::{Qpid, SOMEONE, decide};
 use crate::model::{
     Dimension, Domain, Field, Pattern, Region, Request, Row, Shape, Test, Value, Wildcards,
 };
@@ -112,11 +112,18 @@ fn leave_out_defaults(request: &mut Request) {
 
 pub(super) fn regions<'a>(qpid: &'a Qpid, shape: &Shape) -> Vec<Region<'a>> {
     let filed_under = |action: &&str| qpid.rules.filed_under(action, shape.object_type);
-    let Some(filed) = shape.actions.iter().find_map(filed_under) else {
-        let mut regions = of_connections(&qpid.connections);
-        regions.extend(of_quotas(&qpid.connection_quotas));
-        return regions;
+    let filed = shape.actions.iter().find_map(filed_under);
+    let mut regions = match filed {
+        Some(filed) => of_lookup(qpid, filed, shape),
+        None => of_connections(&qpid.connections),
     };
+    if let Some(quotas) = decide::quotas_for(qpid, filed) {
+        regions.extend(of_quotas(quotas));
+    }
+    regions
+}
+
+fn of_lookup<'a>(qpid: &Qpid, filed: &'a Filed, shape: &Shape) -> Vec<Region<'a>> {
     let (mode, is_amqp_1_0) = (qpid.rules.mode, qpid.options.is_amqp_1_0);
     let of_mode = |tests| Region::new(tests, ("mode", mode.permission), mode.origin);
     if filed.lookup.action == "publish" && !qpid.rules.checks_publishing {
@@ -124,15 +131,6 @@ pub(super) fn regions<'a>(qpid: &'a Qpid, shape: &Shape) -> Vec<Region<'a>> {
         let unchecked = Region::new(Vec::new(), "unchecked", None);
         return to_queue.into_iter().chain([unchecked]).collect();
     }
-    let mut regions = of_rules(filed, shape, is_amqp_1_0);
-    regions.push(of_mode(Vec::new()));
-    if filed.lookup.is("create", "queue") {
-        regions.extend(of_quotas(&qpid.queue_quotas));
-    }
-    regions
-}
-
-fn of_rules<'a>(filed: &'a Filed, shape: &Shape, is_amqp_1_0: bool) -> Vec<Region<'a>> {
     let is_bare = filed.lookup.may_be_bare() && !shape.secondary;
     let (mut regions, mut of_limits) = (Vec::new(), Vec::new());
     for row in filed.table.rows() {
@@ -151,6 +149,7 @@ fn of_rules<'a>(filed: &'a Filed, shape: &Shape, is_amqp_1_0: bool) -> Vec<Regio
         regions.push(region.approximate_if(approximate));
     }
     regions.append(&mut of_limits);
+    regions.push(of_mode(Vec::new()));
     regions
 }
 

@@ -6,6 +6,7 @@ mod tests;
 
 use super::connections::{HostRule, Hosts, admits};
 use super::question::Question;
+use super::quotas::Quotas;
 use super::rules::Filed;
 use super::{Qpid, decide};
 use crate::broker::fix::{Candidate, Edit, Fixes, Goal, NoFix};
@@ -20,14 +21,15 @@ impl Fixes for Qpid {
             subject: spelling::subject(&self.groups, goal.request)?,
             allows: goal.wanted == Decision::Allow,
         };
-        let by_rules = match self.rules.of(goal.request) {
+        let filed = self.rules.of(goal.request);
+        let by_rules = match filed {
             Some(filed) => fixer.ordinary(filed),
             None => fixer.connection(),
         };
-        let Some(quota) = fixer.quota() else {
+        let Some(quota) = decide::quotas_for(self, filed).and_then(|all| fixer.quota(all)) else {
             return by_rules;
         };
-        if decide::by_rules(self, goal.request, &mut Run::quiet()).allow {
+        if decide::by_rules(self, filed, goal.request, &mut Run::quiet()).allow {
             return Ok(vec![quota]);
         }
         let with_quota = |candidate: Candidate| candidate.and(quota.clone());
@@ -181,8 +183,7 @@ impl Fixer<'_> {
     }
 
     /// A quota for a user who has none, as small as any that the file gives.
-    fn quota(&self) -> Option<Candidate> {
-        let quotas = decide::quotas_for(self.qpid, self.goal.request)?;
+    fn quota(&self, quotas: &Quotas) -> Option<Candidate> {
         if !self.allows || quotas.of(self.goal.request)?.amount > 0 {
             return None;
         }

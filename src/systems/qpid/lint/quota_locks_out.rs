@@ -28,7 +28,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(qpid) = whole(context) else { return };
     let connect = connection(SOMEONE, Ipv4Addr::LOCALHOST.into());
     for request in [connect, Request::new(SOMEONE, "create", "queue", "any")] {
-        if let Some(quotas) = decide::quotas_for(qpid, &request)
+        if let Some(quotas) = decide::quotas_for(qpid, qpid.rules.of(&request))
             && quotas.for_all.is_none()
             && let Some(first) = quotas.named.rows().last().and_then(|row| row.origin)
         {

@@ -29,10 +29,11 @@ pub(super) struct Filing {
     rules: Rules,
 }
 
-fn can_match(rule: &Rule<'_>, lookup: &Lookup) -> bool {
+/// Tells the lookups that the rule can match.
+fn can_match(rule: &Rule<'_>) -> impl Fn(&Lookup) -> bool {
     let (action, object) = target(rule);
     let keys = rule.properties.iter().map(|property| property.key);
-    lookup.is_named_by(action, object) && lookup.fits(keys)
+    move |lookup| lookup.is_named_by(action, object) && lookup.fits(keys.clone())
 }
 
 /// Whether the broker drops the rule before it looks at anything else.
@@ -41,7 +42,7 @@ pub(super) fn is_dropped(rule: &Rule<'_>) -> bool {
     match target(rule) {
         ("all", _) | (_, "all") => false,
         ("create", "connection") => rule.properties.iter().any(is_foreign),
-        _ => !LOOKUPS.iter().any(|lookup| can_match(rule, lookup)),
+        _ => !LOOKUPS.iter().any(can_match(rule)),
     }
 }
 
@@ -92,9 +93,9 @@ impl Filing {
     }
 
     fn file(&mut self, rule: &Rule<'_>, subject: Option<Pattern>, found: &mut Diagnostics) {
-        let all = LOOKUPS.iter().zip(&mut self.rows);
+        let (all, is_home) = (LOOKUPS.iter().zip(&mut self.rows), can_match(rule));
         let homes: SmallVec<[_; LOOKUPS.len()]> =
-            all.filter(|(lookup, _)| can_match(rule, lookup)).collect();
+            all.filter(|(lookup, _)| is_home(lookup)).collect();
         if homes.is_empty() {
             drop(homes);
             self.ignore(rule, subject, found);
