@@ -22,7 +22,12 @@ pub(super) fn first_word(line: &str) -> &str {
 
 /// The text up to the first of `ends`, or all of it.
 pub(super) fn before_any<'a>(text: &'a str, ends: &[char]) -> &'a str {
-    text.split_once(ends).map_or(text, |(before, _)| before)
+    let parts = match ends {
+        // One character is found many times faster, which shows in a large file.
+        [end] => text.split_once(*end),
+        _ => text.split_once(ends),
+    };
+    parts.map_or(text, |(before, _)| before)
 }
 
 /// Where the text of a line starts.

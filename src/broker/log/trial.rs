@@ -4,6 +4,8 @@ use super::{Lack, LoggedRequest};
 use crate::broker::Policy;
 use crate::model::{Decision, Detail, Outcome, Request, Story};
 
+const TOO_LITTLE: &str = "the record says too little to be replayed";
+
 pub(crate) enum Trial {
     /// The request that the record must be about, normalized.
     Certain(Request),
@@ -21,7 +23,7 @@ impl Trial {
         if logged.lacks(Lack::USER) || logged.lacks(Lack::NAME) {
             return match broker.settle(policy, logged) {
                 Some(outcome) => Self::Settled(outcome.into()),
-                None => Self::Impossible("the record says too little to be replayed".to_owned()),
+                None => Self::Impossible(TOO_LITTLE.to_owned()),
             };
         }
         let (mut tried, mut refusal) = (Vec::new(), None);
@@ -39,7 +41,7 @@ impl Trial {
             return Self::Impossible(why);
         }
         match tried.as_slice() {
-            [] => Self::Impossible(refusal.unwrap_or_default()),
+            [] => Self::Impossible(refusal.unwrap_or_else(|| TOO_LITTLE.to_owned())),
             [(only, _)] => Self::Certain(only.clone()),
             _ => Self::OneOf(tried),
         }
