@@ -41,9 +41,4 @@ impl Guard {
             .map(|(doubt, answer)| (doubt.meaning(), *answer));
         fingerprint(conditions.collect::<Vec<_>>())
     }
-
-    /// The condition that was added last.
-    pub fn innermost(&self) -> Option<&Doubt> {
-        self.conditions().last().map(|(doubt, _)| doubt)
-    }
 }

@@ -5,12 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
 use super::name_pattern::{self, Specificity};
+use super::property::HOST_NAME;
 use crate::model::{AddressBlock, Addresses, Field, Name, Pattern, Test};
 
-pub(super) const HOST_NAME: Field = Field::Property("hostname");
-
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Address {
+pub(super) enum Address {
     Any,
     Ip(Family, Vec<Part>),
     /// In lower case.
@@ -18,13 +17,13 @@ pub(crate) enum Address {
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Family {
+pub(super) enum Family {
     V4,
     V6,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Part {
+pub(super) enum Part {
     /// Inclusive. A number is a range of one.
     Range(u16, u16),
     /// One or more whole parts.
@@ -32,7 +31,7 @@ pub(crate) enum Part {
 }
 
 /// What is wrong with a pattern, and the cure.
-#[derive(Debug, Eq, PartialEq)]
+#[derive(Debug, Eq, Hash, PartialEq)]
 pub(super) struct Flaw(pub String, pub String);
 
 impl Family {
@@ -50,6 +49,10 @@ impl Family {
         }
     }
 
+    fn separator(self) -> &'static str {
+        if self == Self::V4 { "." } else { ":" }
+    }
+
     fn number(self, text: &str) -> Option<u16> {
         let radix = if self == Self::V4 { 10 } else { 16 };
         let number = u16::from_str_radix(text, radix).ok();
@@ -58,7 +61,7 @@ impl Family {
 }
 
 impl Address {
-    pub(super) fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, Flaw> {
         let is_decimal = |c: char| c.is_ascii_digit() || matches!(c, '.' | '-' | '*');
         let is_host = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '*');
         let lower = text.to_ascii_lowercase();
@@ -96,17 +99,16 @@ impl Address {
     }
 
     fn version_6(text: &str) -> Result<Self, Flaw> {
-        if let Some(mapped) = text
-            .parse()
-            .ok()
-            .and_then(|ip| Ipv6Addr::to_ipv4_mapped(&ip))
-        {
+        if let Ok(Some(mapped)) = text.parse().map(|ip| Ipv6Addr::to_ipv4_mapped(&ip)) {
             return Self::version_4(&mapped.to_string());
         }
         let Some((head, tail)) = text.split_once("::") else {
             return Self::of_parts(Family::V6, parts(Family::V6, text.split(':'))?, text);
         };
-        let side = |side: &str| parts(Family::V6, side.split(':').filter(|_| !side.is_empty()));
+        let side = |side: &str| match side {
+            "" => Ok(Vec::new()),
+            _ => parts(Family::V6, side.split(':')),
+        };
         let (mut parts, tail) = (side(head)?, side(tail)?);
         if tail.last() == Some(&Part::Asterisk) {
             return Err(Flaw(
@@ -128,8 +130,8 @@ impl Address {
             ));
         }
         if parts.ends_with(&[Part::Asterisk; 2]) {
-            let separator = if family == Family::V4 { '.' } else { ':' };
-            let stem = text.trim_end_matches([separator, '*']);
+            let separator = family.separator();
+            let stem = text.trim_end_matches(|c| c == '*' || separator.contains(c));
             let shorter = format!("{stem}{separator}*");
             return Err(Flaw(
                 "an asterisk stands next to the trailing one".into(),
@@ -140,10 +142,10 @@ impl Address {
     }
 
     /// `None` for the pattern that every connection matches.
-    pub(super) fn test(&self) -> Option<Test> {
+    pub fn test(&self) -> Option<Test> {
         match self {
             Self::Any => None,
-            Self::HostName(name) => Some((HOST_NAME, name_pattern::compile(name))),
+            Self::HostName(name) => Some((Field::Property(HOST_NAME), name_pattern::compile(name))),
             Self::Ip(family, parts) => {
                 let addresses = Addresses {
                     spelling: self.to_string().into(),
@@ -155,30 +157,24 @@ impl Address {
     }
 
     /// An address that an IP pattern matches.
-    pub(super) fn example(&self) -> Option<IpAddr> {
+    pub fn example(&self) -> Option<IpAddr> {
         let Self::Ip(family, parts) = self else {
             return None;
         };
         let block = blocks(parts, family.parts(), family.top()).pop()?;
-        let parts: Vec<u16> = block
+        let parts = block
             .iter()
-            .map(|range| (*range.start()).max(1).min(*range.end()))
-            .collect();
-        match family {
-            Family::V4 => Some(
-                Ipv4Addr::from_bits(
-                    parts
-                        .iter()
-                        .fold(0, |bits, part| bits << 8 | u32::from(*part)),
-                )
-                .into(),
-            ),
-            Family::V6 => <[u16; 8]>::try_from(parts).ok().map(IpAddr::from),
-        }
+            .map(|range| 1.clamp(*range.start(), *range.end()));
+        let width = family.top().count_ones();
+        let bits = parts.fold(0, |bits, part| bits << width | u128::from(part));
+        Some(match family {
+            Family::V4 => Ipv4Addr::from_bits(bits.try_into().ok()?).into(),
+            Family::V6 => Ipv6Addr::from_bits(bits).into(),
+        })
     }
 
     /// An IP pattern beats a host name, which beats `*`. From the left, the narrower part wins.
-    pub(super) fn specificity(&self) -> Specificity {
+    pub fn specificity(&self) -> Specificity {
         match self {
             Self::Any => vec![1],
             Self::HostName(name) => [vec![2], name_pattern::specificity(name)].concat(),
@@ -193,7 +189,7 @@ impl Address {
     }
 
     /// Each true range, after the pattern that leads up to it.
-    pub(super) fn ranges(&self) -> Vec<(Self, (u16, u16))> {
+    pub fn ranges(&self) -> Vec<(Self, (u16, u16))> {
         let Self::Ip(family, parts) = self else {
             return Vec::new();
         };
@@ -207,7 +203,7 @@ impl Address {
     }
 
     /// A host name such as `192.0.2.x`, which MQ takes and no client has.
-    pub(super) fn is_mistyped_ip(&self) -> bool {
+    pub fn is_mistyped_ip(&self) -> bool {
         let is_number = |label: &&str| label.parse::<u8>().is_ok();
         matches!(self, Self::HostName(name)
             if name.split('.').count() <= 4 && name.split('.').filter(is_number).count() >= 2)
@@ -230,8 +226,7 @@ impl fmt::Display for Address {
             Part::Range(low, high) if low == high => number(low),
             Part::Range(low, high) => format!("{}-{}", number(low), number(high)),
         };
-        let separator = if family == Family::V4 { "." } else { ":" };
-        f.write_str(&parts.iter().map(spell).collect::<Vec<_>>().join(separator))
+        f.write_str(&Vec::from_iter(parts.iter().map(spell)).join(family.separator()))
     }
 }
 

@@ -1,110 +1,52 @@
 //! The gates that an inbound channel passes, in MQ's order.
 
-use super::connection::{Connection, LOGIN, channel_of, is_connection};
-use super::definition::Channel;
-use super::identity::{Identity, LONGEST_ADOPTED_ID};
+use super::Platform;
+use super::connection::Connection;
+use super::definition::Inbound;
+use super::fact::{Fact, Requirement};
+use super::gate::{Gate, Stop, either_way};
+use super::identity::{IdSource, Identity};
 use super::passwords::Passwords;
-use super::record::{ADMINISTRATORS, Demand, Entry, Mapping, Selector, Source};
-use super::selection::{Chosen, fits, label};
-use crate::model::{Doubt, Request, Run, Step, Value, Verdict};
-use crate::source::{Sources, Span};
-use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::Asker;
-use crate::systems::objects::{Authorities, ObjectType, Switch};
-
-/// What a gate passes on, or else the verdict on the whole request.
-pub(super) type Gate<T> = Result<T, Verdict>;
-
-pub(super) fn refuse<T>(
-    run: &mut Run<'_>,
-    rule: Option<Span>,
-    reason: impl FnOnce(&Sources) -> String,
-) -> Gate<T> {
-    run.reason(reason);
-    Err(Verdict::new(false, rule))
-}
-
-/// Ends the decision at something that may go either way.
-pub(super) fn unsettled<T>(
-    run: &mut Run<'_>,
-    what: &str,
-    remedy: &str,
-    origin: Option<Span>,
-) -> Gate<T> {
-    let allow = run.suppose(&Doubt::new(
-        format!("{what} gets the request through"),
-        remedy,
-        origin,
-    ));
-    Err(Verdict::new(allow, origin))
-}
+use super::property::{HOST_NAME, LOGIN, PARTNER, PEER, PEER_ISSUER};
+use super::record::{ADMINISTRATORS, Demand, Given, Mapping, Source};
+use super::request::{channel_of, is_connection};
+use super::unsettled::{Feature, Unsettled};
+use crate::model::{Request, Run, Value, Verdict};
+use crate::source::Span;
+use crate::systems::objects::Switch;
 
 /// Admits the connection on `channel`, and then asks what the request asks as the id that it runs as.
-pub(crate) fn decide(mq: &Mq, channel: &str, request: &Request, run: &mut Run<'_>) -> Verdict {
-    let tests_issuer = |selector: &Selector| {
-        matches!(
-            selector,
-            Selector::Certificate {
-                issuer: Some(_),
-                ..
-            }
-        )
-    };
+pub(crate) fn decide(
+    platform: &impl Platform,
+    channel: &str,
+    request: &Request,
+    run: &mut Run<'_>,
+) -> Verdict {
+    let records = &platform.channels().records;
     if run.wants_reason()
-        && request.prop("sslpeer").is_some()
-        && request.prop("sslcerti").is_none()
-        && mq
-            .channels
-            .mappings()
-            .any(|(key, _)| tests_issuer(&key.selector))
+        && request.prop(PEER).is_some()
+        && request.prop(PEER_ISSUER).is_none()
+        && records.known_mappings().any(|(key, _)| key.has_issuer())
     {
-        run.assume(|_| {
-            "the certificate's issuer fits no record's SSLCERTI (else give `sslcerti=`)".to_owned()
-        });
+        run.tell(Fact::IssuerTested);
     }
-    let admitted = run.step(
-        |run| admit(mq, channel, request, true, run),
-        |gate| {
-            let outcome = if gate.is_ok() { "passed" } else { "refused" };
-            Step::new(
-                "channel",
-                format!("Channel {channel}: each gate in turn"),
-                outcome,
-                None,
-            )
-        },
-    );
-    let Admitted {
-        identity,
-        asked,
-        asker,
-        record,
-    } = match admitted {
+    let admitted = match run.step(
+        |run| admit(platform, channel, request, Chlauth::Heeded, run),
+        |admitted| Fact::Gates(channel, admitted.is_ok()),
+    ) {
         Ok(admitted) => admitted,
-        Err(verdict) => return verdict,
+        Err(Stop::Refused(_, rule)) => return Verdict::new(false, rule),
+        Err(Stop::Supposed(verdict)) => return verdict,
     };
-    let (id, source) = (identity.shown(), identity.source);
-    if !asker.groups_known && mq.oam.accounts.privilege(&asker, run).is_none() {
-        run.assume(|_| {
-            format!("{id} is not in group mqm (nobody gave its groups; `--members` does)")
-        });
-    }
-    let connect = mq
-        .oam
-        .authorize(&asker, ObjectType::Qmgr, "", Authorities::CONNECT, run);
-    let verdict = match connect.allow {
-        false => connect.clone(),
-        true if is_connection(request) => Verdict::new(true, record.or(connect.rule)),
-        true => mq.decide_as(&asker, &asked, run),
+    let (identity, account) = (admitted.identity, admitted.account);
+    let connect = platform.may_connect(&identity.id, &account, run);
+    let may_connect = connect.allow;
+    let verdict = match may_connect {
+        false => connect,
+        true if is_connection(request) => Verdict::new(true, admitted.record.or(connect.rule)),
+        true => platform.authorize(&account, &admitted.asked, run),
     };
-    run.amend_reason(|reason| {
-        let snag = if connect.allow {
-            ""
-        } else {
-            ", who may not connect"
-        };
-        format!("the channel runs as {id} ({source}){snag}; {reason}")
-    });
+    run.tell(Fact::RunsAs(&identity, may_connect));
     Verdict {
         runs_as: Some(identity.id).filter(|id| !id.is_empty()),
         ..verdict
@@ -112,338 +54,203 @@ pub(crate) fn decide(mq: &Mq, channel: &str, request: &Request, run: &mut Run<'_
 }
 
 /// The request as the id that its channel runs as makes it, if it gets that far with no doubt true.
-pub(crate) fn as_admitted(mq: &Mq, request: &Request) -> Option<Request> {
-    quietly(mq, request, true)
+pub(crate) fn as_admitted(platform: &impl Platform, request: &Request) -> Option<Request> {
+    quietly(platform, channel_of(request)?, request, Chlauth::Heeded).ok()
 }
 
-/// The same, with the records left out.
-pub(super) fn past_other_gates(mq: &Mq, request: &Request) -> Option<Request> {
-    quietly(mq, request, false)
+/// The gate that refuses the request's connection with no doubt true.
+pub(crate) fn refusing_gate(platform: &impl Platform, request: &Request) -> Option<Gate> {
+    match quietly(platform, channel_of(request)?, request, Chlauth::Heeded) {
+        Err(Stop::Refused(gate, _)) => Some(gate),
+        _ => None,
+    }
 }
 
-fn quietly(mq: &Mq, request: &Request, heeds_records: bool) -> Option<Request> {
-    let admitted = admit(
-        mq,
-        channel_of(request)?,
-        request,
-        heeds_records,
-        &mut Run::quiet(),
-    );
-    admitted.ok().map(|admitted| admitted.asked)
+pub(super) fn quietly(
+    platform: &impl Platform,
+    channel: &str,
+    request: &Request,
+    chlauth: Chlauth,
+) -> Result<Request, Stop> {
+    Ok(admit(platform, channel, request, chlauth, &mut Run::quiet())?.asked)
 }
 
-struct Admitted {
+/// Whether the records have a say, if the queue manager gives them one.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Chlauth {
+    Heeded,
+    LeftOut,
+}
+
+struct Admitted<A> {
     identity: Identity,
+    account: A,
     /// The request, as that id makes it.
     asked: Request,
-    asker: Asker,
     /// The mapping record that let it in.
     record: Option<Span>,
 }
 
-fn admit(
-    mq: &Mq,
+fn admit<P: Platform>(
+    platform: &P,
     name: &str,
     request: &Request,
-    heeds_records: bool,
+    chlauth: Chlauth,
     run: &mut Run<'_>,
-) -> Gate<Admitted> {
+) -> Result<Admitted<P::Account>, Stop> {
+    let (objects, channels) = (platform.objects(), platform.channels());
+    let (records, is_windows) = (&channels.records, platform.is_windows());
     let mut connection = Connection::new(name, request.host);
-    let (is_enabled, switch) = mq.switch(|qmgr| &qmgr.channel_records, Switch::Enabled, run);
-    let uses_records = is_enabled && heeds_records;
+    let qmgr = objects.qmgr(run);
+    let switch = qmgr.map(|qmgr| &qmgr.channel_records);
+    let uses_records =
+        switch.is_some_and(|switch| switch.is(Switch::Enabled, run)) && chlauth == Chlauth::Heeded;
     if uses_records {
-        partly_known_command(mq, &connection, run)?;
-        block_address(mq, &connection, run)?;
+        records.block_address(&connection, run)?;
     } else {
-        run.record(|| Step::new("mapping", "CHLAUTH records", "switched off", switch));
+        run.tell(Fact::RecordsOff(switch.and_then(|switch| switch.command())));
     }
-    let channel = Channel::find(mq, name, request, run)?;
+    let channel = Inbound::find(platform, name, request, run)?;
     channel.handshake(request, &mut connection, run)?;
 
+    let take = |identity: Identity, run: &mut Run<'_>| {
+        run.tell(Fact::IdTaken(&identity));
+        identity
+    };
     let mut identity = match channel.is_client {
-        true => Identity::asserted(&request.user, mq.oam.accounts.windows).taken(run),
-        false => Identity::of_listener().taken(run),
+        true => take(Identity::asserted(&request.user, is_windows), run),
+        false => take(Identity::new(P::LISTENER, IdSource::Listener, None), run),
     };
     if let Some(mca_user) = channel.mca_user(run) {
-        identity = Identity::of_channel(mca_user).taken(run);
+        identity = take(Identity::of_channel(mca_user), run);
     }
-    let passwords = Passwords::of(&mq.objects, run);
-    let authenticated = request
-        .prop(LOGIN)
-        .filter(|_| channel.is_client && passwords.are_checked(run));
-    let adopted = authenticated.filter(|_| passwords.adopts(run));
-    let adopt = |user: &str, run: &mut Run<'_>| {
-        let is_cut = user.chars().count() > LONGEST_ADOPTED_ID
-            && !mq.oam.accounts.windows
-            && !passwords.is_ldap(run);
-        Identity::adopted(
-            user,
-            is_cut,
-            passwords.origin(|authinfo| authinfo.adoption.command()),
-        )
-        .taken(run)
+    let passwords = Passwords::of(objects, run);
+    let (mut authenticated, mut adopted) = (None, None);
+    if let Some(login) = request.prop(LOGIN)
+        && channel.is_client
+        && passwords.are_checked(run)
+    {
+        authenticated = Some(login);
+        adopted = passwords.has(Feature::Adoption, run).then_some(login);
+    }
+    let (early, late) = match channels.adopts_early() {
+        true => (adopted, None),
+        false => (None, adopted),
     };
-    let is_early = mq.channels.adopts_early();
-    let mut client_user = request.user.as_str();
-    if let Some(user) = adopted.filter(|_| is_early) {
-        (identity, client_user) = (adopt(user, run), user);
+    if let Some(login) = early {
+        identity = take(passwords.adopt(login, is_windows, run), run);
     }
 
-    let mut record = None;
+    let mut mapping = None;
     if uses_records {
-        introduce(
-            mq,
-            request,
-            channel.is_client.then_some(client_user),
-            &mut connection,
-            run,
-        );
-        record = map(mq, &connection, run)?;
+        // A message channel has a partner, and no client user.
+        match channel.is_client {
+            true => connection.client_user = Value::Text(early.unwrap_or(&request.user)),
+            false => connection.partner = request.prop(PARTNER).map_or(Value::Unknown, Value::Text),
+        }
+        if qmgr.is_some_and(|qmgr| qmgr.reverse_lookup.is(Switch::Enabled, run)) {
+            connection.looks_up_names = true;
+            connection.host_name = match (request.prop(HOST_NAME), request.host) {
+                (Some(name), _) => Value::Text(name),
+                (None, Some(_)) => Value::Absent,
+                (None, None) => Value::Unknown,
+            };
+        }
+        mapping = records.map(&connection, run)?;
     }
-    let mapping = record.as_ref().map(|record| &*record.content);
-    if let Some(Mapping {
-        source: Source::Map(mca_user, _),
-        ..
-    }) = mapping
-    {
-        identity = Identity::mapped(mca_user);
-        run.record(|| identity.step(None));
+    let mapping = mapping.as_deref();
+    if let Some(Source::Map(mca_user, _)) = mapping.map(|mapping| &mapping.source) {
+        identity = take(Identity::mapped(mca_user), run);
     }
-    if let Some(user) = adopted.filter(|_| !is_early) {
-        identity = adopt(user, run);
+    if let Some(login) = late {
+        identity = take(passwords.adopt(login, is_windows, run), run);
     }
-    if adopted.is_some_and(|user| user != request.user || user != identity.id)
-        && uses_records
-        && mq.channels.early_adopt.is_none()
-    {
-        run.assume(|_| {
-            "qm.ini has ChlauthEarlyAdopt=Yes, as a new one does (else `--set mq.early-adopt=no`)"
-                .into()
-        });
+    let adoption_counts = adopted.is_some_and(|id| id != request.user || id != identity.id);
+    if adoption_counts && uses_records && channels.early_adopt.is_none() {
+        run.tell(Fact::EarlyAdoptionAssumed);
     }
     channel.foreign_code(run)?;
-    identity.must_be_known(run)?;
+    if let Some(id) = identity.unknown {
+        return Err(either_way(Unsettled::ThroughId(id), identity.origin, run));
+    }
 
-    let asked = identity.asking(request, channel.is_client, mq.oam.accounts.windows);
-    let asker = mq.oam.accounts.asker(&asked.user, asked.groups.as_deref());
-    if channel.is_client {
-        if uses_records {
-            block_user(mq, &connection, &identity, &asker, run)?;
-        }
-        match authenticated {
-            Some(user) => {
-                run.record(|| Step::new("password", "password", format!("right for {user}"), None))
-            }
-            None => demand_password(mq, passwords, mapping, request, &asker, run)?,
-        }
+    let asked = identity.asking(request, channel.is_client, is_windows);
+    let account = platform.account(&asked.user, asked.groups.as_deref());
+    let is_privileged = |run: &mut Run<'_>| platform.is_privileged(&account, run);
+    if channel.is_client && uses_records {
+        block_user(platform, &connection, &identity, is_privileged, run)?;
+    }
+    if let Some(login) = authenticated {
+        run.tell(Fact::PasswordRight(login));
+    } else if channel.is_client {
+        demand_password(passwords, mapping, is_privileged, run)?;
+        run.tell(match request.prop(LOGIN) {
+            Some(_) => Fact::PasswordIgnored,
+            None => Fact::NoPasswordNeeded,
+        });
     }
     Ok(Admitted {
         identity,
+        account,
         asked,
-        asker,
         record: mapping.and_then(|mapping| mapping.origin),
     })
 }
 
-/// Asked before the first gate, and again once the caller is known.
-fn partly_known_command(mq: &Mq, connection: &Connection<'_>, run: &mut Run<'_>) -> Gate<()> {
-    match mq.channels.records.unsettled_command(connection, run) {
-        Some(doubt) => unsettled(run, "it", &doubt.claim().remedy(), None),
-        None => Ok(()),
-    }
-}
-
-/// The listener has read nothing yet, so no record can make an exception.
-fn block_address(mq: &Mq, connection: &Connection<'_>, run: &mut Run<'_>) -> Gate<()> {
-    let Some(list) = mq.channels.records.blocked_addresses.resolve(run) else {
-        return Ok(());
-    };
-    let step = |outcome: &str, rule| Step::new("blockaddr", "BLOCKADDR list", outcome, rule);
-    if list.warn {
-        run.record(|| step("only warns", list.origin));
-        return Ok(());
-    }
-    let blocks = |entry: &&Entry| match entry.given.doubt("matches the client's address") {
-        Some(doubt) => run.suppose(&doubt),
-        None => fits(entry.test.as_slice(), connection, run),
-    };
-    let Some(Entry { given, .. }) = list.entries.iter().find(blocks) else {
-        run.record(|| step("passed", None));
-        return Ok(());
-    };
-    run.record(|| step("BLOCKS", given.origin));
-    run.note(|_| "No record can make an exception to BLOCKADDR. The client sees a broken connection (2009), not 2035.".into());
-    refuse(run, given.origin, |_| {
-        format!("the listener blocks every address in `{}`", given.text)
-    })
-}
-
-/// Tells the connection who is calling. A message channel has a partner, and no client user.
-fn introduce<'r>(
-    mq: &Mq,
-    request: &'r Request,
-    client_user: Option<&'r str>,
-    connection: &mut Connection<'r>,
-    run: &mut Run<'_>,
-) {
-    match client_user {
-        Some(user) => connection.client_user = Value::Text(user),
-        None => connection.partner = request.prop("qmname").map_or(Value::Unknown, Value::Text),
-    }
-    connection.looks_up_names = mq
-        .switch(|qmgr| &qmgr.reverse_lookup, Switch::Enabled, run)
-        .0;
-    connection.host_name = match request.prop("hostname") {
-        _ if !connection.looks_up_names => Value::Absent,
-        Some(name) => Value::Text(name),
-        None if request.host.is_none() => Value::Unknown,
-        None => Value::Absent,
-    };
-}
-
-fn map<'m>(
-    mq: &'m Mq,
-    connection: &Connection<'_>,
-    run: &mut Run<'_>,
-) -> Gate<Option<Chosen<'m, Mapping>>> {
-    let records = &mq.channels.records;
-    partly_known_command(mq, connection, run)?;
-    let Some(chosen) = records.mapping(connection, run) else {
-        run.record(|| Step::new("mapping", "mapping record", "none, so go on", None));
-        return Ok(None);
-    };
-    if chosen.content.source != Source::NoAccess {
-        return Ok(Some(chosen));
-    }
-    let origin = chosen.content.origin;
-    assume_stock(origin, run);
-    refuse(run, origin, |_| {
-        format!(
-            "the most specific record that matches, the {}, says NOACCESS",
-            label(chosen.key, origin)
-        )
-    })
-}
-
-fn assume_stock(origin: Option<Span>, run: &mut Run<'_>) {
-    if origin.is_none() {
-        run.assume(|_| {
-            "the records of a new queue manager are still there (else `--set mq.stock-records=no`)"
-                .into()
-        });
-    }
-}
-
 /// Looks at the id that the channel has come to, not the one that was asserted.
 fn block_user(
-    mq: &Mq,
+    platform: &impl Platform,
     connection: &Connection<'_>,
     identity: &Identity,
-    asker: &Asker,
+    is_privileged: impl Fn(&mut Run<'_>) -> bool,
     run: &mut Run<'_>,
-) -> Gate<()> {
-    let records = &mq.channels.records;
-    let Some(Chosen { key, content: list }) = records.user_list(connection, run) else {
+) -> Result<(), Stop> {
+    let (records, id) = (&platform.channels().records, &identity.id);
+    let Some((key, list)) = records.user_list(connection, run) else {
         return Ok(());
     };
-    let id = identity.shown();
-    let names_id = |entry: &&Entry| match entry.given.text.as_str() {
-        _ if entry.given.remedy.is_some() => {
-            let doubt = entry.given.doubt(&format!("stands for {id}"));
-            !list.warn && doubt.is_some_and(|doubt| run.suppose(&doubt))
+    let names_id = |listed: &&Given| match listed.unknown() {
+        Some(unknown) => {
+            !list.warn && Unsettled::BlocksId(unknown, id.clone()).holds(listed.origin, run)
         }
-        ADMINISTRATORS => mq.oam.accounts.privilege(asker, run).is_some(),
-        listed => {
-            listed == identity.id || (mq.oam.accounts.windows && listed.eq_ignore_ascii_case(id))
-        }
+        None if listed.text == ADMINISTRATORS => is_privileged(run),
+        None if platform.is_windows() => listed.text.eq_ignore_ascii_case(id),
+        None => listed.text == *id,
     };
-    let found = list.entries.iter().find(names_id).map(|entry| &entry.given);
-    let (outcome, origin) = match found {
-        Some(given) if list.warn => ("only warns", given.origin),
-        Some(given) => ("BLOCKS", given.origin),
-        None => ("passed", list.origin),
+    let (fact, passed) = match list.given().find(names_id) {
+        None => (Fact::UserPassed(key, &list), Ok(())),
+        Some(listed) if list.warn => (Fact::UserWarnedOf(key, listed), Ok(())),
+        Some(listed) => (Fact::UserBlocked(key, listed, identity), Err(listed.origin)),
     };
-    run.record(|| Step::new("blockuser", label(key, origin), outcome, origin));
-    records.tell_hidden_lists(connection, key, run);
-    let Some(given) = found.filter(|_| !list.warn) else {
-        return Ok(());
-    };
-    assume_stock(origin, run);
-    refuse(run, origin, |_| {
-        let why = if given.text == ADMINISTRATORS {
-            "as a privileged id (`*MQADMIN`)"
-        } else {
-            "by name"
-        };
-        format!(
-            "the channel would run as {id} ({}), whom the {} blocks {why}",
-            identity.source,
-            label(key, origin)
-        )
-    })
+    run.tell(fact);
+    if run.is_tracing() {
+        records.tell_hidden_lists(connection, key, run);
+    }
+    passed.map_err(|rule| Stop::Refused(Gate::UserList, rule))
 }
 
 /// For a client that is not authenticated. A record can ask for more than CONNAUTH, never for less.
 fn demand_password(
-    mq: &Mq,
     passwords: Passwords<'_>,
     mapping: Option<&Mapping>,
-    request: &Request,
-    asker: &Asker,
+    is_privileged: impl Fn(&mut Run<'_>) -> bool,
     run: &mut Run<'_>,
-) -> Gate<()> {
-    let step = |outcome: &str, rule| Step::new("password", "password", outcome, rule);
-    let by_record = mapping.map(|mapping| (mapping.source.demand(), mapping.origin, "the record"));
-    let by_connauth = (
-        passwords.demand(run),
-        passwords.origin(|authinfo| authinfo.client_check.command()),
-        "CONNAUTH",
-    );
-    let unmet = by_record
-        .into_iter()
-        .chain([by_connauth])
-        .find(|(demand, ..)| match demand {
-            Demand::Nobody => false,
-            Demand::Administrators => {
-                mq.oam.accounts.privilege(asker, run).is_some() && !passwords.is_ldap(run)
-            }
-            Demand::Everyone => true,
-        });
-    let Some((demand, origin, demander)) = unmet else {
-        let was_sent = request.prop(LOGIN).is_some();
-        run.record(|| {
-            step(
-                if was_sent {
-                    "ignored: not checked"
-                } else {
-                    "none, and none needed"
-                },
-                None,
-            )
-        });
+) -> Result<(), Stop> {
+    let by_record = mapping.map(|mapping| Requirement {
+        demand: mapping.source.demand(),
+        is_by_record: true,
+        origin: mapping.origin,
+    });
+    let mut requirements = by_record.into_iter().chain([passwords.requirement(run)]);
+    let Some(unmet) = requirements.find(|requirement| match requirement.demand {
+        Demand::Nobody => false,
+        Demand::Administrators => is_privileged(run) && !passwords.has(Feature::Ldap, run),
+        Demand::Everyone => true,
+    }) else {
         return Ok(());
     };
+    let refusal = Stop::Refused(Gate::Password, unmet.origin);
     let are_checked = run.aside(|run| passwords.are_checked(run));
-    run.record(|| {
-        step(
-            if are_checked {
-                "MISSING"
-            } else {
-                "CANNOT BE CHECKED"
-            },
-            origin,
-        )
-    });
-    refuse(run, origin, |_| {
-        let whom = if demand == Demand::Everyone {
-            ""
-        } else {
-            " of a privileged id"
-        };
-        let snag = match are_checked {
-            true => "and none was sent (`authuser=ID` says that one was)",
-            false => "but CONNAUTH checks none, so no password can help",
-        };
-        format!("{demander} demands a password{whom}, {snag}")
-    })
+    run.tell(Fact::PasswordMissing(unmet, are_checked));
+    Err(refusal)
 }

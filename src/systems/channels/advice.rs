@@ -1,82 +1,88 @@
 //! What to check next about a request over a channel, here and on the live queue manager.
 
+use super::Platform;
 use super::admission::as_admitted;
-use super::connection::{PROPERTIES, channel_of, is_connection};
+use super::credential::Credential;
 use super::definition::Caller;
-use crate::model::{Related, Request};
-use crate::systems::mq::Mq;
+use super::property::{self, PARTNER, PEER, PEER_ISSUER};
+use super::request::{channel_of, is_connection};
+use crate::model::{Name, Related, Request};
+use crate::syntax::mq::mqsc_value;
 
 /// The other checks of the same operation, over the same connection.
-pub(crate) fn related(mq: &Mq, request: &Request) -> Vec<Related> {
+///
+/// `of_object` gives those of a request about an object.
+pub(crate) fn related(
+    platform: &impl Platform,
+    request: &Request,
+    of_object: impl FnOnce(&Request) -> Vec<Related>,
+) -> Vec<Related> {
     // Where the channel is refused, all else fails for that one reason.
-    if as_admitted(mq, request).is_none() {
+    if as_admitted(platform, request).is_none() {
         return Vec::new();
     }
-    let channel = channel_of(request).cloned();
-    let definition = mq.objects.channels.known(&request.name);
-    let mut related = match definition.map(|own| Caller::of(own)) {
-        _ if !is_connection(request) => mq.related_checks(request),
+    let definition = platform.objects().channels.known(&request.name);
+    let mut related = match definition.map(|channel| Caller::of(channel)) {
+        _ if !is_connection(request) => of_object(request),
         Some(Caller::QueueManager) => vec![Related {
             request: request.asking("setall", "qmgr", ""),
             why: "a receiving channel keeps the context of each message",
         }],
-        _ => mq.related_checks(&request.asking("connect", "qmgr", "")),
+        _ => of_object(&request.asking("connect", "qmgr", "")),
     };
-    let of_connection = request
-        .props
-        .iter()
-        .filter(|(key, _)| PROPERTIES.contains(&key.as_str()));
-    for Related { request, .. } in &mut related {
-        request.channel.clone_from(&channel);
-        request.props.extend(of_connection.clone().cloned());
+    let is_of_connection = |(key, _): &&(Name, Name)| property::ALL.contains(&key.as_str());
+    for Related { request: other, .. } in &mut related {
+        other.channel = channel_of(request).cloned();
+        other
+            .props
+            .extend(request.props.iter().filter(is_of_connection).cloned());
     }
     related
 }
 
-/// One command for the records, and one for the authority of the id that the channel runs as.
-pub(crate) fn confirmation(mq: &Mq, request: &Request) -> Option<String> {
-    let asked = as_admitted(mq, request).map(|asked| match is_connection(request) {
-        true => asked.asking("connect", "qmgr", ""),
-        false => asked,
+/// One command for the records, and one from `of_object` for the id that the channel runs as.
+pub(crate) fn confirmation(
+    platform: &impl Platform,
+    channel: &str,
+    request: &Request,
+    of_object: impl FnOnce(&Request) -> Option<String>,
+) -> String {
+    let runcheck = runcheck(platform, channel, request);
+    let authority = as_admitted(platform, request).and_then(|asked| match is_connection(request) {
+        true => of_object(&asked.asking("connect", "qmgr", "")),
+        false => of_object(&asked),
     });
-    let commands = [
-        runcheck(mq, request),
-        asked.and_then(|asked| mq.dspmqaut(&asked)),
-    ];
-    Some(
-        commands
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
+    match authority {
+        Some(authority) => format!("{runcheck}\n{authority}"),
+        None => runcheck,
+    }
 }
 
 /// The MQSC command that shows which record the live queue manager would choose.
-fn runcheck(mq: &Mq, request: &Request) -> Option<String> {
-    let quoted = |keyword: &str, value: &str| format!("{keyword}('{}')", value.replace('\'', "''"));
-    let given = |keyword, key| {
-        request
-            .prop(key)
-            .filter(|value| !value.is_empty())
-            .map(|value| quoted(keyword, value))
-    };
-    let address = request.host.map_or("<address>".to_owned(), |host| {
-        host.to_canonical().to_string()
-    });
-    let credential = mq.credential(request);
-    let user = match &credential {
-        Some(super::Credential::ClientUser(tested)) => tested,
-        _ if request.user.is_empty() => "<user>",
-        _ => &request.user,
-    };
-    let words = [
-        Some(quoted("DISPLAY CHLAUTH", channel_of(request)?)),
-        Some("MATCH(RUNCHECK) ALL".to_owned()),
-        Some(quoted("ADDRESS", &address)),
-        given("QMNAME", "qmname").or_else(|| Some(quoted("CLNTUSER", user))),
-        given("SSLPEER", "sslpeer"),
-        given("SSLCERTI", "sslcerti").filter(|_| request.prop("sslpeer").is_some()),
-    ];
-    Some(words.into_iter().flatten().collect::<Vec<_>>().join(" "))
+fn runcheck(platform: &impl Platform, channel: &str, request: &Request) -> String {
+    let mut command = format!(
+        "DISPLAY CHLAUTH({}) MATCH(RUNCHECK) ALL",
+        mqsc_value(channel)
+    );
+    let mut add = |keyword, value: &str| command += &format!(" {keyword}({})", mqsc_value(value));
+    match request.host {
+        Some(host) => add("ADDRESS", &host.to_canonical().to_string()),
+        None => add("ADDRESS", "<address>"),
+    }
+    match (
+        request.prop(PARTNER),
+        Credential::of(platform, channel, request),
+    ) {
+        (Some(partner), _) if !partner.is_empty() => add("QMNAME", partner),
+        (_, Some(Credential::ClientUser(tested))) => add("CLNTUSER", &tested),
+        _ if request.user.is_empty() => add("CLNTUSER", "<user>"),
+        _ => add("CLNTUSER", &request.user),
+    }
+    if let Some(subject) = request.prop(PEER) {
+        add("SSLPEER", subject);
+        if let Some(issuer) = request.prop(PEER_ISSUER) {
+            add("SSLCERTI", issuer);
+        }
+    }
+    command
 }

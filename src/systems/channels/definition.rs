@@ -1,22 +1,23 @@
 //! What the definition of a channel asks of a connection.
 
-use super::admission::{Gate, refuse, unsettled};
+use super::Platform;
 use super::connection::Connection;
-use super::distinguished_name::{DistinguishedName, SUBJECT};
-use crate::model::{Doubt, Name, Request, Run, Step};
-use crate::source::Span;
-use crate::systems::mq::Mq;
+use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
+use super::fact::Fact;
+use super::gate::{Gate, Stop, either_way};
+use super::property::{PARTNER, PEER};
+use super::unsettled::Unsettled;
+use crate::model::{Name, Request, Run, failing};
+use crate::source::closest;
 use crate::systems::objects::channel::{
-    self, AUTO_RECEIVER, AUTO_SERVER_CONNECTION, CertificateDemand, ChannelType, UserId,
+    AUTO_RECEIVER, AUTO_SERVER_CONNECTION, CertificateDemand, Channel, ChannelType, UserId,
 };
-use crate::systems::objects::queue_manager::{AutoDefinition, QueueManager};
-use crate::systems::objects::{self, Attribute, Content, Word};
-
-pub(super) type Definition = objects::Definition<channel::Channel>;
+use crate::systems::objects::queue_manager::AutoDefinition;
+use crate::systems::objects::{Attribute, Content, Definition, Objects};
 
 /// Who starts a channel of some type.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(crate) enum Caller {
+pub(super) enum Caller {
     Client,
     QueueManager,
     /// Only this queue manager does.
@@ -26,7 +27,7 @@ pub(crate) enum Caller {
 }
 
 impl Caller {
-    pub fn of(channel: &channel::Channel) -> Self {
+    pub fn of(channel: &Channel) -> Self {
         use ChannelType::*;
         match channel.channel_type.known() {
             Some(ServerConnection) => Self::Client,
@@ -37,120 +38,87 @@ impl Caller {
     }
 }
 
+/// `None` for a server channel, which always runs as the listener's id.
+pub(super) fn heeded_mca_user(channel: &Channel) -> Option<&Attribute<UserId>> {
+    (!channel.channel_type.is_surely(ChannelType::Server)).then_some(&channel.mca_user)
+}
+
 /// A channel that can be started from outside.
-#[derive(Clone, Copy)]
-pub(super) struct Channel<'m> {
+#[derive(Clone)]
+pub(super) struct Inbound<'m> {
+    pub name: Name,
     /// `None` if it is only assumed to exist.
-    definition: Option<&'m Definition>,
+    pub definition: Option<&'m Definition<Channel>>,
     pub is_client: bool,
 }
 
-impl Mq {
-    /// Whether a channel that no file defines is taken to exist.
-    pub(crate) fn assumes_undefined_channels(&self) -> bool {
-        let defines_none = !self.objects.channels.defines_any();
-        self.channels.assumes_undefined.unwrap_or(defines_none)
-    }
-
-    /// Whether an attribute of the queue manager is `word`, and the command that set it.
-    pub(super) fn switch<W: Word>(
-        &self,
-        attribute: fn(&QueueManager) -> &Attribute<W>,
-        word: W,
-        run: &mut Run<'_>,
-    ) -> (bool, Option<Span>) {
-        match self.objects.qmgr(run).map(|qmgr| attribute(qmgr)) {
-            Some(attribute) => (attribute.is(word, run), attribute.command()),
-            None => (false, None),
-        }
-    }
-}
-
-impl<'m> Channel<'m> {
-    pub fn find(mq: &'m Mq, name: &str, request: &Request, run: &mut Run<'_>) -> Gate<Self> {
-        let step = |outcome: &str, rule| Step::new("channel", "definition", outcome, rule);
-        let is_client = request.prop("qmname").is_none_or(str::is_empty);
-        let definition = mq.objects.channels.get(name, run);
-        let Some(definition) = definition.or_else(|| made_on_demand(mq, is_client, run)) else {
-            let kind = if is_client { "SVRCONN" } else { "RCVR" };
-            if mq.assumes_undefined_channels() {
-                run.record(|| step(&format!("assumed {kind}"), None));
-                run.assume(|_| {
-                    format!(
-                        "channel {name} is a {kind} without MCAUSER or TLS (no file defines it)"
-                    )
-                });
-                return Ok(Self {
-                    definition: None,
-                    is_client,
-                });
-            }
-            run.record(|| step("NOT DEFINED", None));
-            run.assume(|_| {
-                "the files define every channel (else `--set mq.undefined-channel=assume`)".into()
-            });
-            return refuse(run, None, |_| {
-                let channels = mq.objects.channels.all();
-                let names = channels.iter().map(|(other, _)| other.as_str());
-                let near = crate::source::closest(name, names.filter(|other| *other != name));
-                let hint = near.map(|near| format!(" (there is {near})"));
-                format!("no file defines channel {name}{}", hint.unwrap_or_default())
-            });
-        };
-        let (kind, origin) = (definition.channel_type.text(), definition.span);
-        let caller = Caller::of(definition);
-        let outcome = if caller == Caller::Nobody {
-            "NOT INBOUND"
-        } else {
-            kind
-        };
-        run.record(|| step(outcome, origin));
-        match caller {
-            Caller::Nobody => refuse(run, origin, |_| {
-                format!("{name} is a {kind} channel, which cannot be started from outside")
-            }),
-            Caller::QueueManager if request.prop("qmname") == Some("") => {
-                refuse(run, origin, |_| {
-                    format!("{name} is a {kind} channel, which only a queue manager can start")
-                })
-            }
-            Caller::OtherProtocol if origin.is_none() => refuse(run, None, |_| {
-                format!("a new queue manager does not start its {kind} service")
-            }),
-            Caller::OtherProtocol if let Some(unknown) = definition.channel_type.unknown() => {
-                let remedy = unknown.hole.remedy();
-                unsettled(run, &format!("a channel of type `{kind}`"), &remedy, origin)
-            }
-            _ => Ok(Self {
-                definition: Some(definition),
-                is_client: caller != Caller::QueueManager,
-            }),
+impl<'m> Inbound<'m> {
+    pub fn new(name: &str, definition: Option<&'m Definition<Channel>>, is_client: bool) -> Self {
+        Self {
+            name: name.into(),
+            definition,
+            is_client,
         }
     }
 
-    /// The attribute, unless it is blank.
-    fn attribute<T: Content>(
-        &self,
-        attribute: fn(&Definition) -> &Attribute<T>,
+    pub fn find(
+        platform: &'m impl Platform,
+        name: &str,
+        request: &Request,
         run: &mut Run<'_>,
-    ) -> Option<&'m Attribute<T>> {
-        let attribute = attribute(self.definition?);
-        let is_blank = match doubt(attribute, "is blank") {
-            Some(doubt) => run.suppose(&doubt),
-            None => attribute.text().is_empty(),
+    ) -> Result<Self, Stop> {
+        let (objects, partner) = (platform.objects(), request.prop(PARTNER));
+        let is_client = partner.is_none_or(str::is_empty);
+        let (model, channel_type) = match is_client {
+            true => (AUTO_SERVER_CONNECTION, ChannelType::ServerConnection),
+            false => (AUTO_RECEIVER, ChannelType::Receiver),
         };
-        (!is_blank).then_some(attribute)
+        let defined = objects.channels.get(name, run);
+        let Some(channel) = defined.or_else(|| made_on_demand(objects, model, run)) else {
+            if platform.channels().assumes_undefined {
+                run.tell(Fact::AssumedChannel(name, channel_type));
+                return Ok(Self::new(name, None, is_client));
+            }
+            if run.wants_reason() {
+                let all = objects.channels.all().into_iter();
+                let others = all
+                    .map(|(other, _)| other.as_str())
+                    .filter(|other| *other != name);
+                run.tell(Fact::UndefinedChannel(name, closest(name, others)));
+            }
+            return Err(Stop::Refused(Gate::Definition, None));
+        };
+        let caller = Caller::of(channel);
+        if caller != Caller::Nobody {
+            run.tell(Fact::Defined(channel));
+        }
+        let refusal = match caller {
+            Caller::Nobody => Fact::NotInbound(name, channel),
+            Caller::QueueManager if partner == Some("") => Fact::NotForClients(name, channel),
+            Caller::OtherProtocol if channel.span.is_none() => Fact::ServiceNotStarted(channel),
+            _ if let Some(unknown) = channel.channel_type.unknown() => {
+                let claim = Unsettled::ThroughChannelType(unknown.clone());
+                return Err(either_way(claim, channel.span, run));
+            }
+            _ => {
+                return Ok(Self::new(
+                    name,
+                    Some(channel),
+                    caller != Caller::QueueManager,
+                ));
+            }
+        };
+        run.tell(refusal);
+        Err(Stop::Refused(Gate::Definition, channel.span))
     }
 
     pub fn has_tls(&self, run: &mut Run<'_>) -> bool {
-        self.attribute(|channel| &channel.cipher, run).is_some()
+        let cipher = self.definition.map(|channel| &channel.cipher);
+        cipher.is_some_and(|cipher| unless_blank(cipher, run).is_some())
     }
 
-    /// A server channel always runs as the listener's id.
     pub fn mca_user(&self, run: &mut Run<'_>) -> Option<&'m Attribute<UserId>> {
-        self.definition
-            .filter(|own| !own.channel_type.is_surely(ChannelType::Server))?;
-        self.attribute(|channel| &channel.mca_user, run)
+        unless_blank(heeded_mca_user(self.definition?)?, run)
     }
 
     /// Gives the connection its certificate, if the channel takes one and is content with it.
@@ -159,128 +127,87 @@ impl<'m> Channel<'m> {
         request: &Request,
         connection: &mut Connection<'_>,
         run: &mut Run<'_>,
-    ) -> Gate<()> {
-        let name = connection.channel;
-        let step = |outcome: &str, rule| Step::new("tls", "certificate", outcome, rule);
-        let (Some(definition), Some(cipher)) = (
-            self.definition,
-            self.attribute(|channel| &channel.cipher, run),
-        ) else {
-            if request.prop(SUBJECT.property).is_some() {
-                run.record(|| step("ignored: no SSLCIPH", None));
-                run.assume(|_| {
-                    format!(
-                        "`sslpeer` plays no part: {name} has no SSLCIPH, so it sees no certificate"
-                    )
-                });
+    ) -> Result<(), Stop> {
+        let (Some(channel), true) = (self.definition, self.has_tls(run)) else {
+            if request.prop(PEER).is_some() {
+                run.tell(Fact::CertificateIgnored(&self.name));
             }
             return Ok(());
         };
-        connection.take_certificate(request);
-        let filter = self.attribute(|channel| &channel.peer, run);
-        if connection.subject.is_none() {
-            if filter.is_none()
-                && !definition
-                    .certificate_demand
-                    .is(CertificateDemand::Required, run)
-            {
-                run.record(|| step("none, and none needed", None));
-                return Ok(());
+        (connection.subject, connection.issuer) = (SUBJECT.of(request), ISSUER.of(request));
+        let demand = &channel.certificate_demand;
+        let missing = |rule| (Fact::CertificateMissing(&self.name, rule), Err(rule));
+        let (fact, passed) = match (unless_blank(&channel.peer, run), &connection.subject) {
+            (None, None) if demand.is(CertificateDemand::Required, run) => {
+                missing(demand.command().or(channel.cipher.command()))
             }
-            let demand = match filter {
-                Some(filter) => filter.command(),
-                None => definition.certificate_demand.command().or(cipher.command()),
-            };
-            run.record(|| step("MISSING", demand));
-            return refuse(run, demand, |_| {
-                format!("{name} demands a certificate, and none was given (`sslpeer=DN` gives one)")
-            });
-        }
-        let rule = filter.and_then(|filter| filter.command());
-        if let Some(filter) = filter.filter(|filter| !passes(filter, connection, run)) {
-            run.record(|| step("NO MATCH", rule));
-            return refuse(run, rule, |_| {
-                format!(
-                    "the certificate does not match the channel's own SSLPEER `{}`",
-                    filter.text()
-                )
-            });
-        }
-        run.record(|| step("accepted", rule));
-        Ok(())
+            (None, None) => (Fact::NoCertificateNeeded, Ok(())),
+            (None, Some(_)) => (Fact::CertificateAccepted(None), Ok(())),
+            (Some(filter), None) => missing(filter.command()),
+            (Some(filter), Some(_)) => match passes(filter, connection, run) {
+                true => (Fact::CertificateAccepted(filter.command()), Ok(())),
+                false => (Fact::CertificateFiltered(filter), Err(filter.command())),
+            },
+        };
+        run.tell(fact);
+        passed.map_err(|rule| Stop::Refused(Gate::Certificate, rule))
     }
 
     /// An exit, or the service of another protocol, can refuse the connection or give it any id.
-    pub fn foreign_code(&self, run: &mut Run<'_>) -> Gate<()> {
-        if let Some(own) = self
-            .definition
-            .filter(|own| Caller::of(own) == Caller::OtherProtocol)
-        {
-            let what = format!("the {} service", own.channel_type.text());
-            return unsettled(
-                run,
-                &what,
-                "channels of this type are not modelled",
-                own.span,
-            );
-        }
-        let Some(exit) = self.attribute(|channel| &channel.security_exit, run) else {
+    pub fn foreign_code(&self, run: &mut Run<'_>) -> Result<(), Stop> {
+        let Some(channel) = self.definition else {
             return Ok(());
         };
-        run.record(|| Step::new("exit", "security exit", "not known", exit.command()));
-        let (what, remedy) = (
-            format!("security exit `{}`", exit.text()),
-            "only the exit's own code can tell",
-        );
-        if run.suppose(&Doubt::new(
-            format!("{what} steps in"),
-            remedy,
-            exit.command(),
-        )) {
-            return unsettled(run, "it", remedy, None);
+        if Caller::of(channel) == Caller::OtherProtocol {
+            let claim = Unsettled::ThroughService(channel.channel_type.text().into());
+            return Err(either_way(claim, channel.span, run));
+        }
+        if let Some(exit) = unless_blank(&channel.security_exit, run) {
+            run.tell(Fact::SecurityExit(exit.command()));
+            if Unsettled::ExitStepsIn(exit.text().into()).holds(exit.command(), run) {
+                return Err(either_way(Unsettled::ThroughExit, None, run));
+            }
         }
         Ok(())
     }
 }
 
-fn made_on_demand<'m>(mq: &'m Mq, is_client: bool, run: &mut Run<'_>) -> Option<&'m Definition> {
-    let (enabled, origin) = mq.switch(|qmgr| &qmgr.auto_definition, AutoDefinition::Enabled, run);
-    let model = if is_client {
-        AUTO_SERVER_CONNECTION
+fn made_on_demand<'m>(
+    objects: &'m Objects,
+    model: &'static str,
+    run: &mut Run<'_>,
+) -> Option<&'m Definition<Channel>> {
+    let switch = &objects.qmgr(run)?.auto_definition;
+    let is_made = switch.is(AutoDefinition::Enabled, run)
+        && Unsettled::MadeOnDemand(model).holds(switch.command(), run);
+    if is_made {
+        objects.channels.get(model, run)
     } else {
-        AUTO_RECEIVER
-    };
-    let doubt = || {
-        let whether = format!("CHAD(ENABLED) makes the channel from {model}");
-        Doubt::new(whether, "define the channel in the files", origin)
-    };
-    (enabled && run.suppose(&doubt())).then(|| mq.objects.channels.get(model, run))?
+        None
+    }
 }
 
-/// That an unknown value is as `claim` says.
-fn doubt<T: Content>(attribute: &Attribute<T>, claim: &str) -> Option<Doubt> {
-    let unknown = attribute.unknown()?;
-    Some(Doubt::new(
-        format!("`{unknown}` {claim}"),
-        unknown.hole.remedy(),
-        attribute.parameter(),
-    ))
+fn unless_blank<'a, T: Content>(
+    attribute: &'a Attribute<T>,
+    run: &mut Run<'_>,
+) -> Option<&'a Attribute<T>> {
+    let is_blank = match attribute.unknown() {
+        Some(unknown) => Unsettled::IsBlank(unknown.clone()).holds(attribute.parameter(), run),
+        None => attribute.text().is_empty(),
+    };
+    (!is_blank).then_some(attribute)
 }
 
 fn passes(filter: &Attribute<Name>, connection: &Connection<'_>, run: &mut Run<'_>) -> bool {
-    if let Some(doubt) = doubt(filter, "matches the certificate") {
-        return run.suppose(&doubt);
+    if let Some(unknown) = filter.unknown() {
+        return Unsettled::FilterMatches(unknown.clone()).holds(filter.parameter(), run);
     }
     match DistinguishedName::pattern(filter.text()) {
-        Ok(pattern) => {
-            let tests = pattern.tests(&SUBJECT);
-            tests
-                .iter()
-                .all(|(field, test)| test.matches(*field, connection) == Some(true))
-        }
+        Ok(pattern) => failing(&pattern.tests(&SUBJECT), connection)
+            .next()
+            .is_none(),
         Err(flaw) => {
-            let whether = format!("MQ lets the certificate pass SSLPEER `{}`", filter.text());
-            run.suppose(&Doubt::new(whether, flaw.1, filter.command()))
+            Unsettled::FilterPasses(filter.text().into(), flaw).holds(filter.command(), run)
         }
     }
 }

@@ -58,6 +58,16 @@ pub(super) const SUBJECT: Side = side!("sslpeer");
 pub(super) const ISSUER: Side = side!("sslcerti");
 
 impl Side {
+    /// This name in the request's certificate.
+    pub fn of(&self, request: &Request) -> Option<DistinguishedName> {
+        DistinguishedName::of_certificate(request.prop(self.property)?).ok()
+    }
+
+    /// Whether the field is this name, or one of its attributes.
+    pub fn has(&self, field: Field) -> bool {
+        field.whole() == self.property
+    }
+
     /// Matches whenever the request has this name.
     pub fn is_present(&self) -> Test {
         (Field::Property(self.property), Pattern::anything())
@@ -113,10 +123,10 @@ struct Attribute {
 
 /// A pattern, or the name in a certificate.
 #[derive(Clone, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) struct DistinguishedName(Vec<Attribute>);
+pub(super) struct DistinguishedName(Vec<Attribute>);
 
 impl DistinguishedName {
-    pub(super) fn pattern(text: &str) -> Result<Self, Flaw> {
+    pub fn pattern(text: &str) -> Result<Self, Flaw> {
         let mut attributes = Vec::new();
         for (kind, value) in split(text)? {
             let Some((precedence, kind)) = attribute_type(kind) else {
@@ -136,8 +146,11 @@ impl DistinguishedName {
             });
         }
         let name = Self::numbered(attributes);
-        let most = |kind| if is_repeatable(kind) { MOST_REPEATS } else { 1 };
-        match name.0.iter().find(|own| own.nth > most(own.kind)) {
+        let most = |kind| match kind {
+            "OU" | "DC" => MOST_REPEATS,
+            _ => 1,
+        };
+        match name.0.iter().find(|part| part.nth > most(part.kind)) {
             Some(Attribute { kind, .. }) => Err(Flaw(
                 format!("it has `{kind}` too many times"),
                 format!("only OU and DC may repeat, and at most {MOST_REPEATS} of each are read"),
@@ -147,7 +160,7 @@ impl DistinguishedName {
     }
 
     /// Takes a name as any tool prints it, and leaves out the types that no pattern can test.
-    pub(super) fn of_certificate(text: &str) -> Result<Self, Flaw> {
+    pub fn of_certificate(text: &str) -> Result<Self, Flaw> {
         let known = split(text)?.into_iter().filter_map(|(kind, value)| {
             let (precedence, kind) = match kind.trim().to_ascii_uppercase().as_str() {
                 "EMAILADDRESS" | "EMAIL" => attribute_type("MAIL"),
@@ -166,12 +179,12 @@ impl DistinguishedName {
             if same.first().is_some_and(|first| first.kind == "DC") {
                 same.reverse();
             }
-            (1..).zip(same).for_each(|(nth, own)| own.nth = nth);
+            (1..).zip(same).for_each(|(nth, part)| part.nth = nth);
         }
         Self(attributes)
     }
 
-    pub(super) fn tests(&self, side: &Side) -> Vec<Test> {
+    pub fn tests(&self, side: &Side) -> Vec<Test> {
         let test = |attribute: &Attribute| {
             let run = |open: bool| open.then_some(Atom::Run(Chars::Any));
             let atoms = (run(attribute.open_start).into_iter())
@@ -184,29 +197,27 @@ impl DistinguishedName {
     }
 
     /// The value of one of `side`'s fields, or `None` if it is not one of them.
-    pub(super) fn value(&self, side: &Side, field: &str) -> Option<Value<'_>> {
+    pub fn value(&self, side: &Side, field: &str) -> Option<Value<'_>> {
         if field == side.property {
             return Some(Value::Text(""));
         }
-        let slot = side.slots.iter().find(|slot| slot.2 == field)?;
-        let found = self
-            .0
-            .iter()
-            .find(|own| (own.kind, own.nth) == (slot.0, slot.1));
-        Some(found.map_or(Value::Absent, |own| Value::Text(&own.value)))
+        let &(kind, nth, _) = side.slots.iter().find(|slot| slot.2 == field)?;
+        let mut parts = self.0.iter();
+        let found = parts.find(|part| (part.kind, part.nth) == (kind, nth));
+        Some(found.map_or(Value::Absent, |part| Value::Text(&part.value)))
     }
 
     /// The pattern that has the weightier type wins; then more values, fewer wildcards, more text.
-    pub(super) fn specificity(&self) -> Specificity {
+    pub fn specificity(&self) -> Specificity {
         let mut key = Vec::new();
         for same in self.0.chunk_by(|a, b| a.kind == b.kind) {
             key.extend(same.first().map(|first| TYPES.len() - first.precedence));
             key.push(same.len());
-            for own in same {
-                let wildcards = usize::from(own.open_start) + usize::from(own.open_end);
-                let is_lone_asterisk = wildcards > 0 && own.value.is_empty();
+            for part in same {
+                let wildcards = usize::from(part.open_start) + usize::from(part.open_end);
+                let is_lone_asterisk = wildcards > 0 && part.value.is_empty();
                 key.push(if is_lone_asterisk { 0 } else { 3 - wildcards });
-                key.push(own.value.chars().count());
+                key.push(part.value.chars().count());
             }
         }
         let narrow = |weight| u32::try_from(weight).unwrap_or(u32::MAX);
@@ -214,28 +225,19 @@ impl DistinguishedName {
     }
 
     /// Whether every value is a lone `*`.
-    pub(super) fn is_wild(&self) -> bool {
-        self.0.iter().all(|own| own.value.is_empty())
+    pub fn is_wild(&self) -> bool {
+        self.0.iter().all(|part| part.value.is_empty())
     }
 
     /// A name that this pattern matches, with the types that only `also` asks for.
-    pub(super) fn example(&self, also: Option<&Self>) -> String {
+    pub fn example(&self, also: Option<&Self>) -> String {
         let others = also.into_iter().flat_map(|also| &also.0);
-        let others = others.filter(|other| self.0.iter().all(|own| own.kind != other.kind));
-        let (domains, rest): (Vec<_>, Vec<_>) = self
-            .0
-            .iter()
-            .chain(others)
-            .partition(|own| own.kind == "DC");
-        let spelt = |own: &Attribute| {
-            spell(
-                own.kind,
-                if own.value.is_empty() {
-                    "any"
-                } else {
-                    &own.value
-                },
-            )
+        let others = others.filter(|other| self.0.iter().all(|part| part.kind != other.kind));
+        let parts = self.0.iter().chain(others);
+        let (domains, rest): (Vec<_>, Vec<_>) = parts.partition(|part| part.kind == "DC");
+        let spelt = |part: &Attribute| match part.value.as_str() {
+            "" => spell(part.kind, "any"),
+            value => spell(part.kind, value),
         };
         let all = rest.into_iter().chain(domains.into_iter().rev());
         all.map(spelt).collect::<Vec<_>>().join(",")
@@ -258,10 +260,6 @@ impl Attribute {
             open_end: false,
         }
     }
-}
-
-fn is_repeatable(kind: &str) -> bool {
-    matches!(kind, "OU" | "DC")
 }
 
 fn attribute_type(word: &str) -> Option<(usize, &'static str)> {
@@ -298,12 +296,12 @@ fn split(text: &str) -> Result<Vec<(&str, &str)>, Flaw> {
     }
     let mut attributes = Vec::new();
     for piece in pieces.into_iter().filter(|piece| !piece.is_empty()) {
-        let pair = piece.split_once('=').filter(|_| !piece.starts_with('/'));
-        let (kind, value) = pair.ok_or_else(|| flaw(format!("`{piece}` is not `TYPE=value`")))?;
-        let value = value.trim();
-        let inner = value
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'));
+        let (kind, value) = match piece.split_once('=') {
+            Some((kind, value)) if !kind.starts_with('/') => (kind, value.trim()),
+            _ => return Err(flaw(format!("`{piece}` is not `TYPE=value`"))),
+        };
+        let opened = value.strip_prefix('"');
+        let inner = opened.and_then(|rest| rest.strip_suffix('"'));
         attributes.push((kind, inner.unwrap_or(value)));
     }
     if attributes.is_empty() {

@@ -3,38 +3,41 @@
 mod address;
 mod admission;
 mod advice;
-mod callers;
 mod connection;
+mod credential;
 mod definition;
 mod distinguished_name;
+mod edit;
+mod fact;
 pub(crate) mod fix;
-mod history;
+mod gate;
 mod identity;
 pub(crate) mod lint;
 mod name_pattern;
 mod passwords;
-mod prospects;
+mod property;
 mod record;
 mod regions;
+mod request;
 mod script;
 mod selection;
 mod set_chlauth;
 #[cfg(test)]
 mod tests;
+mod unsettled;
+mod wording;
 
-pub(crate) use self::admission::{as_admitted, decide};
+pub(crate) use self::admission::{as_admitted, decide, refusing_gate};
 pub(crate) use self::advice::{confirmation, related};
-pub(crate) use self::callers::Callers;
-pub(crate) use self::connection::{
-    PROPERTIES, as_connection, channel_of, describe, is_connection, normalize,
-};
-pub(crate) use self::prospects::{Blocker, Credential};
-pub(crate) use self::record::{ADMINISTRATORS, Demand, List, Mapping, RecordKey, Selector, Source};
+pub(crate) use self::gate::Gate;
 pub(crate) use self::regions::{SHAPE, regions, shape};
+pub(crate) use self::request::{as_connection, channel_of, is_connection, normalize};
 use self::script::Records;
 pub(crate) use self::script::Script;
-use crate::model::{Setting, Settings};
-use crate::source::{Diagnostics, Span};
+pub(crate) use self::wording::describe;
+use crate::model::{Domain, Name, Region, Request, Run, Setting, Settings, System, Verdict};
+use crate::source::Diagnostics;
+use crate::systems::objects::Objects;
 
 pub(crate) const EARLY_ADOPT: Setting = Setting {
     key: "mq.early-adopt",
@@ -53,56 +56,69 @@ pub(crate) const UNDEFINED_CHANNEL: Setting = Setting {
     choices: &["auto", "deny", "assume"],
 };
 
+/// What admission needs of the queue manager that a channel leads into.
+pub(crate) trait Platform: System {
+    /// An id with its groups.
+    type Account;
+
+    /// The privileged id that the listener runs as.
+    const LISTENER: &'static str;
+    /// The ids that a client can assert.
+    const IDS: Domain;
+
+    fn objects(&self) -> &Objects;
+
+    fn channels(&self) -> &Channels;
+
+    /// There ids are blind to case, and an adopted one is not cut short.
+    fn is_windows(&self) -> bool;
+
+    /// The spelling of an id that [`Self::connect_rights`] test.
+    fn canonical_id(&self, id: &str) -> Name;
+
+    /// `groups` are `None` if the request states none.
+    fn account(&self, id: &str, groups: Option<&[Name]>) -> Self::Account;
+
+    fn is_privileged(&self, account: &Self::Account, run: &mut Run<'_>) -> bool;
+
+    /// Whether a channel that runs as `id`, whose account this is, may connect to the queue manager.
+    fn may_connect(&self, id: &str, account: &Self::Account, run: &mut Run<'_>) -> Verdict;
+
+    /// Every distinction that [`Self::may_connect`] makes.
+    fn connect_rights(&self) -> Vec<Region<'_>>;
+
+    /// Decides a request about an object.
+    fn authorize(&self, account: &Self::Account, request: &Request, run: &mut Run<'_>) -> Verdict;
+}
+
 /// The channel authentication records, and the settings that bear on them.
 #[derive(Debug)]
 pub(crate) struct Channels {
     records: Records,
     /// `None` if nobody said. A new queue manager adopts early.
     early_adopt: Option<bool>,
-    /// `None` leaves it to whether the files define any channel.
-    assumes_undefined: Option<bool>,
+    /// A channel that no file defines is taken to exist.
+    assumes_undefined: bool,
 }
 
 impl Channels {
-    pub fn new(script: Script, settings: &Settings, diagnostics: &mut Diagnostics) -> Self {
-        let ignores_user_case = settings.get(IGNORE_USER_CASE.key) == Some("yes");
-        let undefined = settings
-            .get(UNDEFINED_CHANNEL.key)
-            .filter(|choice| *choice != "auto");
+    pub fn new(
+        script: Script,
+        objects: &Objects,
+        settings: &Settings,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         Self {
-            records: script.apply(settings, ignores_user_case, diagnostics),
+            records: script.apply(settings, diagnostics),
             early_adopt: settings.get(EARLY_ADOPT.key).map(|choice| choice == "yes"),
-            assumes_undefined: undefined.map(|choice| choice == "assume"),
+            assumes_undefined: match settings.get(UNDEFINED_CHANNEL.key) {
+                None | Some("auto") => !objects.channels.defines_any(),
+                Some(choice) => choice == "assume",
+            },
         }
     }
 
     fn adopts_early(&self) -> bool {
         self.early_adopt.unwrap_or(true)
-    }
-
-    /// The mapping records that rest on no doubt, the most specific first.
-    pub fn mappings(&self) -> impl Iterator<Item = (&RecordKey, &Mapping)> {
-        let records = self.records.mappings.rows().iter().map(|row| &row.value);
-        records.filter_map(|record| Some((&record.key, record.history.settled()?)))
-    }
-
-    /// The BLOCKUSER records that rest on no doubt, the most specific first.
-    pub fn user_lists(&self) -> impl Iterator<Item = (&RecordKey, &List)> {
-        let records = self
-            .records
-            .blocked_users
-            .rows()
-            .iter()
-            .map(|row| &row.value);
-        records.filter_map(|record| Some((&record.key, record.history.settled()?)))
-    }
-
-    /// The command that left no BLOCKUSER record on `*`.
-    pub fn general_list_removal(&self) -> Option<Span> {
-        self.records.general_list_removal
-    }
-
-    pub fn blocked_addresses(&self) -> Option<&List> {
-        self.records.blocked_addresses.settled()
     }
 }

@@ -1,23 +1,21 @@
 //! Patterns for channel, queue manager and host names, where `*` is any run of characters.
 
 use crate::model::{Atom, Chars, Glob, Pattern};
+use crate::syntax::mq::Unknown;
 
 /// Of two patterns that match, the one with the greater specificity decides.
 pub(super) type Specificity = Vec<u32>;
 
-pub(crate) fn compile(text: &str) -> Pattern {
+pub(super) fn compile(text: &str) -> Pattern {
     let atoms = text
         .split('*')
         .flat_map(|literal| [Atom::Run(Chars::Any), Atom::Text(literal.into())]);
     Glob::new(atoms.skip(1)).into()
 }
 
-/// As [`compile`], but never for the empty name, which stands for a client.
-pub(super) fn compile_partner(text: &str) -> Pattern {
-    match text.trim_matches('*') {
-        "" => Glob::new([Atom::One(Chars::Any), Atom::Run(Chars::Any)]).into(),
-        _ => compile(text),
-    }
+/// The pattern for all that a name which is partly known could be.
+pub(super) fn reach(name: &Unknown) -> String {
+    format!("{}*{}", name.before, name.after)
 }
 
 /// A name that the pattern matches.
@@ -30,11 +28,6 @@ pub(super) fn specificity(text: &str) -> Specificity {
     let end = if text.contains('*') { 0 } else { 3 };
     let weights = text.chars().map(|c| if c == '*' { 1 } else { 2 });
     weights.chain([end]).collect()
-}
-
-/// Whether `c` may stand in the name of a channel or a queue manager.
-pub(super) fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '.' | '/' | '_' | '%')
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! Connection authentication: what the queue manager's CONNAUTH object does about passwords.
 
+use super::fact::Requirement;
+use super::identity::{IdSource, Identity, LONGEST_ADOPTED_ID};
 use super::record::Demand;
-use crate::model::{Doubt, Name, Run};
+use super::unsettled::{Feature, Unsettled};
+use crate::model::{Name, Run};
 use crate::source::Span;
 use crate::systems::objects::queue_manager::{Adoption, AuthInfo, AuthInfoType, PasswordCheck};
-use crate::systems::objects::{Attribute, Objects, Word};
+use crate::systems::objects::{Attribute, Objects};
 
 #[derive(Clone, Copy)]
 pub(super) enum Passwords<'m> {
@@ -17,81 +20,66 @@ pub(super) enum Passwords<'m> {
 
 impl<'m> Passwords<'m> {
     pub fn of(objects: &'m Objects, run: &mut Run<'_>) -> Self {
-        match objects
-            .qmgr(run)
-            .map(|qmgr| &qmgr.connection_authentication)
-        {
+        let qmgr = objects.qmgr(run);
+        match qmgr.map(|qmgr| &qmgr.connection_authentication) {
             Some(name) if !name.text().is_empty() => {
-                match objects.authinfos.get(name.text(), run) {
-                    Some(authinfo) => Self::Defined(authinfo),
-                    None => Self::Undefined(name),
-                }
+                let authinfo = objects.authinfos.get(name.text(), run);
+                authinfo.map_or(Self::Undefined(name), |authinfo| Self::Defined(authinfo))
             }
             _ => Self::Off,
         }
     }
 
-    /// `keyword` is only for the doubt's words.
-    fn has<W: Word>(
-        self,
-        keyword: &str,
-        attribute: fn(&AuthInfo) -> &Attribute<W>,
-        word: W,
-        run: &mut Run<'_>,
-    ) -> bool {
+    pub fn has(self, feature: Feature, run: &mut Run<'_>) -> bool {
         match self {
             Self::Off => false,
-            Self::Defined(authinfo) => attribute(authinfo).is(word, run),
+            Self::Defined(authinfo) => match feature {
+                Feature::Check(check) => authinfo.client_check.is(check, run),
+                Feature::Adoption => authinfo.adoption.is(Adoption::Yes, run),
+                Feature::Ldap => authinfo.authinfo_type.is(AuthInfoType::LdapPassword, run),
+            },
             Self::Undefined(name) => {
-                let remedy = match name.unknown() {
-                    Some(unknown) => unknown.hole.remedy(),
-                    None => "add the file that defines it".to_owned(),
-                };
-                let whether = format!("AUTHINFO {} has {keyword}({})", name.text(), word.word());
-                run.suppose(&Doubt::new(whether, remedy, name.command()))
+                Unsettled::AuthInfoHas(name.text().into(), name.unknown().cloned(), feature)
+                    .holds(name.command(), run)
             }
         }
     }
 
-    fn checks(self, check: PasswordCheck, run: &mut Run<'_>) -> bool {
-        self.has("CHCKCLNT", |authinfo| &authinfo.client_check, check, run)
-    }
-
     /// Otherwise a password that is sent is ignored.
     pub fn are_checked(self, run: &mut Run<'_>) -> bool {
-        !matches!(self, Self::Off) && !self.checks(PasswordCheck::None, run)
+        !matches!(self, Self::Off) && !self.has(Feature::Check(PasswordCheck::None), run)
     }
 
-    pub fn adopts(self, run: &mut Run<'_>) -> bool {
-        self.has(
-            "ADOPTCTX",
-            |authinfo| &authinfo.adoption,
-            Adoption::Yes,
-            run,
-        )
-    }
-
-    pub fn is_ldap(self, run: &mut Run<'_>) -> bool {
-        self.has(
-            "AUTHTYPE",
-            |authinfo| &authinfo.authinfo_type,
-            AuthInfoType::LdapPassword,
-            run,
-        )
-    }
-
-    pub fn demand(self, run: &mut Run<'_>) -> Demand {
-        if self.checks(PasswordCheck::Required, run) {
+    pub fn requirement(self, run: &mut Run<'_>) -> Requirement {
+        let mut checks = |check| self.has(Feature::Check(check), run);
+        let demand = if checks(PasswordCheck::Required) {
             Demand::Everyone
-        } else if self.checks(PasswordCheck::RequiredOfAdministrators, run) {
+        } else if checks(PasswordCheck::RequiredOfAdministrators) {
             Demand::Administrators
         } else {
             Demand::Nobody
+        };
+        Requirement {
+            demand,
+            is_by_record: false,
+            origin: self.origin(|authinfo| authinfo.client_check.command()),
         }
     }
 
+    /// The identity of a connection that adopts the id whose password it sent.
+    pub fn adopt(self, id: &str, is_windows: bool, run: &mut Run<'_>) -> Identity {
+        let is_cut =
+            id.chars().count() > LONGEST_ADOPTED_ID && !is_windows && !self.has(Feature::Ldap, run);
+        let id: Name = match is_cut {
+            true => id.chars().take(LONGEST_ADOPTED_ID).collect(),
+            false => id.into(),
+        };
+        let origin = self.origin(|authinfo| authinfo.adoption.command());
+        Identity::new(id, IdSource::Password { is_cut }, origin)
+    }
+
     /// The command that gave the object an attribute; `None` for a stock value.
-    pub fn origin(self, command: fn(&AuthInfo) -> Option<Span>) -> Option<Span> {
+    fn origin(self, command: fn(&AuthInfo) -> Option<Span>) -> Option<Span> {
         match self {
             Self::Off => None,
             Self::Defined(authinfo) => command(authinfo),

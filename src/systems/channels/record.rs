@@ -1,20 +1,19 @@
 //! Channel authentication records.
 
-use std::fmt;
-
 use super::address::Address;
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
 use super::name_pattern::{self, Specificity};
-use crate::model::{Atom, Doubt, Field, Glob, Name, Pattern, Test};
+use super::property::PARTNER;
+use crate::model::{Atom, Chars, Field, Glob, Name, Pattern, Test};
 use crate::source::Span;
-
-pub(super) const PARTNER: Field = Field::Property("qmname");
+use crate::syntax::mq::Unknown;
+use crate::systems::objects::Expression;
 
 /// The entry of a BLOCKUSER list that stands for every privileged id.
-pub(crate) const ADMINISTRATORS: &str = "*MQADMIN";
+pub(super) const ADMINISTRATORS: &str = "*MQADMIN";
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum RecordType {
+pub(super) enum RecordType {
     BlockAddr,
     BlockUser,
     AddressMap,
@@ -24,7 +23,7 @@ pub(crate) enum RecordType {
 }
 
 impl RecordType {
-    pub(super) const ALL: [Self; 6] = [
+    pub const ALL: [Self; 6] = [
         Self::BlockAddr,
         Self::BlockUser,
         Self::AddressMap,
@@ -44,14 +43,14 @@ impl RecordType {
         }
     }
 
-    pub(super) fn is_list(self) -> bool {
-        matches!(self, Self::BlockAddr | Self::BlockUser)
+    pub fn longest_list(self) -> usize {
+        if self == Self::BlockAddr { 256 } else { 100 }
     }
 }
 
 /// What a mapping record asks of a connection, beside its channel and address.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Selector {
+pub(super) enum Selector {
     None,
     ClientUser(Name),
     Partner(Name),
@@ -63,7 +62,7 @@ pub(crate) enum Selector {
 
 /// No two records have the same key.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) struct RecordKey {
+pub(super) struct RecordKey {
     pub profile: Name,
     pub kind: RecordType,
     pub selector: Selector,
@@ -71,18 +70,42 @@ pub(crate) struct RecordKey {
 }
 
 /// The greatest among the records that match decides. Fields are compared in this order.
-#[derive(Clone, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub(super) struct Precedence {
     pub profile: Specificity,
-    pub kind: u8,
+    kind: u8,
     pub selector: Specificity,
-    pub issuer: Specificity,
-    pub address: Specificity,
+    issuer: Specificity,
+    address: Specificity,
+}
+
+/// A field of [`Precedence`].
+#[derive(Clone, Copy)]
+pub(super) enum Criterion {
+    Profile,
+    Type,
+    Selector,
+    Issuer,
+    Address,
+}
+
+impl Precedence {
+    pub fn first_difference(&self, other: &Self) -> Option<Criterion> {
+        let criteria = [
+            (Criterion::Profile, self.profile != other.profile),
+            (Criterion::Type, self.kind != other.kind),
+            (Criterion::Selector, self.selector != other.selector),
+            (Criterion::Issuer, self.issuer != other.issuer),
+            (Criterion::Address, self.address != other.address),
+        ];
+        let mut criteria = criteria.into_iter();
+        criteria.find_map(|(criterion, differs)| differs.then_some(criterion))
+    }
 }
 
 impl RecordKey {
     /// The least key of this profile and type, and the whole key of a list.
-    pub(super) fn new(profile: &str, kind: RecordType) -> Self {
+    pub fn new(profile: &str, kind: RecordType) -> Self {
         Self {
             profile: profile.into(),
             kind,
@@ -115,17 +138,15 @@ impl RecordKey {
         matches!(self.address, Some(Address::HostName(_)))
     }
 
-    pub(super) fn precedence(&self) -> Precedence {
+    pub fn has_issuer(&self) -> bool {
+        matches!(&self.selector, Selector::Certificate { issuer, .. } if issuer.is_some())
+    }
+
+    pub fn precedence(&self) -> Precedence {
         let (selector, issuer) = match &self.selector {
-            Selector::None | Selector::ClientUser(_) => Default::default(),
-            Selector::Partner(name) => (name_pattern::specificity(name), Vec::new()),
-            Selector::Certificate { subject, issuer } => (
-                subject.specificity(),
-                issuer
-                    .iter()
-                    .flat_map(DistinguishedName::specificity)
-                    .collect(),
-            ),
+            Selector::None | Selector::ClientUser(_) => (Vec::new(), None),
+            Selector::Partner(name) => (name_pattern::specificity(name), None),
+            Selector::Certificate { subject, issuer } => (subject.specificity(), issuer.as_ref()),
         };
         Precedence {
             profile: name_pattern::specificity(&self.profile),
@@ -135,19 +156,19 @@ impl RecordKey {
                 _ => 0,
             },
             selector,
-            issuer,
+            issuer: issuer.map_or(Vec::new(), DistinguishedName::specificity),
             address: self.address.iter().flat_map(Address::specificity).collect(),
         }
     }
 
-    pub(super) fn tests(&self, ignore_user_case: bool) -> Vec<Test> {
+    pub fn tests(&self, ignore_user_case: bool) -> Vec<Test> {
         let mut tests = vec![(Field::Name, name_pattern::compile(&self.profile))];
         match &self.selector {
             Selector::None => {}
             Selector::ClientUser(user) => {
                 tests.push((Field::User, id_pattern(user, ignore_user_case)))
             }
-            Selector::Partner(name) => tests.push((PARTNER, name_pattern::compile_partner(name))),
+            Selector::Partner(name) => tests.push(partner_test(name)),
             Selector::Certificate { subject, issuer } => {
                 tests.extend(subject.tests(&SUBJECT));
                 tests.extend(issuer.iter().flat_map(|issuer| issuer.tests(&ISSUER)));
@@ -158,10 +179,13 @@ impl RecordKey {
     }
 }
 
-impl fmt::Display for RecordKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} on {}", self.kind.word(), self.profile)
-    }
+/// Never passed by the empty name, which stands for a client.
+pub(super) fn partner_test(name: &str) -> Test {
+    let pattern = match name.trim_matches('*') {
+        "" => Glob::new([Atom::One(Chars::Any), Atom::Run(Chars::Any)]).into(),
+        _ => name_pattern::compile(name),
+    };
+    (Field::Property(PARTNER), pattern)
 }
 
 pub(super) fn id_pattern(id: &str, ignore_case: bool) -> Pattern {
@@ -174,29 +198,33 @@ pub(super) fn id_pattern(id: &str, ignore_case: bool) -> Pattern {
 
 /// A user id or an address as a command gives it.
 #[derive(Clone, Debug, Eq, PartialEq)]
-pub(crate) struct Given {
+pub(super) struct Given {
     pub text: Name,
     /// The command; `None` for what is built in.
     pub origin: Option<Span>,
-    /// Set if `text` is an expression whose value the files lack: what would settle it.
-    pub remedy: Option<String>,
+    /// Set if `text` is an expression whose value the files lack.
+    pub hole: Option<Box<Unknown>>,
 }
 
 impl Given {
-    /// For a value that is not known, the doubt that it `is_so`.
-    pub(super) fn doubt(&self, is_so: &str) -> Option<Doubt> {
-        let remedy = self.remedy.as_ref()?;
-        Some(Doubt::new(
-            format!("`{}` {is_so}", self.text),
-            remedy,
-            self.origin,
-        ))
+    /// One that no command gave.
+    pub fn new(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            origin: None,
+            hole: None,
+        }
+    }
+
+    pub fn unknown(&self) -> Option<Expression> {
+        let (hole, text) = (self.hole.as_deref()?.clone(), self.text.clone());
+        Some(Expression { text, hole })
     }
 }
 
 /// Who must send a password.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(crate) enum Demand {
+pub(super) enum Demand {
     Nobody,
     Administrators,
     Everyone,
@@ -204,7 +232,7 @@ pub(crate) enum Demand {
 
 /// The USERSRC of a mapping record, with what goes with it.
 #[derive(Clone, Debug, Eq, PartialEq)]
-pub(crate) enum Source {
+pub(super) enum Source {
     Map(Given, Demand),
     Channel(Demand),
     NoAccess,
@@ -225,7 +253,7 @@ impl Source {
     }
 
     /// Equal for sources that treat a connection alike.
-    pub(super) fn effect(&self) -> (std::mem::Discriminant<Self>, &str, Demand) {
+    pub fn effect(&self) -> (std::mem::Discriminant<Self>, &str, Demand) {
         let id = match self {
             Self::Map(id, _) => id.text.as_str(),
             _ => "",
@@ -234,29 +262,34 @@ impl Source {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Mapping {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Mapping {
     pub source: Source,
     pub origin: Option<Span>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct List {
-    pub entries: Vec<Entry>,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct List {
+    pub entries: Vec<Listed>,
     pub warn: bool,
     /// The last command that changed it.
     pub origin: Option<Span>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
+/// An entry of a list.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Listed {
     pub given: Given,
     /// For a known address other than `*`.
     pub test: Option<Test>,
 }
 
 impl List {
+    pub fn given(&self) -> impl Iterator<Item = &Given> {
+        self.entries.iter().map(|listed| &listed.given)
+    }
+
     pub fn has(&self, text: &str) -> bool {
-        self.entries.iter().any(|entry| entry.given.text == text)
+        self.given().any(|given| given.text == text)
     }
 }

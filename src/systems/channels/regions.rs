@@ -2,31 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::connection::{LOGIN, LOGIN_GROUPS};
-use super::definition::Caller;
-use super::definition::Definition;
+use super::Platform;
+use super::connection::Aspect;
+use super::definition::{Caller, heeded_mca_user};
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
-use super::identity::LISTENER;
-use super::name_pattern::{self, is_name_char};
-use super::record::{ADMINISTRATORS, PARTNER, Selector, Source, id_pattern};
-use super::set_chlauth::{LONGEST_CHANNEL_NAME, LONGEST_QMGR_NAME};
-use crate::model::{
-    Dimension, Domain, Field, Name, Pattern, Region, Request, Row, Shape, Table, Test, Value,
-    Wildcards, fingerprint,
+use super::name_pattern;
+use super::property::{LOGIN, LOGIN_GROUPS, PEER};
+use super::record::{
+    ADMINISTRATORS, Listed, RecordType, Selector, Source, id_pattern, partner_test,
 };
-use crate::systems::mq::Mq;
-use crate::systems::mq::regions::USERS;
-use crate::systems::oam::accounts::EntityKind;
-use crate::systems::objects::channel::{CertificateDemand, ChannelType};
-use crate::systems::objects::{Attribute, Content};
+use super::script::Records;
+use crate::model::{
+    Dimension, Domain, Field, Pattern, Region, Request, Row, Shape, Table, Test, Value, Wildcards,
+    fingerprint,
+};
+use crate::systems::objects::channel::{CertificateDemand, Channel};
+use crate::systems::objects::queue_manager::{AuthInfo, QueueManager};
+use crate::systems::objects::{Attribute, Content, ObjectType, Objects, is_name_char};
 
 pub(crate) const SHAPE: &str = "channel connection";
 
 /// Whose password the client sends, if any: that of the id it asserts, or of one with no groups.
 ///
 /// Any other pair of ids fares as one of these does, unless the id is adopted late.
-const PASSWORD: Field = Field::Property("login");
-const OWN: &str = "own id";
+const PASSWORD: &str = "login";
+const ASSERTED: &str = "own id";
 const ANOTHER: &str = "another id";
 
 const NAMES: Wildcards = Wildcards {
@@ -44,112 +44,132 @@ const fn text(is_legal: fn(char) -> bool, longest: usize, example: &'static str)
     }
 }
 
+/// No pattern can test a given name, so this one matches only by what is added to it.
+const CERTIFICATE_NAME: Domain = Domain::Choice(&["GN=any"]);
+
 /// A connection has only the properties that these files look at, which keeps witnesses short.
-pub(crate) fn shape(mq: &Mq) -> Shape {
+pub(crate) fn shape<P: Platform>(platform: &P) -> Shape {
+    let (channels, records) = (&platform.objects().channels, &platform.channels().records);
+    let name = |of: ObjectType, example| text(is_name_char, of.longest_name(), example);
     let mut dimensions = vec![
-        Dimension::required(Field::User, USERS),
-        Dimension::required(
-            Field::Name,
-            text(is_name_char, LONGEST_CHANNEL_NAME, "ANY.CHANNEL"),
-        ),
+        Dimension::required(Field::User, P::IDS),
+        Dimension::required(Field::Name, name(ObjectType::Channel, "ANY.CHANNEL")),
         Dimension::required(Field::Host, Domain::Address),
-        // No pattern can test a given name, so this certificate matches only by what is added to it.
-        Dimension::optional(
-            Field::Property(SUBJECT.property),
-            Domain::Choice(&["GN=any"]),
-        ),
+        Dimension::optional(Field::Property(PEER), CERTIFICATE_NAME),
     ];
-    let filters = channels(mq).flat_map(|(_, definition)| certificate_filter(definition));
-    let rows = mq.channels.records.mappings.rows().iter();
-    let tested: BTreeSet<Field> = (rows.flat_map(|row| &row.tests).map(|(field, _)| *field))
-        .chain(filters.flatten().map(|(field, _)| field))
-        .collect();
-    dimensions.extend(tested.into_iter().filter_map(|field| match field {
-        Field::Property("sslpeer") => None,
-        Field::Property("sslcerti") => {
-            Some(Dimension::optional(field, Domain::Choice(&["GN=any"])))
-        }
-        // A client has the empty name. Without any name, the verdict on a partner would be unknown.
-        PARTNER => Some(Dimension::required(
-            field,
-            text(is_name_char, LONGEST_QMGR_NAME, ""),
-        )),
-        Field::Property("hostname") => {
-            let is_legal =
-                |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-".contains(c);
-            Some(Dimension::optional(
-                field,
-                text(is_legal, 255, "host.example"),
-            ))
-        }
-        Field::Property(_) => Some(Dimension::optional(
-            field,
-            text(|c| !c.is_uppercase() && !c.is_control(), 1024, "any"),
-        )),
-        _ => None,
-    }));
-    dimensions.push(Dimension::optional(
-        PASSWORD,
-        Domain::Choice(&[OWN, ANOTHER]),
-    ));
+    let filters = channels
+        .states()
+        .filter_map(|(_, channel)| certificate_filter(channel));
+    let filtered = filters.flatten().map(|(field, _)| field);
+    let is_of_host = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-".contains(c);
+    let is_of_attribute = |c: char| !c.is_uppercase() && !c.is_control();
+    for field in BTreeSet::from_iter(tested_fields(records).chain(filtered)) {
+        dimensions.push(match Aspect::of(field) {
+            // A client has the empty name. Without any name, the verdict on a partner would be unknown.
+            Aspect::Partner => Dimension::required(field, name(ObjectType::Qmgr, "")),
+            Aspect::HostName => Dimension::optional(field, text(is_of_host, 255, "host.example")),
+            Aspect::Subject | Aspect::Issuer if field.part().is_some() => {
+                Dimension::optional(field, text(is_of_attribute, 1024, "any"))
+            }
+            Aspect::Issuer => Dimension::optional(field, CERTIFICATE_NAME),
+            Aspect::Subject | Aspect::Channel | Aspect::Address | Aspect::ClientUser => continue,
+        });
+    }
+    let logins = Domain::Choice(&[ASSERTED, ANOTHER]);
+    dimensions.push(Dimension::optional(Field::Property(PASSWORD), logins));
+    let mut mappings = records.known_mappings();
     Shape {
         open_groups: true,
         identities: 2,
         // Without a word on channels, a client connects if its id may.
-        secondary: !mq.objects.channels.defines_any()
-            && mq.channels.mappings().all(|(_, own)| own.origin.is_none()),
+        secondary: !channels.defines_any() && mappings.all(|(_, mapping)| mapping.origin.is_none()),
         assemble: Some(assemble),
         ..Shape::new(SHAPE, "channel", ["connect"], dimensions)
     }
 }
 
+fn tested_fields(records: &Records) -> impl Iterator<Item = Field> {
+    let rows = records.mappings.rows().iter();
+    rows.flat_map(|row| &row.tests).map(|(field, _)| *field)
+}
+
 fn assemble(request: &mut Request) {
     SUBJECT.assemble(request);
     ISSUER.assemble(request);
-    match request.prop(PASSWORD.label()) {
+    match request.prop(PASSWORD) {
         None => return,
-        Some(OWN) => request.set_prop(LOGIN, &request.user.clone()),
+        Some(ASSERTED) => request.set_prop(LOGIN, &request.user.clone()),
         Some(_) => {
             request.set_prop(LOGIN, "other.login");
             request.set_prop(LOGIN_GROUPS, "");
         }
     }
-    request.props.retain(|(key, _)| key != PASSWORD.label());
+    request.props.retain(|(key, _)| key != PASSWORD);
 }
 
-pub(crate) fn regions(mq: &Mq) -> Vec<Region<'_>> {
-    let rights = connect_rights(mq);
+pub(crate) fn regions(platform: &impl Platform) -> Vec<Region<'_>> {
+    let (objects, records) = (platform.objects(), &platform.channels().records);
+    let rights = platform.connect_rights();
     let row = |right: &Region<'_>| Row::new(right.tests.to_vec(), right.meaning, None);
     let mut survey = Survey {
-        mq,
+        platform,
         rights: Table::new(rights.iter().map(row).collect()),
         named: BTreeSet::new(),
         regions: Vec::new(),
     };
-    survey.switches();
-    survey.definitions();
-    survey.mappings();
-    survey.lists();
-    survey.ids(rights);
+    for qmgr in objects.queue_managers.possible("") {
+        let is_open = objects.known_qmgr().is_none();
+        for region in switches(objects, qmgr) {
+            let is_open = is_open || region.approximate;
+            survey.add(region, is_open);
+        }
+    }
+    survey.callers(records);
+    survey.definitions(objects);
+    survey.mappings(records);
+    survey.lists(records);
+    survey.regions.extend(rights);
+    survey.ids(records);
     survey.regions
 }
 
-/// What the object authority manager makes of users who connect to the queue manager.
-pub(super) fn connect_rights(mq: &Mq) -> Vec<Region<'_>> {
-    mq.object_regions(&Shape::new("connect", "qmgr", ["connect"], Vec::new()))
+/// What the queue manager sets for every connection.
+fn switches(objects: &Objects, qmgr: &QueueManager) -> [Region<'static>; 4] {
+    fn switch<T: Content>(position: usize, switch: &Attribute<T>) -> Region<'static> {
+        let region = Region::new(Vec::new(), (position, switch.text()), switch.command());
+        region.approximate_if(switch.known().is_none())
+    }
+    fn checks(authinfo: &AuthInfo) -> [&str; 3] {
+        let (kind, check) = (&authinfo.authinfo_type, &authinfo.client_check);
+        [kind.text(), check.text(), authinfo.adoption.text()]
+    }
+    let (connauth, authinfos) = (&qmgr.connection_authentication, &objects.authinfos);
+    let (name, known) = (connauth.text(), authinfos.known(connauth.text()));
+    let possible: Vec<_> = authinfos
+        .possible(name)
+        .map(|state| checks(state))
+        .collect();
+    let undefined = possible.is_empty().then_some(name);
+    let stated = known.filter(|authinfo| !authinfo.client_check.is_built_in());
+    let rule = stated.and_then(|authinfo| authinfo.client_check.command().or(authinfo.span));
+    let passwords = Region::new(
+        Vec::new(),
+        (possible, undefined),
+        rule.or(connauth.command()),
+    );
+    [
+        switch(0, &qmgr.channel_records),
+        switch(1, &qmgr.reverse_lookup),
+        switch(2, &qmgr.auto_definition),
+        passwords.approximate_if(known.is_none() && !name.is_empty()),
+    ]
 }
 
-fn channels(mq: &Mq) -> impl Iterator<Item = (&Name, &Definition)> {
-    mq.objects.channels.states()
-}
-
-/// The text of an attribute, and whether the files give it.
-fn stated<T: Content>(attribute: &Attribute<T>) -> (&str, bool) {
-    (attribute.text(), attribute.known().is_some())
-}
-
-/// All that admission reads of a definition.
-fn admission_attributes(channel: &Definition) -> [(&str, bool); 6] {
+/// All that admission reads of a definition, each as its text and whether the files give it.
+fn admission_attributes(channel: &Channel) -> [(&str, bool); 6] {
+    fn stated<T: Content>(attribute: &Attribute<T>) -> (&str, bool) {
+        (attribute.text(), attribute.known().is_some())
+    }
     [
         stated(&channel.channel_type),
         stated(&channel.mca_user),
@@ -160,16 +180,13 @@ fn admission_attributes(channel: &Definition) -> [(&str, bool); 6] {
     ]
 }
 
-fn certificate_filter(channel: &Definition) -> Option<Vec<Test>> {
-    Some(
-        DistinguishedName::pattern(channel.peer.text())
-            .ok()?
-            .tests(&SUBJECT),
-    )
+fn certificate_filter(channel: &Channel) -> Option<Vec<Test>> {
+    let pattern = DistinguishedName::pattern(channel.peer.text()).ok()?;
+    Some(pattern.tests(&SUBJECT))
 }
 
-struct Survey<'m> {
-    mq: &'m Mq,
+struct Survey<'m, P> {
+    platform: &'m P,
     /// The meaning of each right to connect.
     rights: Table<u64>,
     /// The ids that a definition or a record runs a channel as, or blocks.
@@ -177,17 +194,22 @@ struct Survey<'m> {
     regions: Vec<Region<'m>>,
 }
 
-impl<'m> Survey<'m> {
+impl<'m, P: Platform> Survey<'m, P> {
+    fn add(&mut self, region: Region<'m>, is_open: bool) {
+        self.regions.push(region.approximate_if(is_open));
+    }
+
+    /// Sets some connections apart from the rest, and means nothing more.
+    fn distinguish(&mut self, tests: impl Into<Vec<Test>>) {
+        self.regions.push(Region::new(tests.into(), (), None));
+    }
+
     /// Changes when the id gains or loses anything on the queue manager.
     fn standing(&self, id: &str) -> u64 {
-        let id = self.mq.oam.accounts.canonical(EntityKind::Principal, id);
+        let id = self.platform.canonical_id(id);
         let key = [(Field::User, Value::Text(&id))];
-        fingerprint(
-            self.rights
-                .matching(&key)
-                .map(|row| row.value)
-                .collect::<BTreeSet<_>>(),
-        )
+        let rights = self.rights.matching(&key).map(|row| row.value);
+        fingerprint(BTreeSet::from_iter(rights))
     }
 
     fn runs_as(&mut self, id: &'m str) -> (&'m str, u64) {
@@ -195,212 +217,117 @@ impl<'m> Survey<'m> {
         (id, self.standing(id))
     }
 
-    fn switches(&mut self) {
-        let Self { mq, .. } = *self;
-        for qmgr in mq.objects.queue_managers.possible("") {
-            let is_settled = mq.objects.known_qmgr().is_some();
-            let switches = [
-                (
-                    stated(&qmgr.channel_records),
-                    qmgr.channel_records.command(),
-                ),
-                (stated(&qmgr.reverse_lookup), qmgr.reverse_lookup.command()),
-                (
-                    stated(&qmgr.auto_definition),
-                    qmgr.auto_definition.command(),
-                ),
-            ];
-            for (position, ((text, is_known), rule)) in switches.into_iter().enumerate() {
-                let region = Region::new(Vec::new(), (position, text), rule);
-                self.regions
-                    .push(region.approximate_if(!is_settled || !is_known));
-            }
-            let name = qmgr.connection_authentication.text();
-            let checks = mq.objects.authinfos.possible(name);
-            let checks: Vec<_> = checks
-                .map(|authinfo| {
-                    [
-                        authinfo.authinfo_type.text(),
-                        authinfo.client_check.text(),
-                        authinfo.adoption.text(),
-                    ]
-                })
-                .collect();
-            let authinfo = mq
-                .objects
-                .authinfos
-                .known(name)
-                .filter(|authinfo| !authinfo.client_check.is_built_in());
-            let rule =
-                authinfo.and_then(|authinfo| authinfo.client_check.command().or(authinfo.span));
-            let rule = rule.or(qmgr.connection_authentication.command());
-            let undefined = checks.is_empty().then_some(name);
-            let region = Region::new(Vec::new(), (checks, undefined), rule);
-            self.regions.push(region.approximate_if(
-                !is_settled || (mq.objects.authinfos.known(name).is_none() && !name.is_empty()),
-            ));
+    /// The settings, and the kinds of caller that they treat apart.
+    fn callers(&mut self, records: &Records) {
+        let channels = self.platform.channels();
+        let settings = (channels.assumes_undefined, channels.adopts_early());
+        let ids = (self.platform.is_windows(), self.runs_as(P::LISTENER));
+        self.add(Region::new(Vec::new(), (settings, ids), None), false);
+        for whose in [ASSERTED, ANOTHER] {
+            self.distinguish([(Field::Property(PASSWORD), Pattern::Exact(whose.into()))]);
         }
-        let settings = (
-            mq.assumes_undefined_channels(),
-            mq.channels.adopts_early(),
-            mq.oam.accounts.windows,
-        );
-        let listener = self.runs_as(LISTENER);
-        self.regions
-            .push(Region::new(Vec::new(), (settings, listener), None));
-        let is_partner = (PARTNER, name_pattern::compile_partner("*"));
-        let has_partners = shape(mq).dimension(PARTNER).is_some();
-        let tests = [OWN, ANOTHER]
-            .map(|whose| (PASSWORD, Pattern::Exact(whose.into())))
-            .into_iter()
-            .chain([SUBJECT.is_present()]);
-        let tests = tests.chain(has_partners.then_some(is_partner));
-        self.regions
-            .extend(tests.map(|test| Region::new(vec![test], (), None)));
+        self.distinguish([SUBJECT.is_present()]);
+        if tested_fields(records).any(|field| Aspect::of(field) == Aspect::Partner) {
+            self.distinguish([partner_test("*")]);
+        }
     }
 
-    fn definitions(&mut self) {
-        let objects = &self.mq.objects;
-        for (name, channel) in channels(self.mq) {
-            let has_tls = !channel.cipher.text().is_empty();
-            let filter = certificate_filter(channel).filter(|_| has_tls);
-            let meaning = fingerprint((
-                Caller::of(channel),
-                (!channel.channel_type.is_surely(ChannelType::Server))
-                    .then(|| self.runs_as(channel.mca_user.text())),
-                has_tls.then(|| {
-                    channel
-                        .certificate_demand
-                        .is_surely(CertificateDemand::Required)
-                }),
-                &filter,
-                channel.security_exit.text(),
-            ));
-            let is_open = objects.channels.known(name).is_none()
-                || admission_attributes(channel)
-                    .iter()
-                    .any(|(_, is_known)| !is_known);
+    fn definitions(&mut self, objects: &'m Objects) {
+        for (name, channel) in objects.channels.states() {
             let is_named = (Field::Name, Pattern::Exact(name.clone()));
+            let tls = (!channel.cipher.text().is_empty()).then(|| {
+                let demand = &channel.certificate_demand;
+                (
+                    demand.is_surely(CertificateDemand::Required),
+                    certificate_filter(channel),
+                )
+            });
+            if let Some((_, Some(filter))) = &tls {
+                self.distinguish([std::slice::from_ref(&is_named), filter].concat());
+            }
+            let id = heeded_mca_user(channel).map(|id| self.runs_as(id.text()));
+            let meaning = (Caller::of(channel), id, tls, channel.security_exit.text());
             let rule = channel.mca_user.command().or(channel.span);
-            self.regions.extend(
-                filter.map(|tests| Region::new([vec![is_named.clone()], tests].concat(), (), None)),
-            );
-            self.regions
-                .push(Region::new(vec![is_named], meaning, rule).approximate_if(is_open));
+            let is_given = admission_attributes(channel).iter().all(|(_, is)| *is);
+            let is_open = objects.channels.known(name).is_none() || !is_given;
+            self.add(Region::new(vec![is_named], meaning, rule), is_open);
         }
         for unnamed in objects.channels.unnamed() {
-            let reach = name_pattern::compile(&format!(
-                "{}*{}",
-                unnamed.name.hole.before, unnamed.name.hole.after
-            ));
+            let reach = name_pattern::compile(&name_pattern::reach(&unnamed.name.hole));
             let states = unnamed.object.possible().flatten();
-            let states: Vec<_> = states.map(admission_attributes).collect();
-            let region = Region::new(
-                vec![(Field::Name, reach)],
-                (&unnamed.name.text, states),
-                Some(unnamed.span),
-            );
-            self.regions.push(region.approximate_if(true));
+            let states: Vec<_> = states.map(|state| admission_attributes(state)).collect();
+            let (tests, meaning) = (vec![(Field::Name, reach)], (&unnamed.name.text, states));
+            self.add(Region::new(tests, meaning, Some(unnamed.span)), true);
         }
     }
 
-    fn mappings(&mut self) {
-        let records = &self.mq.channels.records;
-        for Row {
-            tests,
-            value: record,
-            ..
-        } in records.mappings.rows()
-        {
-            let is_open = !record.history.is_settled();
-            for mapping in record.history.versions() {
-                let (id, is_known) = match &mapping.source {
-                    Source::Map(id, _) => (Some(self.runs_as(&id.text)), id.remedy.is_none()),
-                    _ => (None, true),
+    fn mappings(&mut self, records: &'m Records) {
+        for row in records.mappings.rows() {
+            let (key, states) = (&row.value.key, &row.value.states);
+            for mapping in states.versions() {
+                let (id, is_unknown) = match &mapping.source {
+                    Source::Map(id, _) => (Some(self.runs_as(&id.text)), id.hole.is_some()),
+                    _ => (None, false),
                 };
-                let region = Region::new(&**tests, (mapping.source.effect(), id), mapping.origin);
-                let region = region.approximate_if(is_open || !is_known);
+                let meaning = (mapping.source.effect(), id);
+                let mut region = Region::new(&*row.tests, meaning, mapping.origin);
                 // Adopted late, the id that runs may be any other than the one that this record lets in.
-                if matches!(record.key.selector, Selector::ClientUser(_))
-                    && !self.mq.channels.adopts_early()
-                {
-                    self.regions.push(region.clone().approximate_if(true));
+                let is_late = !self.platform.channels().adopts_early();
+                if is_late && matches!(key.selector, Selector::ClientUser(_)) {
+                    self.add(region.clone(), true);
                 }
-                self.regions.push(match mapping.source {
-                    Source::Warn => region,
-                    _ => region.ranked("mapping records", mapping.source.admits()),
-                });
+                if mapping.source != Source::Warn {
+                    region = region.ranked("mapping records", mapping.source.admits());
+                }
+                self.add(region, states.settled().is_none() || is_unknown);
             }
         }
         for row in records.unsettled.rows() {
-            self.regions.push(
-                Region::new(&*row.tests, row.value.meaning(), row.origin).approximate_if(true),
-            );
+            let (guard, _) = &row.value;
+            self.add(Region::new(&*row.tests, guard.meaning(), row.origin), true);
         }
     }
 
-    fn lists(&mut self) {
-        let records = &self.mq.channels.records;
-        let addresses = &records.blocked_addresses;
-        for list in addresses.versions() {
-            self.regions.extend(list.entries.iter().map(|entry| {
-                let unknown = entry.given.remedy.as_ref().map(|_| &entry.given.text);
-                let region = Region::new(
-                    entry.test.as_slice(),
-                    ("BLOCKADDR", list.warn, unknown),
-                    entry.given.origin,
-                );
-                region.approximate_if(!addresses.is_settled() || unknown.is_some())
-            }));
+    fn lists(&mut self, records: &'m Records) {
+        let is_open = records.blocked_addresses.settled().is_none();
+        for list in records.blocked_addresses.versions() {
+            for Listed { given, test } in &list.entries {
+                let unknown = given.hole.is_some().then_some(&given.text);
+                let meaning = (RecordType::BlockAddr, list.warn, unknown);
+                let region = Region::new(test.as_slice(), meaning, given.origin);
+                self.add(region, is_open || unknown.is_some());
+            }
         }
-        for Row {
-            tests,
-            value: record,
-            ..
-        } in records.blocked_users.rows()
-        {
-            for list in record.history.versions() {
-                let given = || {
-                    list.entries
-                        .iter()
-                        .map(|entry| &entry.given)
-                        .filter(|_| !list.warn)
-                };
-                let ids: BTreeSet<&str> = given().map(|given| given.text.as_str()).collect();
-                let is_open =
-                    !record.history.is_settled() || given().any(|given| given.remedy.is_some());
-                let region = Region::new(&**tests, &ids, list.origin).approximate_if(is_open);
-                self.regions.push(region.ranked("BLOCKUSER records", false));
+        for row in records.blocked_users.rows() {
+            let is_open = row.value.states.settled().is_none();
+            for list in row.value.states.versions() {
+                let blocked = if list.warn { &[][..] } else { &list.entries };
+                let ids = BTreeSet::from_iter(blocked.iter().map(|listed| &*listed.given.text));
+                let is_open = is_open || blocked.iter().any(|listed| listed.given.hole.is_some());
+                let region = Region::new(&*row.tests, &ids, list.origin);
+                self.add(region.ranked("BLOCKUSER records", false), is_open);
                 self.named.extend(ids);
             }
         }
     }
 
-    fn ids(&mut self, rights: Vec<Region<'m>>) {
-        self.regions.extend(rights);
-        let ids = self
-            .named
-            .iter()
-            .filter(|id| !["", ADMINISTRATORS].contains(id));
-        let is_asserted = |id: &&str| vec![(Field::User, Pattern::Exact((*id).into()))];
-        self.regions
-            .extend(ids.map(|id| Region::new(is_asserted(id), (), None)));
+    fn ids(&mut self, records: &Records) {
+        let ids = self.named.iter().copied();
+        let ids = ids.filter(|id| !["", ADMINISTRATORS].contains(id));
+        self.regions.extend(ids.map(Region::of_user));
         // CLNTUSER minds case and the id that runs does not, so `ANN` gets past a record for `ann`.
         // Elsewhere `ANN` fares as `ann` does, and would only repeat every answer.
-        let records = self.mq.channels.records.mappings.rows().iter();
-        let client_users = records.filter_map(|row| match &row.value.key.selector {
+        let rows = records.mappings.rows().iter();
+        let client_users = rows.filter_map(|row| match &row.value.key.selector {
             Selector::ClientUser(user) => Some(user.to_lowercase()),
             _ => None,
         });
         let stranger = self.standing("");
-        for id in client_users.collect::<BTreeSet<_>>() {
+        for id in BTreeSet::from_iter(client_users) {
             let standing = self.standing(&id);
             if standing != stranger || self.named.contains(id.as_str()) {
-                self.regions.push(Region::new(
-                    vec![(Field::User, id_pattern(&id, true))],
-                    standing,
-                    None,
-                ));
+                let tests = vec![(Field::User, id_pattern(&id, true))];
+                self.add(Region::new(tests, standing, None), false);
             }
         }
     }

@@ -2,96 +2,98 @@
 
 use std::borrow::Cow;
 
-use super::connection::Connection;
-
-use super::record::{List, Mapping, RecordKey, Source};
+use super::connection::{Aspect, Connection};
+use super::fact::{Fact, Mismatch};
+use super::gate::{Gate, Stop, either_way};
+use super::record::{List, Listed, Mapping, RecordKey, Source};
 use super::script::{Record, Records};
-use crate::model::{Doubt, Field, Key, Miss, Pattern, Run, Step, Test, Value, failing};
-use crate::source::Span;
+use super::unsettled::Unsettled;
+use crate::model::{Field, Key, Miss, Run, Test, Value, failing};
 
 /// How many records that do not match are shown.
 const MOST_MISSES: usize = 3;
 
-pub(super) struct Chosen<'m, T: Clone> {
-    pub key: &'m RecordKey,
-    pub content: Cow<'m, T>,
-}
-
 /// Whether the tests hold. One on a value that the request lacks is put to `run`.
-pub(super) fn fits(tests: &[Test], connection: &Connection<'_>, run: &mut Run<'_>) -> bool {
+fn fits(tests: &[Test], connection: &Connection<'_>, run: &mut Run<'_>) -> bool {
     tests.iter().all(|(field, pattern)| {
-        let known = pattern.matches(*field, connection);
-        known.unwrap_or_else(|| run.suppose(&not_given(*field, pattern)))
+        let supposed = || Unsettled::Matches(Aspect::of(*field), pattern.clone()).holds(None, run);
+        pattern.matches(*field, connection).unwrap_or_else(supposed)
     })
 }
 
-fn not_given(field: Field, pattern: &Pattern) -> Doubt {
-    let spelling = match pattern {
-        Pattern::Address(addresses) => addresses.spelling.to_string(),
-        Pattern::Exact(text) => text.to_string(),
-        Pattern::Glob(glob) => crate::model::Wildcards::PLAIN.spell(glob.atoms()),
-        _ => String::new(),
-    };
-    let (what, remedy) = match field {
-        Field::Property("qmname") => ("partner queue manager", "give `qmname=NAME`"),
-        Field::Property(_) => ("client's host name", "give `--host`"),
-        _ => ("client's address", "give `--host`"),
-    };
-    Doubt::new(format!("the {what} matches `{spelling}`"), remedy, None)
-}
-
 impl Records {
-    /// A command that is only partly known, if it is supposed to decide this connection.
-    pub fn unsettled_command(
+    /// Stops at a command that is only partly known, if it is supposed to decide this connection.
+    ///
+    /// Asked before the first gate, and again once the caller is known.
+    fn mind_unsettled(&self, connection: &Connection<'_>, run: &mut Run<'_>) -> Result<(), Stop> {
+        let mut commands = self.unsettled.matching(connection).map(|row| &row.value);
+        match commands.find(|(guard, _)| guard.holds(run)) {
+            Some((_, part)) => Err(either_way(
+                Unsettled::ThroughCommand(part.clone()),
+                None,
+                run,
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The listener has read nothing yet, so no record can make an exception.
+    pub fn block_address(
         &self,
         connection: &Connection<'_>,
         run: &mut Run<'_>,
-    ) -> Option<&Doubt> {
-        let mut rows = self.unsettled.matching(connection);
-        let row = rows.find(|row| row.value.holds(run))?;
-        row.value.innermost()
+    ) -> Result<(), Stop> {
+        self.mind_unsettled(connection, run)?;
+        let Some(list) = self.blocked_addresses.get(run) else {
+            return Ok(());
+        };
+        if list.warn {
+            run.tell(Fact::AddressListWarns(&list));
+            return Ok(());
+        }
+        let blocks = |Listed { given, test }: &&Listed| match given.unknown() {
+            Some(unknown) => Unsettled::BlocksAddress(unknown).holds(given.origin, run),
+            None => fits(test.as_slice(), connection, run),
+        };
+        let Some(Listed { given, .. }) = list.entries.iter().find(blocks) else {
+            run.tell(Fact::AddressPassed);
+            return Ok(());
+        };
+        run.tell(Fact::AddressBlocked(given));
+        Err(Stop::Refused(Gate::AddressList, given.origin))
     }
 
     /// The most specific mapping record that matches, but for those that only warn.
-    pub fn mapping(
+    pub fn map(
         &self,
         connection: &Connection<'_>,
         run: &mut Run<'_>,
-    ) -> Option<Chosen<'_, Mapping>> {
+    ) -> Result<Option<Cow<'_, Mapping>>, Stop> {
+        self.mind_unsettled(connection, run)?;
         let mut rows = self.mappings.matching(connection);
-        let winner = rows.by_ref().find_map(|row| {
-            let content =
-                fits(&row.tests, connection, run).then(|| row.value.history.resolve(run))??;
-            run.record(|| step(&row.value.key, &outcome(&content.source), content.origin));
-            (content.source != Source::Warn).then_some((&row.value, content))
-        });
-        let record = winner.as_ref().map(|(record, _)| *record);
-        let mut losers = rows
-            .filter_map(|row| Some((&row.value, row.value.history.settled()?)))
-            .peekable();
-        if let (Some((winner, content)), Some((next, other))) = (&winner, losers.peek())
-            && winner.precedence == next.precedence
-            && content.source.effect() != other.source.effect()
-        {
-            run.assume(|sources| {
-                let place = other.origin.map(|origin| sources.place(origin).to_string());
-                format!(
-                    "{} wins its tie with {}; IBM documents no order",
-                    winner.key,
-                    place.unwrap_or_default()
-                )
-            });
-        }
-        if let Some(winner) = record.filter(|_| run.is_tracing()) {
-            for (loser, content) in losers {
-                run.record(|| step(&loser.key, why_it_lost(loser, winner), content.origin));
+        let found = rows.find_map(|row| {
+            if !fits(&row.tests, connection, run) {
+                return None;
             }
+            let mapping = row.value.states.get(run)?;
+            run.tell(Fact::Matched(&row.value.key, &mapping));
+            (mapping.source != Source::Warn).then_some((&row.value, mapping))
+        });
+        if run.wants_reason() {
+            if let Some((winner, mapping)) = &found {
+                tell_losers(winner, mapping, rows.map(|row| &row.value), run);
+            }
+            self.tell_misses(connection, found.as_ref().map(|(winner, _)| *winner), run);
         }
-        self.tell_misses(connection, record, run);
-        winner.map(|(record, content)| Chosen {
-            key: &record.key,
-            content,
-        })
+        let Some((winner, mapping)) = found else {
+            run.tell(Fact::NoMapping);
+            return Ok(None);
+        };
+        if mapping.source == Source::NoAccess {
+            run.tell(Fact::NoAccess(&winner.key, &mapping));
+            return Err(Stop::Refused(Gate::Mapping, mapping.origin));
+        }
+        Ok(Some(mapping))
     }
 
     /// The records for this channel that would have won, with what kept them from matching.
@@ -101,67 +103,44 @@ impl Records {
         winner: Option<&Record<Mapping>>,
         run: &mut Run<'_>,
     ) {
-        if !run.wants_reason() {
-            return;
+        let could_win = |aspect| {
+            let best = self.mappings.matching(&LeftOpen(connection, aspect)).next();
+            best.is_some_and(|row| {
+                row.tests
+                    .iter()
+                    .any(|(field, _)| Aspect::of(*field) == aspect)
+                    && winner.is_none_or(|winner| row.value.precedence > winner.precedence)
+            })
+        };
+        let lacks_name = connection.looks_up_names && connection.host_name == Value::Absent;
+        if lacks_name && could_win(Aspect::HostName) {
+            run.tell(Fact::HostNameCouldWin);
         }
-        let lacks = |key| connection.value(Field::Property(key)) == Value::Absent;
-        if connection.looks_up_names
-            && lacks("hostname")
-            && self.could_win(connection, "hostname", winner)
-        {
-            run.assume(|_| {
-                "the client's address has no host name (`hostname=NAME` gives one)".into()
-            });
-        }
-        if !lacks("sslpeer") && lacks("sslcerti") && self.could_win(connection, "sslcerti", winner)
-        {
-            run.assume(|_| {
-                "the certificate's issuer matches no SSLCERTI (`sslcerti=DN` gives it)".into()
-            });
+        let lacks_issuer = connection.subject.is_some() && connection.issuer.is_none();
+        if lacks_issuer && could_win(Aspect::Issuer) {
+            run.tell(Fact::IssuerCouldWin);
         }
         if !run.is_tracing() {
             return;
         }
-        let rows = self.mappings.rows().iter();
-        let above =
-            rows.take_while(|row| winner.is_none_or(|winner| !std::ptr::eq(winner, &row.value)));
-        let mut misses: Vec<_> = above
-            .filter_map(|row| {
-                let failed: Vec<&Test> = failing(&row.tests, connection).collect();
-                let first = *failed.first().filter(|(field, _)| *field != Field::Name)?;
-                let is_case = Miss::of(first, connection) == Miss::LetterCase;
-                Some((
-                    (!is_case, failed.len()),
-                    row,
-                    first,
-                    row.value.history.settled()?.origin,
-                ))
-            })
-            .collect();
-        misses.sort_by_key(|(distance, ..)| *distance);
-        for (_, row, test, origin) in misses.into_iter().take(MOST_MISSES) {
-            run.record(|| step(&row.value.key, &why_it_missed(test, connection), origin));
+        let mut misses = Vec::new();
+        for row in self.mappings.rows() {
+            if winner.is_some_and(|winner| std::ptr::eq(winner, &row.value)) {
+                break;
+            }
+            let mut failed = failing(&row.tests, connection);
+            if let Some(first) = failed.next().filter(|(field, _)| *field != Field::Name)
+                && let Some(mapping) = row.value.states.known()
+            {
+                let why = mismatch(first, connection);
+                let distance = (why != Mismatch::LetterCase, failed.count());
+                misses.push((distance, Fact::Missed(&row.value.key, mapping, why)));
+            }
         }
-    }
-
-    /// Whether a record above the winner would match if the request had this property.
-    fn could_win(
-        &self,
-        connection: &Connection<'_>,
-        property: &'static str,
-        winner: Option<&Record<Mapping>>,
-    ) -> bool {
-        let key = Supplied {
-            connection,
-            property,
-        };
-        let best = self.mappings.matching(&key).next();
-        best.is_some_and(|row| {
-            row.tests
-                .iter()
-                .any(|(field, _)| field.label().starts_with(property))
-                && winner.is_none_or(|winner| row.value.precedence > winner.precedence)
-        })
+        misses.sort_by_key(|(distance, _)| *distance);
+        for (_, miss) in misses.into_iter().take(MOST_MISSES) {
+            run.tell(miss);
+        }
     }
 
     /// The one BLOCKUSER list that applies. Lists are never merged.
@@ -169,14 +148,9 @@ impl Records {
         &self,
         connection: &Connection<'_>,
         run: &mut Run<'_>,
-    ) -> Option<Chosen<'_, List>> {
-        self.blocked_users.matching(connection).find_map(|row| {
-            let content = row.value.history.resolve(run)?;
-            Some(Chosen {
-                key: &row.value.key,
-                content,
-            })
-        })
+    ) -> Option<(&RecordKey, Cow<'_, List>)> {
+        let mut rows = self.blocked_users.matching(connection);
+        rows.find_map(|row| Some((&row.value.key, row.value.states.get(run)?)))
     }
 
     pub fn tell_hidden_lists(
@@ -185,91 +159,56 @@ impl Records {
         chosen: &RecordKey,
         run: &mut Run<'_>,
     ) {
-        let rows = self
-            .blocked_users
-            .matching(connection)
-            .map(|row| &row.value);
-        for record in rows.skip_while(|record| record.key != *chosen).skip(1) {
-            if let Some(list) = record.history.settled() {
-                run.record(|| {
-                    Step::new(
-                        "blockuser",
-                        label(&record.key, list.origin),
-                        "hidden by that list",
-                        list.origin,
-                    )
-                });
+        let rows = self.blocked_users.matching(connection);
+        for row in rows.skip_while(|row| row.value.key != *chosen).skip(1) {
+            if let Some(list) = row.value.states.known() {
+                run.tell(Fact::HiddenList(&row.value.key, list));
             }
         }
     }
 }
 
-/// A connection with one of its properties, and the parts of it, left open.
-struct Supplied<'c> {
-    connection: &'c Connection<'c>,
-    property: &'static str,
+/// `losers` are the records below the winner that match too.
+fn tell_losers<'r>(
+    winner: &Record<Mapping>,
+    mapping: &Mapping,
+    losers: impl Iterator<Item = &'r Record<Mapping>>,
+    run: &mut Run<'_>,
+) {
+    let losers = losers.filter_map(|loser| Some((loser, loser.states.known()?)));
+    for (place, (loser, other)) in losers.enumerate() {
+        let criterion = winner.precedence.first_difference(&loser.precedence);
+        if place == 0 && criterion.is_none() && mapping.source.effect() != other.source.effect() {
+            run.tell(Fact::Tie(&winner.key, other));
+        }
+        if !run.is_tracing() {
+            break;
+        }
+        run.tell(Fact::Lost(&loser.key, other, criterion));
+    }
 }
 
-impl Key for Supplied<'_> {
+/// A connection of which nobody gave one aspect.
+struct LeftOpen<'c>(&'c Connection<'c>, Aspect);
+
+impl Key for LeftOpen<'_> {
     fn value(&self, field: Field) -> Value<'_> {
-        match field.label().starts_with(self.property) {
+        match Aspect::of(field) == self.1 {
             true => Value::Unknown,
-            false => self.connection.value(field),
+            false => self.0.value(field),
         }
     }
 }
 
-pub(super) fn label(key: &RecordKey, origin: Option<Span>) -> String {
-    let stock = if origin.is_none() { "stock " } else { "" };
-    format!("{stock}{key}")
-}
-
-fn step(key: &RecordKey, outcome: &str, origin: Option<Span>) -> Step {
-    Step::new("mapping", label(key, origin), outcome, origin)
-}
-
-fn outcome(source: &Source) -> String {
-    match source {
-        Source::Map(id, _) => format!("maps to {}", id.text),
-        Source::Channel(_) => "keeps the id".to_owned(),
-        Source::NoAccess => "BLOCKS".to_owned(),
-        Source::Warn => "only warns".to_owned(),
+fn mismatch(test @ (field, _): &Test, connection: &Connection<'_>) -> Mismatch {
+    match (Miss::of(test, connection), Aspect::of(*field)) {
+        (Miss::LetterCase, _) => Mismatch::LetterCase,
+        (Miss::Absent, Aspect::ClientUser) => Mismatch::NotAClient,
+        (Miss::Absent, Aspect::Partner) => Mismatch::AClient,
+        (_, Aspect::Subject | Aspect::Issuer) if connection.subject.is_none() => {
+            Mismatch::NoCertificate
+        }
+        (_, Aspect::HostName) if !connection.looks_up_names => Mismatch::NoReverseLookup,
+        _ => Mismatch::Differs(*field),
     }
-}
-
-fn why_it_lost(loser: &Record<Mapping>, winner: &Record<Mapping>) -> &'static str {
-    let (loser, winner) = (&loser.precedence, &winner.precedence);
-    if loser.profile != winner.profile {
-        "lost: wider profile"
-    } else if loser.kind != winner.kind {
-        "lost: weaker type"
-    } else if loser.selector != winner.selector {
-        "lost: wider name"
-    } else if loser.issuer != winner.issuer {
-        "lost: wider issuer"
-    } else if loser.address != winner.address {
-        "lost: wider address"
-    } else {
-        "lost: a tie"
-    }
-}
-
-fn why_it_missed(test: &Test, connection: &Connection<'_>) -> String {
-    let (property, attribute) = test
-        .0
-        .label()
-        .split_once('.')
-        .unwrap_or((test.0.label(), ""));
-    let miss = Miss::of(test, connection);
-    let why = match property {
-        _ if miss == Miss::LetterCase => "letter case".to_owned(),
-        "user" if miss == Miss::Absent => "not a client".to_owned(),
-        "qmname" if miss == Miss::Absent => "a client".to_owned(),
-        "sslpeer" | "sslcerti" if connection.subject.is_none() => "no certificate".to_owned(),
-        "hostname" if !connection.looks_up_names => "REVDNS is off".to_owned(),
-        "user" => "CLNTUSER".to_owned(),
-        "host" | "hostname" => "ADDRESS".to_owned(),
-        _ => format!("{} {attribute}", property.to_uppercase()),
-    };
-    format!("no match: {}", why.trim_end())
 }

@@ -2,29 +2,50 @@
 
 use super::address::{Address, Flaw};
 use super::distinguished_name::DistinguishedName;
-use super::history::Edit;
-use super::name_pattern::is_name_char;
-use super::record::{Demand, Entry, Given, List, Mapping, RecordKey, RecordType, Selector, Source};
+use super::edit::Edit;
+use super::name_pattern;
+use super::record::{
+    ADMINISTRATORS, Demand, Given, List, Listed, Mapping, RecordKey, RecordType, Selector, Source,
+};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::{Command, Value};
+use crate::systems::objects::{Expression, ObjectType, is_name_char};
 
-pub(super) const LONGEST_CHANNEL_NAME: usize = 20;
-pub(super) const LONGEST_QMGR_NAME: usize = 48;
 const GENERAL: [&str; 5] = ["TYPE", "ACTION", "DESCR", "CUSTOM", "CMDSCOPE"];
 const OUTCOME: [&str; 4] = ["USERSRC", "MCAUSER", "CHCKCLNT", "WARN"];
 #[rustfmt::skip]
 const SELECTORS: [&str; 7] = [
     "ADDRESS", "ADDRLIST", "USERLIST", "CLNTUSER", "QMNAME", "SSLPEER", "SSLCERTI",
 ];
-const ACTIONS: [&str; 4] = ["ADD", "REPLACE", "REMOVE", "REMOVEALL"];
+/// Their values say what a command does, so nothing is known of it without them.
+const CHOICES: [&str; 5] = ["TYPE", "ACTION", "USERSRC", "CHCKCLNT", "WARN"];
+const ACTIONS: [(&str, Action); 4] = [
+    ("ADD", Action::Add),
+    ("REPLACE", Action::Replace),
+    ("REMOVE", Action::Remove),
+    ("REMOVEALL", Action::RemoveAll),
+];
+const DEMANDS: [(&str, Demand); 3] = [
+    ("ASQMGR", Demand::Nobody),
+    ("REQDADM", Demand::Administrators),
+    ("REQUIRED", Demand::Everyone),
+];
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+enum Action {
+    Add,
+    Replace,
+    Remove,
+    RemoveAll,
+}
 
 #[derive(Debug)]
 pub(super) struct Statement {
     /// Where a part is not known, the key matches all that the real one could.
     pub key: RecordKey,
     pub change: Change,
-    /// The first part of the key, or else the first keyword's value, that the files do not give.
-    pub unknown: Option<Value>,
+    /// The first part of the key that the files do not give.
+    pub unknown_part: Option<Expression>,
     pub profile_is_known: bool,
     pub span: Span,
 }
@@ -35,24 +56,24 @@ pub(super) enum Change {
     List(Edit<List>),
     RemoveAll,
     /// It turns on a value that the files do not give.
-    NotKnowable,
+    NotKnowable(Expression),
 }
 
 impl RecordType {
-    /// The parameters that say whom a record is about. The first is required.
-    fn selectors(self) -> &'static [&'static str] {
+    /// The parameters that say whom a record is about: the one that is required, and the others.
+    fn selectors(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::BlockAddr => &["ADDRLIST"],
-            Self::BlockUser => &["USERLIST"],
-            Self::AddressMap => &["ADDRESS"],
-            Self::UserMap => &["CLNTUSER", "ADDRESS"],
-            Self::QmgrMap => &["QMNAME", "ADDRESS"],
-            Self::SslPeerMap => &["SSLPEER", "SSLCERTI", "ADDRESS"],
+            Self::BlockAddr => ("ADDRLIST", &[]),
+            Self::BlockUser => ("USERLIST", &[]),
+            Self::AddressMap => ("ADDRESS", &[]),
+            Self::UserMap => ("CLNTUSER", &["ADDRESS"]),
+            Self::QmgrMap => ("QMNAME", &["ADDRESS"]),
+            Self::SslPeerMap => ("SSLPEER", &["SSLCERTI", "ADDRESS"]),
         }
     }
 
-    pub(super) fn longest_list(self) -> usize {
-        if self == Self::BlockAddr { 256 } else { 100 }
+    fn parameter(self) -> String {
+        format!("TYPE({})", self.word())
     }
 }
 
@@ -62,35 +83,28 @@ pub(super) fn read(
 ) -> Result<Statement, Diagnostic> {
     command.expect_only(&[&GENERAL[..], &OUTCOME, &SELECTORS].concat())?;
     let Some(profile) = &command.name else {
-        return Err(
-            Diagnostic::wrong(command.span, "`SET CHLAUTH` needs a channel profile")
-                .help("give it in parentheses, as in `SET CHLAUTH('APP.*')`"),
-        );
+        let error = Diagnostic::wrong(command.span, "`SET CHLAUTH` needs a channel profile");
+        return Err(error.help("give it in parentheses, as in `SET CHLAUTH('APP.*')`"));
     };
     let mut reader = Reader {
         command,
         diagnostics,
-        unknown: None,
+        unknown_part: None,
     };
-    let pattern = reader.name_pattern(profile, "channel", LONGEST_CHANNEL_NAME)?;
+    let pattern = reader.name_pattern(profile, "channel", ObjectType::Channel)?;
     let mut key = RecordKey::new(&pattern, RecordType::AddressMap);
     let change = reader.change(&mut key, profile)?;
-    let unknown = reader.unknown;
-    let kept = command
-        .parameters
-        .iter()
-        .filter(|own| !["DESCR", "CUSTOM"].contains(&&*own.keyword));
-    let values = kept
-        .flat_map(|own| &own.values)
-        .chain([profile])
-        .chain(&command.gaps);
-    diagnostics
-        .list
-        .extend(values.filter_map(Value::not_knowable));
+    let unknown_part = reader.unknown_part;
+    let parameters = command.parameters.iter();
+    let kept = parameters.filter(|parameter| !["DESCR", "CUSTOM"].contains(&&*parameter.keyword));
+    let values = kept.flat_map(|parameter| &parameter.values);
+    for value in values.chain([profile]).chain(&command.gaps) {
+        diagnostics.list.extend(value.not_knowable());
+    }
     Ok(Statement {
         key,
         change,
-        unknown,
+        unknown_part,
         profile_is_known: profile.hole.is_none(),
         span: command.span,
     })
@@ -99,30 +113,24 @@ pub(super) fn read(
 struct Reader<'a> {
     command: &'a Command,
     diagnostics: &'a mut Diagnostics,
-    unknown: Option<Value>,
+    unknown_part: Option<Expression>,
 }
 
 impl<'a> Reader<'a> {
     fn change(&mut self, key: &mut RecordKey, profile: &Value) -> Result<Change, Diagnostic> {
-        let keywords = ["TYPE", "ACTION", "USERSRC", "CHCKCLNT", "WARN"];
-        let values = keywords
+        let command = self.command;
+        let choices = CHOICES
             .iter()
-            .filter_map(|keyword| self.command.parameter(keyword));
-        let mut values = values.flat_map(|own| &own.values).chain(&self.command.gaps);
-        if let Some(open) = values.find(|value| value.hole.is_some()) {
-            self.unknown = Some(open.clone());
-            return Ok(Change::NotKnowable);
+            .filter_map(|keyword| command.parameter(keyword));
+        let values = choices.flat_map(|parameter| &parameter.values);
+        if let Some(choice) = values.chain(&command.gaps).find_map(Expression::of) {
+            return Ok(Change::NotKnowable(choice));
         }
-        let types = RecordType::ALL.map(RecordType::word);
-        let word = self.choice("TYPE", &types)?;
-        let Some(kind) = RecordType::ALL
-            .into_iter()
-            .find(|kind| Some(kind.word()) == word)
+        let Some(kind) = self.choice("TYPE", RecordType::ALL.map(|kind| (kind.word(), kind)))?
         else {
-            return Err(
-                Diagnostic::wrong(self.command.span, "`SET CHLAUTH` needs a `TYPE`")
-                    .help(format!("expected one of: {}", types.join(", "))),
-            );
+            let types = RecordType::ALL.map(RecordType::word).join(", ");
+            let error = Diagnostic::wrong(command.span, "`SET CHLAUTH` needs a `TYPE`");
+            return Err(error.help(format!("expected one of: {types}")));
         };
         key.kind = kind;
         if kind == RecordType::BlockAddr {
@@ -131,57 +139,55 @@ impl<'a> Reader<'a> {
                     .help("to block an address on some channels, use `TYPE(ADDRESSMAP)` with `USERSRC(NOACCESS)`"));
             }
             // MQ takes no other value, so an unknown profile can only be this.
-            (key.profile, self.unknown) = ("*".into(), None);
+            (key.profile, self.unknown_part) = ("*".into(), None);
         }
-        let outcome: &[&str] = if kind.is_list() { &["WARN"] } else { &OUTCOME };
-        let belongs =
-            |keyword: &&str| kind.selectors().contains(keyword) || outcome.contains(keyword);
-        let foreign = SELECTORS
-            .into_iter()
-            .chain(OUTCOME)
-            .filter(|keyword| !belongs(keyword));
-        self.refuse(foreign, &format!("TYPE({})", kind.word()))?;
-        let action = self.choice("ACTION", &ACTIONS)?.unwrap_or("ADD");
-        if action == "REMOVEALL" {
+        let is_list = matches!(kind, RecordType::BlockAddr | RecordType::BlockUser);
+        let outcome: &[&str] = if is_list { &["WARN"] } else { &OUTCOME };
+        let (required, optional) = kind.selectors();
+        let taken = [&[required], optional, outcome].concat();
+        let all = SELECTORS.into_iter().chain(OUTCOME);
+        self.refuse(all.filter(|word| !taken.contains(word)), &kind.parameter())?;
+        let action = self.choice("ACTION", ACTIONS)?.unwrap_or(Action::Add);
+        if action == Action::RemoveAll {
             self.refuse(SELECTORS, "ACTION(REMOVEALL)")?;
             return Ok(Change::RemoveAll);
         }
-        if kind.is_list() {
+        if is_list {
             return self.list(kind, action);
         }
         self.complete(key)?;
         Ok(Change::Mapping(match action {
-            "ADD" => Edit::Add(self.mapping()?),
-            "REPLACE" => Edit::Replace(self.mapping()?),
-            _ => {
-                if let Err(odd) = self.refuse(OUTCOME, "ACTION(REMOVE)") {
-                    let ignored = Diagnostic {
-                        kind: Kind::Warning,
-                        ..odd
-                    };
-                    self.diagnostics
-                        .push(ignored.help("it is ignored here; leave it out"));
+            Action::Add => Edit::Add(self.mapping()?),
+            Action::Replace => Edit::Replace(self.mapping()?),
+            Action::Remove | Action::RemoveAll => {
+                if let Err(mut ignored) = self.refuse(OUTCOME, "ACTION(REMOVE)") {
+                    ignored = ignored.help("it is ignored here; leave it out");
+                    ignored.kind = Kind::Warning;
+                    self.diagnostics.push(ignored);
                 }
                 Edit::Delete
             }
         }))
     }
 
-    fn choice(
+    /// What the value means, unless the parameter is absent.
+    fn choice<T, const N: usize>(
         &self,
         keyword: &str,
-        choices: &[&'static str],
-    ) -> Result<Option<&'static str>, Diagnostic> {
-        let value = self.command.value(keyword)?;
-        value.map_or(Ok(None), |value| value.choice(keyword, choices))
+        meanings: [(&'static str, T); N],
+    ) -> Result<Option<T>, Diagnostic> {
+        let Some(value) = self.command.value(keyword)? else {
+            return Ok(None);
+        };
+        let chosen = value.choice(keyword, &meanings.each_ref().map(|(word, _)| *word))?;
+        let found = meanings.into_iter().find(|(word, _)| Some(*word) == chosen);
+        Ok(found.map(|(_, meaning)| meaning))
     }
 
     /// The value, unless it is absent or blank.
     fn value(&self, keyword: &str) -> Result<Option<&'a Value>, Diagnostic> {
-        Ok(self
-            .command
-            .value(keyword)?
-            .filter(|value| !value.text.trim().is_empty()))
+        let value = self.command.value(keyword)?;
+        Ok(value.filter(|value| !value.text.trim().is_empty()))
     }
 
     fn missing(&self, keyword: &str, owner: &str) -> Diagnostic {
@@ -194,10 +200,8 @@ impl<'a> Reader<'a> {
         keywords: impl IntoIterator<Item = &'k str>,
         owner: &str,
     ) -> Result<(), Diagnostic> {
-        for parameter in keywords
-            .into_iter()
-            .filter_map(|keyword| self.command.parameter(keyword))
-        {
+        let keywords = keywords.into_iter();
+        for parameter in keywords.filter_map(|keyword| self.command.parameter(keyword)) {
             let is_default = |value: &Value| {
                 let pair = (parameter.keyword.as_str(), value.text.trim());
                 matches!(pair, (_, "") | ("WARN", "NO") | ("CHCKCLNT", "ASQMGR"))
@@ -212,9 +216,7 @@ impl<'a> Reader<'a> {
 
     /// The text of a part of the key, if the files give it.
     fn known<'v>(&mut self, value: &'v Value) -> Option<&'v str> {
-        if value.hole.is_some() {
-            self.unknown.get_or_insert_with(|| value.clone());
-        }
+        self.unknown_part = self.unknown_part.take().or(Expression::of(value));
         value.hole.is_none().then(|| value.text.trim())
     }
 
@@ -222,20 +224,15 @@ impl<'a> Reader<'a> {
         &mut self,
         value: &Value,
         what: &str,
-        longest: usize,
+        object_type: ObjectType,
     ) -> Result<String, Diagnostic> {
-        let Some(text) = self.known(value) else {
-            let around = value
-                .hole
-                .iter()
-                .map(|hole| format!("{}*{}", hole.before, hole.after));
-            return Ok(around.collect());
-        };
+        if let (None, Some(hole)) = (self.known(value), &value.hole) {
+            return Ok(name_pattern::reach(hole));
+        }
+        let (text, longest) = (value.text.trim(), object_type.longest_name());
         // A `+` belongs to one of MQ's own inserts, such as `+QMNAME+`.
-        let odd = text
-            .chars()
-            .find(|&c| !is_name_char(c) && c != '*' && c != '+');
-        let problem = match odd {
+        let is_odd = |&c: &char| !is_name_char(c) && c != '*' && c != '+';
+        let problem = match text.chars().find(is_odd) {
             Some(odd) => format!("`{odd}` cannot stand in a {what} name"),
             None if text.is_empty() || text.len() > longest => {
                 format!("a {what} name has 1 to {longest} characters")
@@ -246,60 +243,57 @@ impl<'a> Reader<'a> {
             .help("use letters, digits, `.`, `/`, `_` and `%`; the only wildcard is `*`"))
     }
 
-    fn distinguished_name(
+    /// A part of the key, unless it is absent or the files do not give it.
+    fn pattern<T>(
         &mut self,
-        value: &Value,
-    ) -> Result<Option<DistinguishedName>, Diagnostic> {
-        let pattern = self.known(value).map(DistinguishedName::pattern);
-        pattern
-            .transpose()
-            .map_err(|flaw| invalid(value, "distinguished name", flaw))
+        value: Option<&Value>,
+        what: &str,
+        parse: fn(&str) -> Result<T, Flaw>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let Some(value) = value else { return Ok(None) };
+        let pattern = self.known(value).map(parse).transpose();
+        pattern.map_err(|flaw| invalid(value, what, flaw))
     }
 
     fn complete(&mut self, key: &mut RecordKey) -> Result<(), Diagnostic> {
-        let keyword = key.kind.selectors().first().copied().unwrap_or_default();
-        let owner = format!("TYPE({})", key.kind.word());
-        let value = self
-            .value(keyword)?
-            .ok_or_else(|| self.missing(keyword, &owner))?;
+        let (keyword, _) = key.kind.selectors();
+        let Some(value) = self.value(keyword)? else {
+            return Err(self.missing(keyword, &key.kind.parameter()));
+        };
         key.selector = match key.kind {
             RecordType::UserMap => match self.known(value) {
                 Some(user) if user.contains('*') => {
-                    return Err(Diagnostic::wrong(
-                        value.span,
-                        "CLNTUSER is one id, and takes no `*`",
-                    )
-                    .help("to match every user, use `TYPE(ADDRESSMAP) ADDRESS('*')`"));
+                    let error =
+                        Diagnostic::wrong(value.span, "CLNTUSER is one id, and takes no `*`");
+                    return Err(
+                        error.help("to match every user, use `TYPE(ADDRESSMAP) ADDRESS('*')`")
+                    );
                 }
                 Some(_) => Selector::ClientUser(self.id(value).text),
                 None => Selector::None,
             },
-            RecordType::QmgrMap => Selector::Partner(
-                self.name_pattern(value, "queue manager", LONGEST_QMGR_NAME)?
-                    .into(),
-            ),
-            RecordType::SslPeerMap => Selector::Certificate {
-                subject: self.distinguished_name(value)?.unwrap_or_default(),
-                issuer: match self.value("SSLCERTI")? {
-                    Some(issuer) => self.distinguished_name(issuer)?,
-                    None => None,
-                },
-            },
+            RecordType::QmgrMap => {
+                let pattern = self.name_pattern(value, "queue manager", ObjectType::Qmgr)?;
+                Selector::Partner(pattern.into())
+            }
+            RecordType::SslPeerMap => {
+                let (what, parse) = ("distinguished name", DistinguishedName::pattern);
+                // A pattern without attributes matches every certificate.
+                let subject = self.pattern(Some(value), what, parse)?.unwrap_or_default();
+                let issuer = self.pattern(self.value("SSLCERTI")?, what, parse)?;
+                Selector::Certificate { subject, issuer }
+            }
             _ => Selector::None,
         };
-        let Some(value) = self.value("ADDRESS")? else {
-            return Ok(());
-        };
-        let address = self.known(value).map(Address::parse).transpose();
-        key.address = address.map_err(|flaw| invalid(value, "address", flaw))?;
-        if key.address.as_ref().is_some_and(Address::is_mistyped_ip) {
-            let message = format!(
-                "MQ takes `{}` as a host name, which no client has",
-                value.text
-            );
-            let warning = Diagnostic::new(Kind::Warning, value.span, message);
+        let address = self.value("ADDRESS")?;
+        key.address = self.pattern(address, "address", Address::parse)?;
+        if let Some(Value { text, span, .. }) = address
+            && key.address.as_ref().is_some_and(Address::is_mistyped_ip)
+        {
+            let message = format!("MQ takes `{text}` as a host name, which no client has");
+            let help = "a part of an IP pattern is a number, a range or `*`";
             self.diagnostics
-                .push(warning.help("a part of an IP pattern is a number, a range or `*`"));
+                .push(Diagnostic::warning(*span, message).help(help));
         }
         Ok(())
     }
@@ -308,36 +302,32 @@ impl<'a> Reader<'a> {
         Given {
             text: value.text.trim().into(),
             origin: Some(self.command.span),
-            remedy: value.hole.as_ref().map(|hole| hole.remedy()),
+            hole: value.hole.clone(),
         }
     }
 
     fn id(&mut self, value: &Value) -> Given {
-        if value.text != super::ADMINISTRATORS {
+        if value.text != ADMINISTRATORS {
             self.diagnostics.list.extend(value.lost_its_case());
         }
         self.given(value)
     }
 
     fn warns(&self) -> Result<bool, Diagnostic> {
-        Ok(self.choice("WARN", &["NO", "YES"])? == Some("YES"))
+        Ok(self.choice("WARN", [("NO", false), ("YES", true)])? == Some(true))
     }
 
     fn mapping(&mut self) -> Result<Mapping, Diagnostic> {
-        let demand = match self.choice("CHCKCLNT", &["ASQMGR", "REQDADM", "REQUIRED"])? {
-            Some("REQUIRED") => Demand::Everyone,
-            Some("REQDADM") => Demand::Administrators,
-            _ => Demand::Nobody,
+        let demand = self.choice("CHCKCLNT", DEMANDS)?.unwrap_or(Demand::Nobody);
+        let block = match self.warns()? {
+            true => Source::Warn,
+            false => Source::NoAccess,
         };
-        let warns = self.warns()?;
-        let source = match self.choice("USERSRC", &["MAP", "CHANNEL", "NOACCESS"])? {
+        let sources = ["MAP", "CHANNEL", "NOACCESS"].map(|word| (word, word));
+        let source = match self.choice("USERSRC", sources)? {
             Some("NOACCESS") => {
                 self.refuse(["MCAUSER", "CHCKCLNT"], "USERSRC(NOACCESS)")?;
-                if warns {
-                    Source::Warn
-                } else {
-                    Source::NoAccess
-                }
+                block
             }
             Some("CHANNEL") => {
                 self.refuse(["MCAUSER", "WARN"], "USERSRC(CHANNEL)")?;
@@ -352,20 +342,16 @@ impl<'a> Reader<'a> {
                 Source::Map(self.id(id), demand)
             }
         };
-        Ok(Mapping {
-            source,
-            origin: Some(self.command.span),
-        })
+        let origin = Some(self.command.span);
+        Ok(Mapping { source, origin })
     }
 
-    fn list(&mut self, kind: RecordType, action: &str) -> Result<Change, Diagnostic> {
-        let keyword = kind.selectors().first().copied().unwrap_or_default();
-        let parameter = self
-            .command
-            .parameter(keyword)
-            .filter(|own| !own.values.is_empty());
-        let parameter =
-            parameter.ok_or_else(|| self.missing(keyword, &format!("TYPE({})", kind.word())))?;
+    fn list(&mut self, kind: RecordType, action: Action) -> Result<Change, Diagnostic> {
+        let (keyword, _) = kind.selectors();
+        let parameter = match self.command.parameter(keyword) {
+            Some(parameter) if !parameter.values.is_empty() => parameter,
+            _ => return Err(self.missing(keyword, &kind.parameter())),
+        };
         if parameter.values.len() > kind.longest_list() {
             let message = format!("`{keyword}` takes at most {} entries", kind.longest_list());
             return Err(Diagnostic::wrong(parameter.span, message));
@@ -375,45 +361,41 @@ impl<'a> Reader<'a> {
             warn: self.warns()?,
             origin: Some(self.command.span),
         };
-        for value in parameter
-            .values
-            .iter()
-            .filter(|value| !value.text.trim().is_empty())
-        {
+        let values = parameter.values.iter();
+        for value in values.filter(|value| !value.text.trim().is_empty()) {
             value.check_spelling()?;
-            if action == "REMOVE" && self.known(value).is_none() {
-                return Ok(Change::NotKnowable);
+            if let (Action::Remove, Some(entry)) = (action, Expression::of(value)) {
+                return Ok(Change::NotKnowable(
+                    self.unknown_part.take().unwrap_or(entry),
+                ));
             }
             let (given, test) = match kind {
                 RecordType::BlockUser => (self.id(value), None),
                 _ if value.hole.is_some() => (self.given(value), None),
                 _ => (self.given(value), listed_address(value)?.test()),
             };
-            list.entries.push(Entry { given, test });
+            list.entries.push(Listed { given, test });
         }
         Ok(Change::List(match action {
-            "ADD" => Edit::Add(list),
-            "REPLACE" => Edit::Replace(list),
-            _ => Edit::Subtract(list),
+            Action::Add => Edit::Add(list),
+            Action::Replace => Edit::Replace(list),
+            Action::Remove | Action::RemoveAll => Edit::Subtract(list),
         }))
     }
 }
 
 fn listed_address(value: &Value) -> Result<Address, Diagnostic> {
     match Address::parse(value.text.trim()) {
-        Ok(Address::HostName(_)) => Err(Diagnostic::wrong(
-            value.span,
-            "ADDRLIST takes no host names",
-        )
-        .help("give an IP pattern, or use `TYPE(ADDRESSMAP)` with `USERSRC(NOACCESS)`")),
+        Ok(Address::HostName(_)) => {
+            let error = Diagnostic::wrong(value.span, "ADDRLIST takes no host names");
+            Err(error
+                .help("give an IP pattern, or use `TYPE(ADDRESSMAP)` with `USERSRC(NOACCESS)`"))
+        }
         other => other.map_err(|flaw| invalid(value, "address", flaw)),
     }
 }
 
 fn invalid(value: &Value, what: &str, Flaw(problem, cure): Flaw) -> Diagnostic {
-    Diagnostic::wrong(
-        value.span,
-        format!("invalid {what} `{}`: {problem}", value.text),
-    )
-    .help(cure)
+    let message = format!("invalid {what} `{}`: {problem}", value.text);
+    Diagnostic::wrong(value.span, message).help(cure)
 }

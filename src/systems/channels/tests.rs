@@ -1,10 +1,12 @@
 use proptest::prelude::*;
 
+use super::regions;
 use crate::broker::Policy;
 use crate::load::Options;
 use crate::load::testing::{self, policy_with, setting};
 use crate::model::Decision;
 use crate::source::Kind;
+use crate::systems::mq::Mq;
 
 /// Client channels A.IN and A.TLS, a receiver, and `connect` for everybody.
 const BASE: &str = "DEFINE CHANNEL(A.IN) CHLTYPE(SVRCONN)
@@ -199,7 +201,7 @@ fn add_keeps_the_old_record_and_remove_needs_the_whole_key() {
             .diagnostics
             .list
             .iter()
-            .any(|own| own.message.contains("turns this down"));
+            .any(|found| found.message.contains("turns this down"));
         assert_eq!(warns, is_turned_down, "{then}");
     }
     let gone = load(&format!(
@@ -224,6 +226,59 @@ fn what_the_files_do_not_give_is_unknown_only_within_its_reach() {
     }
     let lacking = load("ALTER QMGR CONNAUTH(ELSEWHERE)");
     assert_eq!(fate(&lacking, "ann", "A.IN"), "unknown");
+}
+
+/// A script that blocks `u0`, `u1` and so on, each under a condition of its own, and then does `last`.
+fn with_conditional_blocks(count: usize, last: &str) -> Policy {
+    let run = |command: &str| format!("echo \"{command}\" | runmqsc\n");
+    let block = |number| {
+        let add = format!("SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('u{number}')");
+        format!("if [ -n \"$C{number}\" ]; then\n{}fi\n", run(&add))
+    };
+    let blocks: String = (0..count).map(block).collect();
+    let script = format!("#!/bin/sh\n{blocks}{}", run(last));
+    let options = Options {
+        no_groups: true,
+        ..Options::default()
+    };
+    policy_with(&[("base.mqsc", BASE), ("a.sh", &script)], &options)
+}
+
+#[test]
+fn a_list_with_too_many_states_still_names_the_condition_that_counts() {
+    let policy = with_conditional_blocks(12, "REFRESH SECURITY");
+    for number in [0, 11] {
+        let outcome = policy.explain(&format!("-u u{number} connect channel A.IN"));
+        let [doubt] = outcome.doubts.as_slice() else {
+            panic!("{}", outcome.story.reason);
+        };
+        assert!(doubt.claim().whether().contains(&format!("$C{number}")));
+    }
+    assert_eq!(fate(&policy, "u0", "A.RCVR qmname=B"), "mqm");
+    assert_eq!(fate(&policy, "u0", "SYSTEM.DEF.SVRCONN"), "deny");
+}
+
+#[test]
+fn a_removal_that_may_run_is_a_change() {
+    let list = "SET CHLAUTH('*') TYPE(BLOCKADDR) ADDRLIST('10.*')";
+    let add = format!("#!/bin/sh\necho \"{list}\" | runmqsc\n");
+    let remove = format!("if [ -n \"$C\" ]; then\necho \"{list} ACTION(REMOVE)\" | runmqsc\nfi\n");
+    let meanings = |script: &str| {
+        let policy = policy_with(&[("a.sh", script)], &Options::default());
+        let mq = policy.system_as::<Mq>().unwrap();
+        Vec::from_iter(regions(mq).iter().map(|region| region.meaning))
+    };
+    assert_ne!(meanings(&add), meanings(&format!("{add}{remove}")));
+}
+
+#[test]
+fn a_replacement_that_always_runs_settles_a_record() {
+    let replace = "SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('u1') ACTION(REPLACE)";
+    for count in [2, 12] {
+        let policy = with_conditional_blocks(count, replace);
+        assert_eq!(fate(&policy, "u0", "A.IN"), "u0");
+        assert_eq!(fate(&policy, "u1", "A.IN"), "deny");
+    }
 }
 
 #[test]
@@ -266,7 +321,10 @@ fn malformed_commands_are_refused() {
             &Options::default(),
         );
         let found = policy.unwrap().diagnostics.list;
-        assert!(found.iter().any(|own| own.kind == Kind::Wrong), "{rest}");
+        assert!(
+            found.iter().any(|fault| fault.kind == Kind::Wrong),
+            "{rest}"
+        );
     }
 }
 

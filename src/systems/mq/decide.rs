@@ -10,6 +10,8 @@ use crate::systems::objects::topics::Walk;
 use crate::systems::objects::{Authorities, Inhibited, ObjectType};
 
 pub(super) enum Fact<'a> {
+    /// Nobody gave the groups of the id that a channel runs as.
+    TakenAsUnprivileged(&'a str),
     /// The request names another queue manager than the files do.
     OtherQueueManager {
         of_files: &'a str,

@@ -1,5 +1,6 @@
 //! IBM MQ on Linux, Unix and Windows: one queue manager, with its objects, records and channels.
 
+mod admission;
 mod decide;
 
 pub(crate) mod fix;
@@ -24,6 +25,7 @@ use crate::broker::Product;
 use crate::syntax::language::Dialect;
 use crate::systems::channels;
 use crate::systems::channels::Channels;
+use crate::systems::channels::lint::Rules;
 use crate::systems::oam::Oam;
 use crate::systems::objects::Objects;
 use crate::systems::objects::resolve::Routing;
@@ -41,7 +43,7 @@ pub(super) const MQ: Product = Product {
     settings: settings::SETTINGS,
     rules: &[
         ("IBM MQ authority records", lint::RULES),
-        ("IBM MQ channels", channels::lint::RULES),
+        ("IBM MQ channels", Mq::CHANNEL_RULES),
     ],
     log: log::FORMAT,
     build: |inputs, sources, settings, diagnostics| {
@@ -126,14 +128,16 @@ impl System for Mq {
 
     fn related(&self, request: &Request) -> Vec<Related> {
         match channels::channel_of(request) {
-            Some(_) => channels::related(self, request),
+            Some(_) => channels::related(self, request, |asked| self.related_checks(asked)),
             None => self.related_checks(request),
         }
     }
 
     fn confirmation(&self, request: &Request) -> Option<String> {
         match channels::channel_of(request) {
-            Some(_) => channels::confirmation(self, request),
+            Some(channel) => Some(channels::confirmation(self, channel, request, |asked| {
+                self.dspmqaut(asked)
+            })),
             None => self.dspmqaut(request),
         }
     }

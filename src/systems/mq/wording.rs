@@ -6,6 +6,9 @@ use crate::model::{Narrator, Tell};
 impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
         match self {
+            Self::TakenAsUnprivileged(id) => to.assume(|_| {
+                format!("{id} is not in group mqm (nobody gave its groups; `--members` does)")
+            }),
             Self::OtherQueueManager { of_files, asked } => to.assume(|_| {
                 format!("the files, which are for queue manager {of_files}, hold for {asked} too")
             }),

@@ -1,87 +1,81 @@
 use std::collections::BTreeSet;
 
-use super::{CHANNELS_TRIED, passwords_off, with_password};
+use super::callers::Callers;
+use super::{passwords_off, with_password, with_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Request};
-use crate::systems::channels::{self, Callers, Demand, Source};
+use crate::model::{Decision, Detail, Request};
+use crate::systems::channels::Platform;
+use crate::systems::channels::admission::as_admitted;
+use crate::systems::channels::record::{Demand, Source};
 
-pub(super) const CHANNEL_ADMITS_NOBODY: Rule = Rule {
-    name: "channel-admits-nobody",
-    severity: Severity::Warning,
-    summary: "a record admits callers that are then all refused",
-    reason: "A record that demands a password shuts its channel while CONNAUTH checks none. One that \
-        maps to an id without `connect` on the queue manager lets the channel start, and each caller \
-        then gets 2035. Switch CONNAUTH on, or grant the id `connect`. If the aim is to keep callers \
-        out, say `USERSRC(NOACCESS)`.",
-    bad: Example::new(&[(
-        "qm1.mqsc",
-        "ALTER QMGR CONNAUTH(' ')\n\
-         DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
-         SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)\n",
-    )]),
-    good: Example::new(&[(
-        "qm1.mqsc",
-        "ALTER QMGR CONNAUTH(SYSTEM.DEFAULT.AUTHINFO.IDPWOS)\n\
-         DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
-         SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)\n",
-    )]),
-    check,
-};
+pub(super) const fn rule<P: Platform>() -> Rule {
+    Rule {
+        name: "channel-admits-nobody",
+        severity: Severity::Warning,
+        summary: "a record admits callers that are then all refused",
+        reason: "A record that demands a password shuts its channel while CONNAUTH checks none. One that \
+            maps to an id without `connect` on the queue manager lets the channel start, and each caller \
+            then gets 2035. Switch CONNAUTH on, or grant the id `connect`. If the aim is to keep callers \
+            out, say `USERSRC(NOACCESS)`.",
+        bad: Example::new(&[(
+            "qm1.mqsc",
+            "ALTER QMGR CONNAUTH(' ')\n\
+             DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
+             SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)\n",
+        )]),
+        good: Example::new(&[(
+            "qm1.mqsc",
+            "ALTER QMGR CONNAUTH(SYSTEM.DEFAULT.AUTHINFO.IDPWOS)\n\
+             DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
+             SET CHLAUTH(APP.IN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)\n",
+        )]),
+        check: check::<P>,
+    }
+}
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = super::mq_with_records(context) else {
+fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some((platform, records)) = with_records::<P>(context) else {
         return;
     };
-    let callers = Callers::new(mq);
+    let callers = Callers::new(platform);
+    let refused = |request| context.witness(request, Decision::Deny);
+    // Left without groups, an id is denied only if no group that it might be in would help.
+    let cannot_connect = |id| {
+        let connect = Request::new(id, "connect", "qmgr", "");
+        let outcome = context.policy.decide(&connect, Detail::Verdict);
+        outcome.is_ok_and(|outcome| outcome.decision == Decision::Deny)
+    };
     let mut told = BTreeSet::new();
-    for (key, mapping) in mq.channels.mappings() {
+    for (key, mapping) in records.known_mappings() {
         let Some(span) = mapping.origin else { continue };
-        let requests = || {
-            let channels = callers
-                .under(&key.profile)
-                .0
-                .into_iter()
-                .filter(|own| own.can_match(key));
-            channels.take(CHANNELS_TRIED).map(|own| own.caller_for(key))
-        };
-        if let Some(switch) =
-            passwords_off(mq).filter(|_| mapping.source.demand() == Demand::Everyone)
+        if mapping.source.demand() == Demand::Everyone
+            && let Some(switch) = passwords_off(platform.objects())
         {
-            let mut refused =
-                requests().filter_map(|own| context.witness(with_password(own), Decision::Deny));
-            findings.extend(refused.find(|own| own.outcome().rule == Some(span)).map(|witness| {
-                Finding::new(span, "this record demands a password that MQ cannot check, so it admits nobody")
-                    .label(switch, "passwords are off")
-                    .help("switch CONNAUTH on, or take `CHCKCLNT` out")
-                    .witness(witness)
-            }));
+            let requests = callers.matching(key).map(|request| with_password(&request));
+            let mut witnesses = requests.filter_map(refused);
+            if let Some(witness) = witnesses.find(|witness| witness.outcome().rule == Some(span)) {
+                let message =
+                    "this record demands a password that MQ cannot check, so it admits nobody";
+                let finding = Finding::new(span, message).label(switch, "passwords are off");
+                let help = "switch CONNAUTH on, or take `CHCKCLNT` out";
+                findings.push(finding.help(help).witness(witness));
+            }
         } else if let Source::Map(id, _) = &mapping.source
             && !context.is_fragment()
             && callers.has_users()
             && told.insert(&id.text)
+            && cannot_connect(&id.text)
         {
-            // Left without groups, the id is denied only if no group that it might be in would help.
-            let connect = context.policy.decide(
-                &Request::new(&id.text, "connect", "qmgr", ""),
-                crate::model::Detail::Verdict,
-            );
-            if connect.is_ok_and(|own| own.decision == Decision::Deny) {
-                let mut mapped = requests().flat_map(|own| [own.clone(), with_password(own)]);
-                let request = mapped.find(|own| {
-                    channels::as_admitted(mq, own).is_some_and(|own| own.user == id.text)
-                });
-                findings.extend(
-                    request
-                        .and_then(|own| context.witness(own, Decision::Deny))
-                        .map(|witness| {
-                            Finding::new(
-                                span,
-                                format!("this record maps to `{}`, who may not connect", id.text),
-                            )
-                            .help("grant the id `connect`, or say `USERSRC(NOACCESS)`")
-                            .witness(witness)
-                        }),
-                );
+            let requests = callers.matching(key);
+            let mut requests =
+                requests.flat_map(|request| [request.clone(), with_password(&request)]);
+            let is_mapped = |request: &Request| {
+                as_admitted(platform, request).is_some_and(|asked| asked.user == id.text)
+            };
+            if let Some(witness) = requests.find(is_mapped).and_then(refused) {
+                let message = format!("this record maps to `{}`, who may not connect", id.text);
+                let help = "grant the id `connect`, or say `USERSRC(NOACCESS)`";
+                findings.push(Finding::new(span, message).help(help).witness(witness));
             }
         }
     }

@@ -1,77 +1,65 @@
-use super::switched_off;
+use super::callers::Callers;
+use super::{switched_off, with_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::systems::channels::{ADMINISTRATORS, Callers, RecordKey, Selector, Source};
+use crate::source::Span;
+use crate::systems::channels::Platform;
+use crate::systems::channels::record::{ADMINISTRATORS, RecordKey, Selector, Source};
 
-pub(super) const INERT_CHANNEL_RECORD: Rule = Rule {
-    name: "inert-channel-record",
-    severity: Severity::Warning,
-    summary: "a channel authentication record that can have no effect",
-    reason: "MQ takes a record without checking that it can ever apply. A certificate record needs a \
-        channel with SSLCIPH, USERMAP a client channel, QMGRMAP a message channel, and a host name \
-        `REVDNS(ENABLED)`. A BLOCKUSER list has no wildcards but `*MQADMIN`. A block with `WARN(YES)` \
-        blocks nobody; that is a note, since it is how a new block is tried out.",
-    bad: Example::new(&[(
-        "qm1.mqsc",
-        "DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
-         SET CHLAUTH(APP.IN) TYPE(SSLPEERMAP) SSLPEER('CN=retired') USERSRC(NOACCESS)\n",
-    )]),
-    good: Example::new(&[(
-        "qm1.mqsc",
-        "DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN) SSLCIPH(ANY_TLS12_OR_HIGHER)\n\
-         SET CHLAUTH(APP.IN) TYPE(SSLPEERMAP) SSLPEER('CN=retired') USERSRC(NOACCESS)\n",
-    )]),
-    check,
-};
+pub(super) const fn rule<P: Platform>() -> Rule {
+    Rule {
+        name: "inert-channel-record",
+        severity: Severity::Warning,
+        summary: "a channel authentication record that can have no effect",
+        reason: "MQ takes a record without checking that it can ever apply. A certificate record needs a \
+            channel with SSLCIPH, USERMAP a client channel, QMGRMAP a message channel, and a host name \
+            `REVDNS(ENABLED)`. A BLOCKUSER list has no wildcards but `*MQADMIN`. A block with `WARN(YES)` \
+            blocks nobody; that is a note, since it is how a new block is tried out.",
+        bad: Example::new(&[(
+            "qm1.mqsc",
+            "DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
+             SET CHLAUTH(APP.IN) TYPE(SSLPEERMAP) SSLPEER('CN=retired') USERSRC(NOACCESS)\n",
+        )]),
+        good: Example::new(&[(
+            "qm1.mqsc",
+            "DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN) SSLCIPH(ANY_TLS12_OR_HIGHER)\n\
+             SET CHLAUTH(APP.IN) TYPE(SSLPEERMAP) SSLPEER('CN=retired') USERSRC(NOACCESS)\n",
+        )]),
+        check: check::<P>,
+    }
+}
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = super::mq_with_records(context) else {
+fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
+    let Some((platform, records)) = with_records::<P>(context) else {
         return;
     };
-    let callers = Callers::new(mq);
+    let callers = Callers::new(platform);
     let only_warns =
         |span| Finding::new(span, "with `WARN(YES)` this blocks nobody").severity(Severity::Note);
-    for (key, mapping) in mq.channels.mappings() {
+    let no_look_up = switched_off(platform.objects(), |qmgr| &qmgr.reverse_lookup);
+    for (key, mapping) in records.known_mappings() {
         let Some(span) = mapping.origin else { continue };
-        if let Some(switch) =
-            switched_off(mq, |qmgr| &qmgr.reverse_lookup).filter(|_| key.has_host_name())
-        {
-            let finding = Finding::new(
-                span,
-                "a host name never matches while reverse look-up is off",
-            );
-            findings.push(
-                finding
-                    .label(switch, "switched off here")
-                    .help("give an IP pattern")
-                    .explains(span),
-            );
+        if let (Some(switch), true) = (no_look_up, key.has_host_name()) {
+            let message = "a host name never matches while reverse look-up is off";
+            let finding = Finding::new(span, message).label(switch, "switched off here");
+            findings.push(finding.help("give an IP pattern").explains(span));
         } else if let Some(finding) = wrong_channel(context, &callers, key, span) {
             findings.push(finding.explains(span));
         } else if mapping.source == Source::Warn {
             findings.push(only_warns(span));
         }
     }
-    findings.extend(
-        mq.channels
-            .blocked_addresses()
-            .filter(|list| list.warn)
-            .and_then(|list| list.origin)
-            .map(only_warns),
-    );
-    for given in mq
-        .channels
-        .user_lists()
-        .flat_map(|(_, list)| &list.entries)
-        .map(|entry| &entry.given)
+    if let Some(list) = records.blocked_addresses.known().filter(|list| list.warn) {
+        findings.extend(list.origin.map(only_warns));
+    }
+    for id in records
+        .known_user_lists()
+        .flat_map(|(_, list)| list.given())
     {
-        let is_hopeful =
-            given.text.contains('*') && given.text != ADMINISTRATORS && given.remedy.is_none();
-        if let Some(span) = given.origin.filter(|_| is_hopeful) {
-            let finding = Finding::new(
-                span,
-                format!("`{}` is taken literally, and blocks nobody", given.text),
-            );
-            findings.push(finding.help("list each id; only `*MQADMIN` stands for several"));
+        let is_hopeful = id.text.contains('*') && id.text != ADMINISTRATORS && id.hole.is_none();
+        if let (Some(span), true) = (id.origin, is_hopeful) {
+            let message = format!("`{}` is taken literally, and blocks nobody", id.text);
+            let help = "list each id; only `*MQADMIN` stands for several";
+            findings.push(Finding::new(span, message).help(help));
         }
     }
 }
@@ -80,15 +68,16 @@ fn wrong_channel(
     context: &Context<'_>,
     callers: &Callers<'_>,
     key: &RecordKey,
-    span: crate::source::Span,
+    span: Span,
 ) -> Option<Finding> {
-    let (channels, is_whole) = callers.under(&key.profile);
+    let profile = &key.profile;
+    let (channels, is_whole) = callers.under(profile);
     // Another file may define more channels for a generic profile.
-    let is_settled = is_whole && !(context.is_fragment() && key.profile.contains('*'));
-    let is_unfit = channels
-        .iter()
-        .all(|own| own.definition.is_some() && !own.can_match(key));
-    let first = channels.first().filter(|_| is_settled && is_unfit)?;
+    let may_be_more = !is_whole || (context.is_fragment() && profile.contains('*'));
+    let mut all = channels.iter();
+    if may_be_more || all.any(|channel| channel.definition.is_none() || channel.can_match(key)) {
+        return None;
+    }
     let (lack, help) = match key.selector {
         Selector::Certificate { .. } => (
             "has SSLCIPH, so none sees a certificate",
@@ -103,18 +92,10 @@ fn wrong_channel(
             "use `TYPE(USERMAP)` for a client channel",
         ),
     };
-    let mut finding = Finding::new(
-        span,
-        format!(
-            "this record never matches: no channel that fits `{}` {lack}",
-            key.profile
-        ),
-    );
-    finding.labels.extend(
-        first
-            .definition?
-            .span
-            .map(|span| (span, "defined here".to_owned())),
-    );
-    Some(finding.help(help))
+    let message = format!("this record never matches: no channel that fits `{profile}` {lack}");
+    let finding = Finding::new(span, message).help(help);
+    Some(match channels.first()?.definition?.span {
+        Some(definition) => finding.label(definition, "defined here"),
+        None => finding,
+    })
 }

@@ -1,6 +1,7 @@
-use super::RULES;
+use super::Rules;
 use crate::broker::lint::testing::findings;
 use crate::load::Options;
+use crate::systems::mq::Mq;
 
 const BASE: &str = "DEFINE CHANNEL(A.IN) CHLTYPE(SVRCONN)
 SET AUTHREC OBJTYPE(QMGR) PRINCIPAL('app') AUTHADD(CONNECT)
@@ -12,11 +13,16 @@ fn found(text: &str) -> Vec<String> {
     let files = [("base.mqsc", BASE), ("a.mqsc", text)];
     let of_rule = |rule: &&'static crate::broker::lint::Rule| {
         let all = findings(rule, &files, &Options::default()).into_iter();
-        let told =
-            all.map(|(_, own)| format!("{} {}", own.severity.unwrap_or(rule.severity), rule.name));
+        let told = all.map(|(_, finding)| {
+            format!(
+                "{} {}",
+                finding.severity.unwrap_or(rule.severity),
+                rule.name
+            )
+        });
         told.collect::<Vec<_>>()
     };
-    RULES.iter().flat_map(of_rule).collect()
+    Mq::CHANNEL_RULES.iter().flat_map(of_rule).collect()
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Changes to authority records: a grant on the one object, or a revocation there.
 
 mod caveats;
+mod channel;
 pub(crate) mod extend;
 mod revoking;
 #[cfg(test)]
@@ -83,7 +84,7 @@ struct Fixer<'a> {
 impl Fixes for Mq {
     fn candidates(&self, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
         match channels::channel_of(goal.request) {
-            Some(channel) => channels::fix::candidates(self, channel, goal),
+            Some(name) => channel::candidates(self, name, goal),
             None => candidates(self, goal),
         }
     }
@@ -93,7 +94,7 @@ impl Fixes for Mq {
     }
 }
 
-pub(crate) fn candidates(mq: &Mq, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
+fn candidates(mq: &Mq, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
     let asker = mq
         .oam
         .accounts

@@ -10,7 +10,7 @@ use crate::broker::Policy;
 use crate::broker::log::splitter::MessageReader;
 use crate::broker::log::{Check, Format, Lack, LoggedRequest, Replay};
 use crate::model::{Decision, Detail, Outcome, Request};
-use crate::systems::channels::{Blocker, as_admitted, is_connection};
+use crate::systems::channels::{Gate, as_admitted, is_connection, refusing_gate};
 use crate::systems::objects::resolve::OBJECT;
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -101,7 +101,7 @@ impl Replay for Mq {
         let anyone = Request::new("anyone", "connect", "channel", "ANY").host(logged.request.host?);
         let outcome = policy.decide(&anyone, Detail::Trace).ok()?;
         let is_listed = outcome.decision == Decision::Deny
-            && matches!(Blocker::of(&outcome), Blocker::AddressList);
+            && refusing_gate(self, &anyone) == Some(Gate::AddressList);
         is_listed.then_some(outcome)
     }
 

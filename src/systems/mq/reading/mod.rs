@@ -181,7 +181,7 @@ impl Reader<'_> {
         Mq {
             expression: spelt(false),
             is_absent_from_files,
-            channels: Channels::new(chlauth, &settings, diagnostics),
+            channels: Channels::new(chlauth, &objects, &settings, diagnostics),
             routing: Routing {
                 platform: Platform::Multiplatforms,
                 qmgr: spelt(true),
