@@ -6,7 +6,7 @@ pub(crate) mod paste;
 pub(crate) mod qpid;
 pub(crate) mod recognise;
 pub(crate) mod script;
-mod text;
+pub(crate) mod text;
 pub(crate) mod zos;
 
 /// The input of every nom parser. On a bare `&str`, nom 8's `recognize` loses text at the end.

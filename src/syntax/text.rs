@@ -1,7 +1,7 @@
 //! Small questions about text that every language asks.
 
 /// Whether `word` is one of `choices`, in any case.
-pub(super) fn is_any(word: &str, choices: &[&str]) -> bool {
+pub(crate) fn is_any(word: &str, choices: &[&str]) -> bool {
     choices
         .iter()
         .any(|choice| choice.eq_ignore_ascii_case(word))
@@ -11,7 +11,7 @@ pub(super) fn contains_any(text: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| text.contains(part))
 }
 
-pub(super) fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+pub(crate) fn starts_with_any(text: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| text.starts_with(start))
 }
 
@@ -21,7 +21,7 @@ pub(super) fn first_word(line: &str) -> &str {
 }
 
 /// The text up to the first of `ends`, or all of it.
-pub(super) fn before_any<'a>(text: &'a str, ends: &[char]) -> &'a str {
+pub(crate) fn before_any<'a>(text: &'a str, ends: &[char]) -> &'a str {
     let parts = match ends {
         // One character is found many times faster, which shows in a large file.
         [end] => text.split_once(*end),

@@ -2,8 +2,7 @@ use super::Refused;
 use super::flags::{Flags, bad_arguments};
 use super::layout;
 use crate::cli::{Exit, Output};
-use crate::systems::oam::inquiry::Scope;
-use crate::systems::oam::profile;
+use crate::systems::oam::{Scope, profile};
 use crate::systems::objects::Authorities;
 
 /// List MQ's authority records, as IBM's dmpmqaut does

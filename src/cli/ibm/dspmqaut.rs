@@ -2,8 +2,7 @@ use super::flags::Flags;
 use super::layout;
 use crate::cli::{Exit, Output};
 use crate::systems::mq::Mq;
-use crate::systems::oam::inquiry::Selection;
-use crate::systems::oam::profile;
+use crate::systems::oam::{Selection, profile};
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// Show what one user or group may do to one MQ object, as IBM's dspmqaut does

@@ -1,10 +1,8 @@
 //! The flags that `dspmqaut` and `dmpmqaut` share.
 
 use super::Refused;
-use crate::systems::oam::accounts::{Entity, EntityKind};
 use crate::systems::oam::edit::setmqaut::Fault;
-use crate::systems::oam::inquiry::{Scope, Selection};
-use crate::systems::oam::profile;
+use crate::systems::oam::{Entity, EntityKind, Scope, Selection, profile};
 use crate::systems::objects::ObjectType;
 
 pub(super) struct Flags {

@@ -2,10 +2,7 @@
 
 use crate::report::escape;
 use crate::report::layout::joined;
-use crate::systems::oam::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::oam::edit::Change;
-use crate::systems::oam::edit::spell::{Line, shell_word};
-use crate::systems::oam::inquiry::Stored;
+use crate::systems::oam::{Change, Entity, EntityKind, Line, NOBODY, Stored, shell_word};
 use crate::systems::objects::Authorities;
 
 const SEPARATOR: &str = "- - - - - - - -\n";
@@ -71,10 +68,7 @@ pub(super) fn commands(records: &[Stored<'_>], qmgr: Option<&str>) -> String {
             object_type: record.object_type,
             profile: record.profile.to_owned(),
             entity: Entity::new(kind, name),
-            change: Change::Set {
-                add: record.held,
-                remove: Authorities::NONE,
-            },
+            change: Change::granting(record.held),
         };
         let command = line.setmqaut(qmgr.as_deref(), shell_word);
         format!("{}\n", escape::terminal(&command))

@@ -88,11 +88,10 @@ struct Refused(Fault, String);
 impl Refused {
     fn tell(&self, output: &Output) -> Exit {
         let Self(fault, message) = self;
-        let id = fault
-            .message_id()
-            .map_or("error".to_owned(), |id| format!("{id}E"));
+        let (return_code, id) = fault.codes();
+        let id = id.map_or("error".to_owned(), |id| format!("{id}E"));
         output.tell(&format!("{id}: {}\n", escape::terminal(message)));
-        Exit::Ibm(fault.return_code())
+        Exit::Ibm(return_code)
     }
 }
 

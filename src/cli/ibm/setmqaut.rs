@@ -12,9 +12,8 @@ use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut;
 use crate::syntax::script::Word;
 use crate::systems::mq::fix::extend::{Extension, extend};
-use crate::systems::oam::accounts::Entity;
 use crate::systems::oam::edit::setmqaut::{Refusal, check};
-use crate::systems::oam::edit::spell::{Line, shell_word};
+use crate::systems::oam::{Entity, Line, shell_word};
 use crate::systems::objects::ObjectType;
 
 /// Check a setmqaut command as IBM's program does, and add it to a file
@@ -98,7 +97,7 @@ fn read(words: &[String]) -> Result<(Vec<Line>, Vec<Diagnostic>), Refused> {
         ));
     }
     let arguments = setmqaut::read(&words.iter().map(word).collect::<Vec<_>>(), false);
-    let refused = |refusal: Refusal| Refused(refusal.fault, told(&refusal.diagnostic));
+    let refused = |Refusal(fault, diagnostic)| Refused(fault, told(&diagnostic));
     let checked = check(&arguments, Default::default()).map_err(refused)?;
     if let Some(shorthand) = checked.shorthand {
         return Err(Refused(shorthand.fault, shorthand.amiss));

@@ -5,7 +5,7 @@ use super::decide::Fact;
 use super::regions::USERS;
 use crate::model::{Domain, Name, Region, Request, Run, Shape, Verdict};
 use crate::systems::channels::{Channels, Platform};
-use crate::systems::oam::accounts::{Asker, EntityKind};
+use crate::systems::oam::{Asker, EntityKind};
 use crate::systems::objects::{Authorities, ObjectType, Objects};
 
 impl Platform for Mq {

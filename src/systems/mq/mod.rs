@@ -2,35 +2,29 @@
 
 mod admission;
 mod decide;
-
 pub(crate) mod fix;
-
 mod lint;
 mod log;
-
 mod reading;
-
-pub(crate) mod regions;
+mod regions;
 mod related;
-pub(crate) mod requests;
-pub(crate) mod settings;
+mod requests;
+mod settings;
 #[cfg(test)]
 mod tests;
-
+mod unsettled;
 mod wording;
 
 use std::borrow::Cow;
 
 use crate::broker::Product;
+use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
 use crate::syntax::language::Dialect;
-use crate::systems::channels;
-use crate::systems::channels::Channels;
 use crate::systems::channels::lint::Rules;
-use crate::systems::oam::Oam;
+use crate::systems::channels::{self, Channels};
+use crate::systems::oam::{Asker, Oam};
 use crate::systems::objects::Objects;
 use crate::systems::objects::resolve::Routing;
-
-use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
 
 pub(super) const MQ: Product = Product {
     dialects: &[
@@ -46,25 +40,18 @@ pub(super) const MQ: Product = Product {
         ("IBM MQ channels", Mq::CHANNEL_RULES),
     ],
     log: log::FORMAT,
-    build: |inputs, sources, settings, diagnostics| {
-        Ok(Box::new(reading::build(
-            inputs,
-            sources,
-            settings,
-            diagnostics,
-        )?))
-    },
+    build: reading::build,
 };
 
 /// One queue manager.
 pub(crate) struct Mq {
     /// What a script writes in place of the name, such as `$1`.
-    pub expression: Option<Name>,
+    expression: Option<Name>,
     /// `--qmgr` names it, and all of the files are for others.
     pub is_absent_from_files: bool,
-    pub objects: Objects,
+    objects: Objects,
     pub oam: Oam,
-    pub channels: Channels,
+    pub(super) channels: Channels,
     routing: Routing,
 }
 
@@ -72,6 +59,11 @@ impl Mq {
     /// `None` if neither the files nor `--qmgr` give it.
     pub fn qmgr_name(&self) -> Option<&str> {
         self.routing.qmgr.as_deref()
+    }
+
+    fn asker(&self, request: &Request) -> Asker {
+        let groups = request.groups.as_deref();
+        self.oam.accounts.asker(&request.user, groups)
     }
 }
 
@@ -95,17 +87,13 @@ impl System for Mq {
         if let Some(channel) = channels::channel_of(request) {
             return channels::decide(self, channel, request, run);
         }
-        let asker = self
-            .oam
-            .accounts
-            .asker(&request.user, request.groups.as_deref());
-        self.decide_as(&asker, request, run)
+        self.decide_as(&self.asker(request), request, run)
     }
 
     fn describe(&self, request: &Request) -> String {
         match channels::is_connection(request) {
             true => format!("connect{}", channels::describe(request)),
-            false => requests::describe(request) + &channels::describe(request),
+            false => wording::describe(request) + &channels::describe(request),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Mq;
 use crate::model::{Related, Request, Run};
-use crate::systems::oam::records::Shelf;
+use crate::systems::oam::Shelf;
 use crate::systems::objects::queue::{COMMAND_QUEUE, DEFAULT_MODEL, EXPLORER_MODEL};
 use crate::systems::objects::resolve::{Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -11,26 +11,19 @@ use crate::systems::objects::{Authorities, ObjectType};
 const DYNAMIC: [(&str, &str); 2] = [("AMQ.MQEXPLORER.", EXPLORER_MODEL), ("AMQ.", DEFAULT_MODEL)];
 
 impl Mq {
-    pub fn related_checks(&self, request: &Request) -> Vec<Related> {
+    pub(super) fn related_checks(&self, request: &Request) -> Vec<Related> {
         let Some(operation) = Operation::of(request) else {
             return Vec::new();
         };
-        let Operation {
-            object_type,
-            authority,
-            name,
-            ..
-        } = operation;
+        let (object_type, authority) = (operation.object_type, operation.authority);
+        let name = operation.name;
         let mut related = Vec::new();
         let mut add = |request, why| related.push(Related { request, why });
         let on_qmgr = |action| request.asking(action, "qmgr", "");
         let on_queue = |action, name| request.asking(action, "queue", name);
         // Files that say nothing of the queue manager are a part of a policy, and a channel checks it anyway.
-        let covers_qmgr = !self
-            .oam
-            .records
-            .rows(Shelf::objects(ObjectType::Qmgr))
-            .is_empty();
+        let qmgr = Shelf::objects(ObjectType::Qmgr);
+        let covers_qmgr = self.oam.records.profiles(qmgr).next().is_some();
 
         if authority != Authorities::CONNECT && request.channel.is_none() {
             add(on_qmgr("connect"), "every application connects first");

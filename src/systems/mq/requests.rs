@@ -1,12 +1,10 @@
-//! The words of a request: how they are checked, told and asked of a live queue manager.
+//! The words of a request: how they are checked, and asked of a live queue manager.
 
 use std::borrow::Cow;
 
 use super::Mq;
 use crate::model::{Request, RequestError, Run};
-use crate::systems::oam::accounts::{Entity, EntityKind};
-use crate::systems::oam::edit::spell::shell_word;
-use crate::systems::oam::profile;
+use crate::systems::oam::{Entity, EntityKind, profile, shell_word};
 use crate::systems::objects::resolve::{AT_QMGR, Check, OBJECT, Operation};
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -30,18 +28,14 @@ impl Mq {
             let known = ObjectType::ALL.map(ObjectType::word);
             RequestError::unknown_word("type", &request.object_type, &known)
         })?;
+        let legal = object_type.authorities();
         let action = Authorities::action(&request.action);
-        let (word, authority) = action
-            .filter(|(_, own)| object_type.authorities().any(*own))
-            .ok_or_else(|| {
-                let mut known: Vec<_> = object_type.authorities().words().collect();
-                known.extend((object_type == ObjectType::Channel).then_some("connect"));
-                RequestError::unknown_word(
-                    &format!("{object_type} action"),
-                    &request.action,
-                    &known,
-                )
-            })?;
+        let Some((word, authority)) = action.filter(|(_, authority)| legal.any(*authority)) else {
+            let mut known: Vec<_> = legal.words().collect();
+            known.extend((object_type == ObjectType::Channel).then_some("connect"));
+            let what = format!("{object_type} action");
+            return Err(RequestError::unknown_word(&what, &request.action, &known));
+        };
         let takes_name = object_type != ObjectType::Qmgr && authority != Authorities::CRT;
         if takes_name && request.name.is_empty() && request.prop(OBJECT).is_none() {
             return Err(RequestError(format!(
@@ -67,18 +61,12 @@ impl Mq {
     }
 
     fn fold_names(&self, request: &mut Request) -> Result<(), RequestError> {
-        let groups = request
-            .groups
-            .iter_mut()
-            .flatten()
-            .map(|name| (EntityKind::Group, name));
+        let accounts = &self.oam.accounts;
+        let groups = request.groups.iter_mut().flatten();
+        let groups = groups.map(|name| (EntityKind::Group, name));
         for (kind, name) in groups.chain([(EntityKind::Principal, &mut request.user)]) {
-            *name = self.oam.accounts.canonical(kind, name);
-            if self
-                .oam
-                .accounts
-                .is_ambiguous(&Entity::new(kind, name.clone()))
-            {
+            *name = accounts.canonical(kind, name);
+            if accounts.is_ambiguous(&Entity::new(kind, name.clone())) {
                 return Err(RequestError(format!(
                     "the files have several accounts named `{name}`; give its long form"
                 )));
@@ -88,79 +76,29 @@ impl Mq {
     }
 
     /// The `dspmqaut` commands that show what the live queue manager holds for this request.
-    pub fn dspmqaut(&self, request: &Request) -> Option<String> {
+    pub(super) fn dspmqaut(&self, request: &Request) -> Option<String> {
         let operation = Operation::of(request)?;
         let object_type = operation.object_type;
         let who = match request.user.as_str() {
             "" => format!("-g {}", shell_word(request.groups.as_ref()?.first()?)),
             user => format!("-p {}", shell_word(user)),
         };
-        let qmgr = self
-            .qmgr_name()
-            .map_or(String::new(), |name| format!(" -m {}", shell_word(name)));
-        let command = |name: &str| match object_type {
-            ObjectType::Qmgr => format!("dspmqaut{qmgr} -t qmgr {who}"),
-            _ => format!(
-                "dspmqaut{qmgr} -t {object_type} -n {} {who}",
-                shell_word(name)
-            ),
+        let qmgr = self.qmgr_name().map(shell_word);
+        let qmgr = qmgr.map_or(String::new(), |name| format!(" -m {name}"));
+        let command = |name: &str| match (object_type, shell_word(name)) {
+            (ObjectType::Qmgr, _) => format!("dspmqaut{qmgr} -t qmgr {who}"),
+            (_, name) => format!("dspmqaut{qmgr} -t {object_type} -n {name} {who}"),
         };
-        Some(
-            match self.resolve(operation, &mut Run::quiet()).checks.first() {
-                _ if operation.authority == Authorities::CRT => command(profile::CLASS),
-                Some(Check::Topic(walk)) => {
-                    let string = self.oam.topics.whole_string(*walk);
-                    let commands = self
-                        .oam
-                        .topics
-                        .path(&string)
-                        .map(|node| command(&node.name));
-                    commands.collect::<Vec<_>>().join("\n")
-                }
-                _ => command(&request.name),
-            },
-        )
+        let checks = self.resolve(operation, &mut Run::quiet()).checks;
+        Some(match checks.first() {
+            _ if operation.authority == Authorities::CRT => command(profile::CLASS),
+            Some(Check::Topic(walk)) => {
+                let string = self.oam.topics.whole_string(*walk);
+                let path = self.oam.topics.path(&string);
+                let commands: Vec<_> = path.map(|node| command(&node.name)).collect();
+                commands.join("\n")
+            }
+            _ => command(&request.name),
+        })
     }
-}
-
-pub(super) fn describe(request: &Request) -> String {
-    let Request {
-        action,
-        object_type,
-        name,
-        ..
-    } = request;
-    let object = match (
-        object_type.as_str(),
-        request.prop(OBJECT),
-        request.prop(AT_QMGR),
-    ) {
-        ("qmgr", ..) if name.is_empty() => "the queue manager".to_owned(),
-        ("qmgr", ..) => format!("queue manager {name}"),
-        (_, Some(object), _) if name.is_empty() => format!("topic object {object}"),
-        (_, Some(object), _) => format!("topic {name} under topic object {object}"),
-        (_, _, Some(qmgr)) => format!("{object_type} {name} at {qmgr}"),
-        _ if name.is_empty() => format!("an object of type {object_type}"),
-        _ => format!("{object_type} {name}"),
-    };
-    let verb = match action.as_str() {
-        "connect" => "connect to",
-        "get" => "get from",
-        "browse" => "browse",
-        "put" => "put to",
-        "pub" => "publish to",
-        "sub" => "subscribe to",
-        "resume" => "resume a subscription to",
-        "inq" => "inquire on",
-        "set" => "set attributes of",
-        "crt" => "create",
-        "dlt" => "delete",
-        "chg" => "change",
-        "dsp" => "display",
-        "clr" => "clear",
-        "ctrl" => "control",
-        "ctrlx" => "reset or resolve",
-        other => return format!("use {other} authority on {object}"),
-    };
-    format!("{verb} {object}")
 }

@@ -1,7 +1,32 @@
-//! The words for what is found about a request on a queue manager.
+//! The words for what is asked, found and left open on a queue manager.
 
 use super::decide::Fact;
-use crate::model::{Narrator, Tell};
+use super::unsettled::Unsettled;
+use crate::model::{Claim, Narrator, Request, Tell};
+use crate::systems::objects::resolve::{AT_QMGR, OBJECT};
+
+impl Claim for Unsettled {
+    fn whether(&self) -> String {
+        match self {
+            Self::Holds(Some(test)) => format!("the script's test `{test}` holds"),
+            Self::Holds(None) => "the script's test holds".into(),
+            Self::IsRun(file) => format!("`{file}` is run"),
+            Self::IsFile { path, file } => format!("`{path}` is {file}"),
+            Self::IsQueueManager(expression, name) => format!("`{expression}` is {name}"),
+        }
+    }
+
+    fn remedy(&self) -> String {
+        match self {
+            Self::Holds(_) => {
+                "give the values that it tests with `--var`, or give a dump instead".into()
+            }
+            Self::IsRun(file) => format!("leave out either `{file}` or the script"),
+            Self::IsFile { .. } => "give only the file that is meant".into(),
+            Self::IsQueueManager(expression, _) => expression.hole.remedy(),
+        }
+    }
+}
 
 impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
@@ -9,10 +34,10 @@ impl Tell for Fact<'_> {
             Self::TakenAsUnprivileged(id) => to.assume(|_| {
                 format!("{id} is not in group mqm (nobody gave its groups; `--members` does)")
             }),
-            Self::OtherQueueManager { of_files, asked } => to.assume(|_| {
+            Self::OtherQueueManager(of_files, asked) => to.assume(|_| {
                 format!("the files, which are for queue manager {of_files}, hold for {asked} too")
             }),
-            Self::UndefinedQueue { name, near } => to.note(|_| {
+            Self::UndefinedQueue(name, near) => to.note(|_| {
                 let hint = match near {
                     Some(near) => format!(" Did you mean {near}?"),
                     None if name.starts_with("DEV.") => {
@@ -25,33 +50,56 @@ impl Tell for Fact<'_> {
                      fails with reason 2085.{hint}"
                 )
             }),
-            Self::AliasForQueue { alias, target } => to.note(|_| {
+            Self::AliasForQueue(alias, target) => to.note(|_| {
                 format!(
                     "{alias} is an alias: authority on its target, {target}, neither helps nor is \
                      needed."
                 )
             }),
-            Self::AliasForTopic { alias, target } => to.note(|_| {
+            Self::AliasForTopic(alias, target) => to.note(|_| {
                 format!(
                     "{alias} is an alias for topic object {target}, so pub is needed there as well."
                 )
             }),
-            Self::Context { authority, is_held } => to.reason(|_| match is_held {
-                true => format!("{authority} is held on both the queue and the queue manager"),
-                false => format!(
-                    "{authority} is held on the queue, but is needed on the queue manager too"
-                ),
-            }),
-            Self::CreateAnything { is_held: true, .. } => to.assume(|_| {
-                "crt on the queue manager covers every type of object; IBM's pages differ on this"
-                    .to_owned()
-            }),
-            Self::CreateAnything { object_type, .. } => to.reason(|_| {
-                format!(
-                    "never granted: crt is held neither for type {object_type} nor for the queue \
-                     manager"
-                )
+            Self::ContextHeld(authority) => to
+                .reason(|_| format!("{authority} is held on both the queue and the queue manager")),
+            Self::ContextOnQueueOnly(authority) => to.reason(|_| {
+                format!("{authority} is held on the queue, but is needed on the queue manager too")
             }),
         }
     }
+}
+
+/// What is asked, to follow "alice may".
+pub(super) fn describe(request: &Request) -> String {
+    let (object_type, name) = (request.object_type.as_str(), &request.name);
+    let object = match (object_type, request.prop(OBJECT), request.prop(AT_QMGR)) {
+        ("qmgr", ..) if name.is_empty() => "the queue manager".to_owned(),
+        ("qmgr", ..) => format!("queue manager {name}"),
+        (_, Some(object), _) if name.is_empty() => format!("topic object {object}"),
+        (_, Some(object), _) => format!("topic {name} under topic object {object}"),
+        (_, _, Some(qmgr)) => format!("{object_type} {name} at {qmgr}"),
+        _ if name.is_empty() => format!("an object of type {object_type}"),
+        _ => format!("{object_type} {name}"),
+    };
+    let verb = match request.action.as_str() {
+        "connect" => "connect to",
+        "get" => "get from",
+        "browse" => "browse",
+        "put" => "put to",
+        "pub" => "publish to",
+        "sub" => "subscribe to",
+        "resume" => "resume a subscription to",
+        "inq" => "inquire on",
+        "set" => "set attributes of",
+        "crt" => "create",
+        "dlt" => "delete",
+        "chg" => "change",
+        "dsp" => "display",
+        "clr" => "clear",
+        "ctrl" => "control",
+        "ctrlx" => "reset or resolve",
+        other => return format!("use {other} authority on {object}"),
+    };
+    format!("{verb} {object}")
 }

@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::settings::{self, SecurityPolicy};
+use super::unsettled::Unsettled;
 use crate::model::{Doubt, Field, Group, Members, Name, Pattern, Request, Run, Settings, Test};
-use crate::systems::objects::Objects;
 use crate::systems::objects::queue_manager::GroupSource;
-use crate::systems::objects::{Authorities, ObjectType};
+use crate::systems::objects::{Authorities, ObjectType, Objects};
 
 /// On Unix every user is in this group.
 pub(crate) const NOBODY: &str = "nobody";
@@ -69,6 +69,9 @@ pub(crate) struct Asker {
     pub groups_known: bool,
 }
 
+/// The asker is or is in `mqm`, and authorization goes through LDAP.
+pub(super) struct MqmUnderLdap;
+
 /// Whether authorization goes through LDAP, where no group is privileged.
 #[derive(Debug, PartialEq)]
 enum Ldap {
@@ -80,8 +83,10 @@ enum Ldap {
 #[derive(Debug)]
 pub(crate) struct Accounts {
     pub windows: bool,
-    policy: SecurityPolicy,
+    pub security_policy: SecurityPolicy,
     ldap: Ldap,
+    /// They hold every authority, whatever the records say.
+    pub(super) privileged: Vec<Entity>,
     no_groups: bool,
     members: Members,
     primary_groups: HashMap<Name, Name>,
@@ -98,23 +103,22 @@ impl Accounts {
         objects: &Objects,
         named: impl Iterator<Item = Entity>,
     ) -> Self {
+        let (windows, ldap) = (settings::is_windows(settings) == Some(true), ldap(objects));
         let mut accounts = Self {
-            windows: settings::is_windows(settings) == Some(true),
-            policy: SecurityPolicy::of(settings),
-            ldap: ldap(objects),
+            windows,
+            security_policy: SecurityPolicy::of(settings),
+            privileged: privileged(windows, &ldap),
+            ldap,
             no_groups: settings.no_groups,
             members: Members::default(),
             primary_groups: HashMap::default(),
             groups: BTreeMap::new(),
             qualifiers: HashMap::default(),
         };
-        let folds = accounts.folds();
-        for entity in named.take_while(|_| folds) {
-            if let (short, Some(qualifier)) = accounts.split(&entity.name) {
-                let known = accounts.qualifiers.entry(Entity::new(entity.kind, short));
-                let known = known.or_insert(Some(qualifier.clone()));
-                known.take_if(|known| *known != qualifier);
-            }
+        if accounts.folds() {
+            // Windows and LDAP always keep records for single users.
+            accounts.security_policy = SecurityPolicy::User;
+            named.for_each(|entity| accounts.learn_qualifier(&entity));
         }
         let user = |name: &str| accounts.canonical(EntityKind::Principal, name);
         let group = |name: &str| accounts.canonical(EntityKind::Group, name);
@@ -123,7 +127,8 @@ impl Accounts {
             members.add(user(name), groups.iter().map(|name| group(name)));
         }
         let primary = settings.with_prefix(settings::PRIMARY_GROUP.key);
-        let primary_groups: HashMap<_, _> = primary.map(|(u, g)| (user(u), group(g))).collect();
+        let primary_groups: HashMap<_, _> =
+            primary.map(|(id, name)| (user(id), group(name))).collect();
         let mut listed = members.clone();
         for (user, group) in &primary_groups {
             listed.add(user.clone(), [group.clone()]);
@@ -137,21 +142,20 @@ impl Accounts {
         }
     }
 
+    fn learn_qualifier(&mut self, entity: &Entity) {
+        if let (short, Some(qualifier)) = self.split(&entity.name) {
+            let known = self.qualifiers.entry(Entity::new(entity.kind, short));
+            let known = known.or_insert(Some(qualifier.clone()));
+            known.take_if(|known| *known != qualifier);
+        }
+    }
+
     /// Names are blind to case, and have a short and a long form.
     pub fn folds(&self) -> bool {
         self.windows || self.uses_ldap()
     }
 
-    /// Windows and LDAP always keep records for single users.
-    pub fn security_policy(&self) -> SecurityPolicy {
-        if self.folds() {
-            SecurityPolicy::User
-        } else {
-            self.policy
-        }
-    }
-
-    pub fn uses_ldap(&self) -> bool {
+    fn uses_ldap(&self) -> bool {
         self.ldap == Ldap::Yes
     }
 
@@ -181,12 +185,13 @@ impl Accounts {
         }
         let (short, qualifier) = self.split(name);
         let known = self.qualifiers.get(&Entity::new(kind, short.clone()));
-        match (qualifier, known) {
-            (Some(own), Some(known)) if known.as_ref() != Some(&own) => match name.contains('=') {
-                true => name.to_lowercase().replace(", ", ",").into(),
-                false => format!("{short}@{own}").into(),
-            },
-            _ => short,
+        let (Some(given), Some(known)) = (qualifier, known) else {
+            return short;
+        };
+        match name.contains('=') {
+            _ if known.as_ref() == Some(&given) => short,
+            true => name.to_lowercase().replace(", ", ",").into(),
+            false => format!("{short}@{given}").into(),
         }
     }
 
@@ -197,7 +202,7 @@ impl Accounts {
 
     /// Whether a record names this entity in its long form.
     pub(super) fn is_shortened(&self, entity: &Entity) -> bool {
-        self.folds() && self.qualifiers.contains_key(entity)
+        self.qualifiers.contains_key(entity)
     }
 
     /// The entity as a command must name it: on Windows, with the domain that the files give it.
@@ -210,16 +215,14 @@ impl Accounts {
         }
     }
 
-    pub fn primary_group(&self, user: &str) -> Option<&Name> {
+    pub(super) fn primary_group(&self, user: &str) -> Option<&Name> {
         self.primary_groups.get(user)
     }
 
     /// The users who are known to be in `group`.
     pub fn members_of(&self, group: &str) -> impl Iterator<Item = &Name> {
-        self.groups
-            .get(group)
-            .into_iter()
-            .flat_map(|own| &own.members)
+        let listed = self.groups.get(group);
+        listed.into_iter().flat_map(|group| &group.members)
     }
 
     /// `groups` add to those that `--members` gives. `None` if the request states none.
@@ -249,42 +252,37 @@ impl Accounts {
 
     /// Whether this entity holds every authority, whatever the records say.
     pub fn is_privileged(&self, entity: &Entity) -> bool {
-        match (entity.kind, entity.name.as_str()) {
-            (EntityKind::Principal, MQM) => true,
-            (EntityKind::Principal, "system" | "musr_mqadmin") => self.windows,
-            (EntityKind::Group, MQM) => !self.uses_ldap(),
-            (EntityKind::Group, "administrators") => self.windows && !self.uses_ldap(),
-            _ => false,
-        }
+        self.privileged.contains(entity)
     }
 
-    pub fn privileged_entities(&self) -> impl Iterator<Item = Entity> {
-        let users = [MQM, "system", "musr_mqadmin"].map(|name| (EntityKind::Principal, name));
-        let groups = [MQM, "administrators"].map(|name| (EntityKind::Group, name));
-        let all = groups.into_iter().chain(users);
-        all.map(|(kind, name)| Entity::new(kind, name))
-            .filter(|entity| self.is_privileged(entity))
-    }
-
-    /// The entity that makes the asker privileged, if one does.
-    pub fn privilege<'a>(&self, asker: &'a Asker, run: &mut Run<'_>) -> Option<&'a Entity> {
+    /// The entity that makes the asker privileged, if an open question of LDAP is left aside.
+    pub fn privileged_entity<'a>(&self, asker: &'a Asker) -> Option<&'a Entity> {
         let mut entities = asker.entities.iter();
-        let found = entities.find(|entity| self.is_privileged(entity));
-        if self.uses_ldap() && asker.entities.iter().any(|own| own.name == MQM) {
-            run.assume(|_| {
-                "under LDAP authorization no group is privileged, and user mqm started the queue \
-                 manager"
-                    .to_owned()
-            });
+        entities.find(|entity| self.is_privileged(entity))
+    }
+
+    /// The entity that makes the asker privileged in this run.
+    pub fn privilege<'a>(&self, asker: &'a Asker, run: &mut Run<'_>) -> Option<&'a Entity> {
+        if self.uses_ldap() && asker.entities.iter().any(|entity| entity.name == MQM) {
+            run.tell(MqmUnderLdap);
         }
-        found.filter(|entity| match &self.ldap {
-            Ldap::If(doubt) if entity.kind == EntityKind::Group => !run.suppose(doubt),
-            _ => true,
-        })
+        let entity = self.privileged_entity(asker)?;
+        match &self.ldap {
+            Ldap::If(doubt) if entity.kind == EntityKind::Group && run.suppose(doubt) => None,
+            _ => Some(entity),
+        }
+    }
+
+    /// Whether the asker is not known to be in `group`, and might be.
+    pub(super) fn may_join(&self, asker: &Asker, group: &Entity) -> bool {
+        !asker.groups_known
+            && group.kind == EntityKind::Group
+            && !self.is_privileged(group)
+            && !asker.entities.contains(group)
     }
 
     /// Whether it is open if groups can be privileged at all.
-    pub fn privilege_is_open(&self) -> bool {
+    pub(super) fn privilege_is_open(&self) -> bool {
         matches!(self.ldap, Ldap::If(_))
     }
 
@@ -295,7 +293,7 @@ impl Accounts {
     }
 
     /// What a request passes if the records of `entity` count for it. `None` if all do.
-    pub fn test(&self, entity: &Entity) -> Option<Test> {
+    pub(super) fn test(&self, entity: &Entity) -> Option<Test> {
         let unlisted = || Group {
             name: entity.name.clone(),
             ..Group::default()
@@ -312,14 +310,26 @@ impl Accounts {
     }
 }
 
+fn privileged(windows: bool, ldap: &Ldap) -> Vec<Entity> {
+    use EntityKind::{Group, Principal};
+    let mut all = vec![Entity::new(Group, MQM), Entity::new(Principal, MQM)];
+    if windows {
+        all.insert(1, Entity::new(Group, "administrators"));
+        all.extend(["system", "musr_mqadmin"].map(|name| Entity::new(Principal, name)));
+    }
+    all.retain(|entity| entity.kind == Principal || *ldap != Ldap::Yes);
+    all
+}
+
 fn ldap(objects: &Objects) -> Ldap {
     let authinfos = objects.authinfos.all();
+    // Whether each definition that may be in force takes groups from LDAP.
     let mut answers = Vec::new();
     for qmgr in objects.queue_managers.possible("") {
-        let chosen = &qmgr.connection_authentication;
+        let chosen = qmgr.connection_authentication.known();
         let named = authinfos
             .iter()
-            .filter(|(name, _)| chosen.known().is_none_or(|chosen| chosen == *name));
+            .filter(|(name, _)| chosen.is_none_or(|chosen| chosen == *name));
         let before = answers.len();
         for state in named.flat_map(|(_, object)| object.possible()) {
             match state.as_ref().map(|authinfo| authinfo.group_source.known()) {
@@ -328,15 +338,13 @@ fn ldap(objects: &Objects) -> Ldap {
                 Some(None) => answers.extend([true, false]),
             }
         }
-        answers.extend((answers.len() == before).then_some(false));
+        if answers.len() == before {
+            answers.push(false);
+        }
     }
     match (answers.contains(&true), answers.contains(&false)) {
         (false, _) => Ldap::No,
         (true, false) => Ldap::Yes,
-        (true, true) => Ldap::If(Doubt::new(
-            "authorization goes through LDAP, where no group is privileged",
-            "give the values of CONNAUTH and AUTHORMD",
-            None,
-        )),
+        (true, true) => Ldap::If(Doubt::that(Unsettled::Ldap, None)),
     }
 }

@@ -58,6 +58,6 @@ pub(crate) fn power_of(
     POWERS.iter().find(|power| {
         power.object_type == object_type
             && power.authorities.contains(&authority)
-            && power.object.is_none_or(|own| own == name)
+            && power.object.is_none_or(|object| object == name)
     })
 }

@@ -1,335 +1,280 @@
 //! One check of one authority on one object, as the object authority manager makes it.
 
-use super::accounts::{Asker, Entity, EntityKind};
+use super::accounts::{Accounts, Asker, Entity, EntityKind};
+use super::edit::Change;
 use super::records::{Matching, Profile, Record, Shelf, Source, Winner};
 use super::settings::SecurityPolicy;
 use super::{Oam, profile};
-use crate::model::{Doubt, Run, Step, Verdict};
+use crate::model::{Doubt, Run, Verdict};
+use crate::source::Span;
 use crate::systems::objects::{Authorities, ObjectType};
 
-const STAGE: &str = "profile";
+/// The authorities of which any one will do: `sub` covers resuming too.
+pub(crate) fn sufficient(authority: Authorities) -> Authorities {
+    match authority {
+        Authorities::RESUME => Authorities::RESUME | Authorities::SUB,
+        _ => authority,
+    }
+}
 
-/// What is asked of the records. Any one of `wanted` will do.
+/// What is asked of the records.
 #[derive(Clone, Copy)]
-struct Check<'a> {
-    shelf: Shelf,
-    name: &'a str,
-    wanted: Authorities,
+pub(super) struct Check<'a> {
+    pub shelf: Shelf,
+    pub name: &'a str,
+    /// A single one.
+    pub authority: Authorities,
 }
 
-impl Check<'_> {
-    fn word(&self) -> &'static str {
-        self.wanted.words().last().unwrap_or_default()
-    }
-
-    fn subject(&self) -> String {
-        match (self.shelf.object_type, self.shelf.class) {
-            (object_type, true) => format!("the class of type {object_type}"),
-            (ObjectType::Qmgr, _) => "the queue manager".to_owned(),
-            (object_type, _) => format!("{object_type} {}", self.name),
-        }
-    }
+pub(super) enum Fact<'a> {
+    Privileged(&'a Entity),
+    Consulted(Check<'a>, Verdict),
+    /// A record of the asker's matches, and this command gives it its standing.
+    Matched(Check<'a>, &'a Profile, &'a Entity, Standing, Span),
+    NoneMatched,
+    /// With whether the entity's records count for every user.
+    Granted(Check<'a>, Winner<'a>, bool),
+    /// The files name the entity that holds the grant in its long form.
+    Shortened(&'a Entity),
+    /// This command, which came after the grant, names no authority.
+    IdleCommand(Span),
+    NoRecord(Check<'a>, &'a Asker),
+    /// The record that comes nearest does not grant.
+    Lacking(Check<'a>, Winner<'a>, Lack<'a>),
+    /// The first profile is taken to be more specific than the second.
+    UndocumentedOrder(&'a str, &'a str),
+    /// The record that hides a grant was made by commands that only revoke.
+    MadeByRevoking,
+    /// Another user holds the authority, and so might that user's primary group.
+    GrantToUser(&'a Entity, Span),
+    /// `crt` is not held for the type, but it is on the queue manager.
+    CreatesAnything,
+    /// It is held for neither.
+    CreatesNothing(ObjectType),
 }
 
-/// " on profile X", but nothing for the queue manager's only one.
-fn on(check: Check<'_>, profile: &Profile) -> String {
-    match check.shelf == Shelf::objects(ObjectType::Qmgr) {
-        true => "on the queue manager".to_owned(),
-        false => format!("on profile {}", profile.name),
-    }
+pub(super) enum Standing {
+    Conditional,
+    Grants,
+    Lacks,
+    LessSpecific,
+}
+
+pub(super) enum Lack<'a> {
+    /// It hides a grant on this less specific profile.
+    Hides(&'a Profile),
+    Withheld,
+    NeverGranted,
 }
 
 impl Oam {
-    /// Whether the asker holds any of `wanted` on this object. Gives the reason, and a table of steps.
+    /// Whether the asker holds a single authority on this object.
     pub fn authorize(
         &self,
         asker: &Asker,
         object_type: ObjectType,
         name: &str,
-        wanted: Authorities,
+        authority: Authorities,
         run: &mut Run<'_>,
     ) -> Verdict {
         if self.is_privileged(asker, run) {
             return Verdict::new(true, None);
         }
-        let class = wanted == Authorities::CRT;
-        let shelf = Shelf { object_type, class };
-        let check = Check {
-            shelf,
-            name,
-            wanted,
-        };
-        let heading = |verdict: &Verdict| {
-            let heading = match class || object_type == ObjectType::Qmgr {
-                true => format!("Records on {}: they add up", check.subject()),
-                false => format!(
-                    "Profiles that match {}: the most specific of each user or group counts",
-                    check.subject()
-                ),
-            };
-            let outcome = if verdict.allow { "grants" } else { "no grant" };
-            Step::new(STAGE, heading, outcome, verdict.rule)
-        };
-        run.step(|run| self.consult(asker, check, true, run), heading)
-    }
-
-    /// The same for one topic object of a walk, which lists the steps under its own.
-    pub(super) fn authorize_level(
-        &self,
-        asker: &Asker,
-        name: &str,
-        wanted: Authorities,
-        run: &mut Run<'_>,
-    ) -> Verdict {
-        if self.is_privileged(asker, run) {
-            return Verdict::new(true, None);
-        }
-        let shelf = Shelf::objects(ObjectType::Topic);
-        self.consult(
-            asker,
-            Check {
+        let consult = |shelf, run: &mut Run<'_>| {
+            let check = Check {
                 shelf,
                 name,
-                wanted,
-            },
-            false,
-            run,
-        )
+                authority,
+            };
+            run.step(
+                |run| self.consult(asker, check, run),
+                |verdict| Fact::Consulted(check, verdict.clone()),
+            )
+        };
+        let shelf = Shelf::of(object_type, authority);
+        let verdict = consult(shelf, run);
+        match shelf.wider() {
+            Some(wider) if !verdict.allow && self.may_grant(wider, authority) => {
+                let for_all = consult(wider, run);
+                run.tell(match for_all.allow {
+                    true => Fact::CreatesAnything,
+                    false => Fact::CreatesNothing(object_type),
+                });
+                for_all
+            }
+            _ => verdict,
+        }
     }
 
-    fn is_privileged(&self, asker: &Asker, run: &mut Run<'_>) -> bool {
+    fn may_grant(&self, shelf: Shelf, authority: Authorities) -> bool {
+        let mut profiles = self.records.profiles(shelf);
+        self.records.open(shelf).next().is_some()
+            || profiles.any(|profile| profile.may_grant(authority))
+    }
+
+    pub(super) fn is_privileged(&self, asker: &Asker, run: &mut Run<'_>) -> bool {
         let privilege = self.accounts.privilege(asker, run);
-        privilege
-            .inspect(|entity| {
-                run.reason(|_| format!("{entity} is privileged and holds every authority"));
-                run.record(|| Step::new(STAGE, entity.to_string(), "privileged", None));
-            })
-            .is_some()
+        if let Some(entity) = privilege {
+            run.tell(Fact::Privileged(entity));
+        }
+        privilege.is_some()
     }
 
-    fn consult(&self, asker: &Asker, check: Check<'_>, alone: bool, run: &mut Run<'_>) -> Verdict {
+    pub(super) fn consult(&self, asker: &Asker, check: Check<'_>, run: &mut Run<'_>) -> Verdict {
+        let wanted = sufficient(check.authority);
         let matching = self.records.matching(check.shelf, check.name);
-        let source = matching.granted(asker, check.wanted, run);
+        let source = matching.granted(asker, wanted, run);
+        let consultation = Consultation {
+            accounts: &self.accounts,
+            asker,
+            check,
+            wanted,
+            matching,
+        };
         if run.is_tracing() {
-            list_profiles(&matching, asker, check, alone, run);
+            consultation.tell_matches(run);
         }
         match source {
             Some(Source::Record(winner)) => {
-                self.tell_grant(&matching, check, &winner, run);
-                Verdict::new(true, Some(winner.reading.entry.span))
+                if run.wants_reason() {
+                    consultation.tell_grant(winner, run);
+                }
+                Verdict::new(true, Some(winner.rule()))
             }
             Some(Source::Supposed) => Verdict::new(true, None),
-            None => {
-                let refusal = self.tell_denial(&matching, asker, check, run);
-                let allow = self.is_in_a_holding_group(&matching, asker, check.wanted, run);
-                Verdict::new(allow, refusal.map(|winner| winner.reading.entry.span))
-            }
+            None => consultation.deny(run),
         }
     }
+}
 
-    /// Where nobody gave the user's groups, any group that holds the authority may be one of them.
-    fn is_in_a_holding_group(
-        &self,
-        matching: &Matching<'_>,
-        asker: &Asker,
-        wanted: Authorities,
-        run: &mut Run<'_>,
-    ) -> bool {
-        let is_eligible = |group: &Entity| self.may_join(asker, group);
-        let group = (!asker.groups_known).then(|| matching.group_granted(wanted, is_eligible, run));
-        group
-            .flatten()
-            .is_some_and(|group| run.suppose(&Doubt::membership(&asker.user, &group)))
+/// One check, with the records that bear on it.
+struct Consultation<'a> {
+    accounts: &'a Accounts,
+    asker: &'a Asker,
+    check: Check<'a>,
+    /// Any one of them will do.
+    wanted: Authorities,
+    matching: Matching<'a>,
+}
+
+impl<'a> Consultation<'a> {
+    fn winner(&self, entity: &Entity, run: &Run<'_>) -> Option<Winner<'a>> {
+        run.aside(|run| self.matching.winner(entity, self.wanted, run))
     }
 
-    /// Whether the asker is not known to be in `group`, and might be.
-    pub(super) fn may_join(&self, asker: &Asker, group: &Entity) -> bool {
-        !asker.groups_known
-            && group.kind == EntityKind::Group
-            && !self.accounts.is_privileged(group)
-            && !asker.entities.contains(group)
+    /// The verdict names the record that says no, if the authority was not simply never granted.
+    fn deny(&self, run: &mut Run<'_>) -> Verdict {
+        let (asker, wanted, matching) = (self.asker, self.wanted, &self.matching);
+        let shelf = self.check.shelf;
+        let all = shelf.object_type.authorities();
+        let weighed = asker.entities.iter().filter_map(|entity| {
+            let winner = self.winner(entity, run)?;
+            let hides = matching.offer(entity, wanted).is_some();
+            let withholds = !shelf.class && winner.record.withholds(wanted, all);
+            Some((winner, (hides, withholds)))
+        });
+        let nearest = weighed.max_by_key(|(_, weight)| *weight);
+        let nearest = nearest.map(|(winner, (hides, withholds))| (winner, hides || withholds));
+        if run.wants_reason() {
+            match nearest {
+                Some((winner, refuses)) => self.tell_lack(winner, refuses, run),
+                None => run.tell(Fact::NoRecord(self.check, asker)),
+            }
+            self.tell_grant_to_user(run);
+        }
+        // Where nobody gave the user's groups, any group that holds the authority may be one of them.
+        let may_join = |group: &Entity| self.accounts.may_join(asker, group);
+        let allow = !asker.groups_known
+            && matching
+                .holder(wanted, may_join, run)
+                .is_some_and(|group| run.suppose(&Doubt::membership(&asker.user, &group.name)));
+        let refusal = nearest.filter(|(_, refuses)| *refuses);
+        Verdict::new(allow, refusal.map(|(winner, _)| winner.rule()))
     }
 
-    fn tell_grant(
-        &self,
-        matching: &Matching<'_>,
-        check: Check<'_>,
-        winner: &Winner<'_>,
-        run: &mut Run<'_>,
-    ) {
+    fn tell_grant(&self, winner: Winner<'_>, run: &mut Run<'_>) {
         let entity = &winner.record.entity;
-        run.reason(|all| {
-            let held = winner.reading.entry.change.added() & check.wanted;
-            let word = held.words().last().unwrap_or(check.word());
-            let public = match self.accounts.is_public(entity) && entity.kind == EntityKind::Group {
-                true => ", which every user is in,",
-                false => "",
-            };
-            let place = all.place(winner.reading.entry.span);
-            format!(
-                "{entity}{public} has {word} {} ({place})",
-                on(check, winner.profile)
-            )
-        });
+        let is_public = self.accounts.is_public(entity);
+        run.tell(Fact::Granted(self.check, winner, is_public));
         if self.accounts.is_shortened(entity) {
-            run.assume(|_| format!("{entity} is the account that the files name in its long form"));
+            run.tell(Fact::Shortened(entity));
         }
-        let history = winner.record.history.iter().rev();
-        let mut later = history.take_while(|own| own.span != winner.reading.entry.span);
-        if let Some(none) = later.find(|own| (own.change.added() | own.change.removed()).is_empty())
-        {
-            run.assume(|all| format!("`none` ({}) takes nothing away; IBM does not document this, and `-all` is sure", all.place(none.span)));
+        let backwards = winner.record.history.iter().rev();
+        let mut later = backwards.take_while(|revision| revision.span != winner.rule());
+        if let Some(idle) = later.find(|revision| revision.change == Change::NOTHING) {
+            run.tell(Fact::IdleCommand(idle.span));
         }
-        tell_tie(matching, check, winner, run);
+        self.tell_ties(winner, run);
     }
 
-    /// Gives the reason, and the record that says no, if the authority was not simply never granted.
-    fn tell_denial<'a>(
-        &self,
-        matching: &Matching<'a>,
-        asker: &Asker,
-        check: Check<'_>,
-        run: &mut Run<'_>,
-    ) -> Option<Winner<'a>> {
-        let Check { wanted, .. } = check;
-        let all = check.shelf.object_type.authorities();
-        let winners = asker.entities.iter();
-        let winners = winners.filter_map(|own| run.aside(|run| matching.winner(own, wanted, run)));
-        let weight = |winner: &Winner<'_>| {
-            let hides = matching.offer(&winner.record.entity, wanted).is_some();
-            (
-                hides,
-                !check.shelf.class && winner.record.withholds(wanted, all),
-            )
+    fn tell_lack(&self, winner: Winner<'_>, refuses: bool, run: &mut Run<'_>) {
+        let offer = self.matching.offer(&winner.record.entity, self.wanted);
+        let lack = match offer {
+            Some((hidden, _)) if hidden.name != winner.profile.name => Lack::Hides(hidden),
+            _ if refuses => Lack::Withheld,
+            _ => Lack::NeverGranted,
         };
-        let nearest = winners.max_by_key(weight);
-        let refusal = nearest.filter(|winner| weight(winner) != (false, false));
-        run.reason(|all| {
-            let word = check.word();
-            let Some(winner) = nearest else {
-                let whom = match asker.user.as_str() {
-                    "" => "these groups".to_owned(),
-                    user => format!("{user} or a group of theirs"),
-                };
-                return format!(
-                    "never granted: no record for {whom} covers {}",
-                    check.subject()
-                );
-            };
-            let (entity, on) = (&winner.record.entity, on(check, winner.profile));
-            let (place, held) = (all.place(winner.reading.entry.span), holding(winner.record));
-            match matching.offer(entity, wanted) {
-                Some((hidden, _)) if hidden.name != winner.profile.name => format!(
-                    "{entity} has {held} {on} ({place}), which is more specific than {} and hides \
-                     its {word}",
-                    hidden.name
-                ),
-                _ if refusal.is_some() => {
-                    format!("{word} is withheld from {entity} {on} ({place})")
-                }
-                _ => format!("never granted: {entity} has {held} {on} ({place})"),
-            }
-        });
-        nearest.inspect(|winner| tell_tie(matching, check, winner, run));
-        let only_revokes = |record: &Record| {
-            record
-                .history
-                .iter()
-                .all(|own| own.change.added().is_empty() && !own.change.removed().is_empty())
-        };
-        if nearest.is_some_and(|own| weight(&own).0 && only_revokes(own.record)) {
-            run.assume(|_| {
-                "a command that only revokes leaves an empty record; IBM does not document this"
-                    .to_owned()
-            });
+        run.tell(Fact::Lacking(self.check, winner, lack));
+        self.tell_ties(winner, run);
+        let only_revokes = |change: Change| change.added().is_empty() && change != Change::NOTHING;
+        if offer.is_some() && winner.record.changes().all(only_revokes) {
+            run.tell(Fact::MadeByRevoking);
         }
-        self.tell_primary_group(matching, wanted, run);
-        refusal
     }
 
     /// By default Unix stores a grant to a user for the user's whole primary group.
-    fn tell_primary_group(&self, matching: &Matching<'_>, wanted: Authorities, run: &mut Run<'_>) {
-        if self.accounts.security_policy() == SecurityPolicy::User {
+    fn tell_grant_to_user(&self, run: &mut Run<'_>) {
+        if self.accounts.security_policy == SecurityPolicy::User {
             return;
         }
         // Principals sort first, and a few are enough to look at.
-        let mut records = matching
-            .profiles
-            .iter()
-            .flat_map(|own| own.records.iter().take(8));
-        let is_grant =
-            |own: &&Record| own.entity.kind == EntityKind::Principal && own.possible().any(wanted);
+        let profiles = self.matching.profiles.iter();
+        let mut records = profiles.flat_map(|profile| profile.records.iter().take(8));
+        let is_grant = |record: &&Record| {
+            record.entity.kind == EntityKind::Principal && record.possible().any(self.wanted)
+        };
         if let Some(record) = records.find(is_grant) {
-            run.assume(|all| {
-                let (entity, place) = (&record.entity, all.place(record.granted_at(wanted)));
-                format!(
-                    "the grant to {entity} ({place}) is for that user alone; under Unix's default, \
-                     `--set mq.security-policy=group`, it goes to the user's primary group"
-                )
-            });
+            let rule = record.granted_at(self.wanted);
+            run.tell(Fact::GrantToUser(&record.entity, rule));
         }
     }
-}
 
-fn holding(record: &Record) -> String {
-    match record.possible() {
-        held if held.is_empty() => "no authority".to_owned(),
-        held => format!("only {held}"),
-    }
-}
-
-/// Says so if the winner owes its place to an order that IBM does not document.
-fn tell_tie(matching: &Matching<'_>, check: Check<'_>, winner: &Winner<'_>, run: &mut Run<'_>) {
-    let first = &winner.profile.name;
-    for (other, record) in matching.records_of(&winner.record.entity) {
-        let disagrees = record.possible().any(check.wanted) != winner.reading.grants;
-        if disagrees && !profile::contest(first, &other.name).documented {
-            run.assume(|_| {
-                let second = &other.name;
-                format!("{first} is more specific than {second}; IBM does not document this order")
-            });
+    /// Says so if the winner owes its place to an order that IBM does not document.
+    fn tell_ties(&self, winner: Winner<'_>, run: &mut Run<'_>) {
+        for (other, record) in self.matching.records_of(&winner.record.entity) {
+            let disagrees = record.possible().any(self.wanted) != winner.grants;
+            if disagrees && !profile::contest(&winner.profile.name, &other.name).documented {
+                run.tell(Fact::UndocumentedOrder(&winner.profile.name, &other.name));
+            }
         }
     }
-}
 
-/// A step for each record of the asker's that matches. A walk shows one specific record by itself.
-fn list_profiles(
-    matching: &Matching<'_>,
-    asker: &Asker,
-    check: Check<'_>,
-    alone: bool,
-    run: &mut Run<'_>,
-) {
-    let has_names = !check.shelf.class && check.shelf.object_type != ObjectType::Qmgr;
-    let mut steps = Vec::new();
-    let mut has_generic = false;
-    for entity in &asker.entities {
-        let winner = run.aside(|run| matching.winner(entity, check.wanted, run));
-        let mut records: Vec<_> = matching.records_of(entity).collect();
-        let is_winner =
-            |profile: &Profile| winner.is_some_and(|own| own.profile.name == profile.name);
-        records.sort_by_key(|(profile, _)| !is_winner(profile));
-        for (profile, record) in records {
-            has_generic |= profile::is_generic(&profile.name);
-            let (outcome, rule) = match winner.filter(|_| is_winner(profile)) {
-                _ if record.known().is_none() => ("under a condition".to_owned(), record.span()),
-                Some(Winner { reading, .. }) => {
-                    let outcome = if reading.grants { "grants" } else { "lacks" };
-                    (format!("{outcome} {}", check.word()), reading.entry.span)
-                }
-                None => ("less specific".to_owned(), record.granted_at(check.wanted)),
-            };
-            let target = match has_names {
-                true => format!("{entity}: {}", profile.name),
-                false => entity.to_string(),
-            };
-            steps.push(Step::new(STAGE, target, outcome, Some(rule)));
+    /// Each record of the asker's that matches. A walk shows one specific record by itself.
+    fn tell_matches(&self, run: &mut Run<'_>) {
+        let in_walk = self.wanted.any(Authorities::WALKED);
+        let mut matches = Vec::new();
+        let mut has_generic = false;
+        for entity in &self.asker.entities {
+            let winner = self.winner(entity, run);
+            let won =
+                |profile: &Profile| winner.filter(|winner| winner.profile.name == profile.name);
+            let mut records: Vec<_> = self.matching.records_of(entity).collect();
+            records.sort_by_key(|(profile, _)| won(profile).is_none());
+            for (profile, record) in records {
+                has_generic |= profile::is_generic(&profile.name);
+                let (standing, rule) = match won(profile) {
+                    _ if record.known().is_none() => (Standing::Conditional, record.span),
+                    Some(winner) if winner.grants => (Standing::Grants, winner.rule()),
+                    Some(winner) => (Standing::Lacks, winner.rule()),
+                    None => (Standing::LessSpecific, record.granted_at(self.wanted)),
+                };
+                matches.push(Fact::Matched(self.check, profile, entity, standing, rule));
+            }
         }
-    }
-    if steps.is_empty() && alone {
-        steps.push(Step::new(STAGE, "(none)", "no record applies", None));
-    }
-    if alone || has_generic || steps.len() > 1 {
-        steps.into_iter().for_each(|step| run.record(|| step));
+        if matches.is_empty() && !in_walk {
+            run.tell(Fact::NoneMatched);
+        } else if !in_walk || has_generic || matches.len() > 1 {
+            matches.into_iter().for_each(|fact| run.tell(fact));
+        }
     }
 }

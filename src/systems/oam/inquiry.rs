@@ -1,7 +1,7 @@
 //! The questions that IBM's `dspmqaut` and `dmpmqaut` put to the authority records.
 
 use super::accounts::{Asker, Entity, EntityKind};
-use super::records::{Profile, Record, Shelf};
+use super::records::{Matching, Open, Profile, Shelf};
 use super::{Oam, profile};
 use crate::source::Span;
 use crate::systems::objects::{Authorities, ObjectType};
@@ -42,54 +42,46 @@ pub(crate) struct Found<'a> {
 }
 
 impl Oam {
-    fn asker_of(&self, entity: &Entity) -> Asker {
-        match entity.kind {
-            EntityKind::Principal => self.accounts.asker(&entity.name, None),
-            _ => self
-                .accounts
-                .asker("", Some(std::slice::from_ref(&entity.name))),
+    fn asker_of(&self, Entity { kind, name }: &Entity) -> Asker {
+        match kind {
+            EntityKind::Principal => self.accounts.asker(name, None),
+            _ => self.accounts.asker("", Some(std::slice::from_ref(name))),
         }
     }
 
     /// Whether the entity holds every authority, whatever the records say.
     pub fn holds_everything(&self, entity: &Entity) -> bool {
         let asker = self.asker_of(entity);
-        asker
-            .entities
-            .iter()
-            .any(|own| self.accounts.is_privileged(own))
+        self.accounts.privileged_entity(&asker).is_some()
     }
 
     /// Whether nobody gave the groups of the selected user, and one could give more than `held`.
     pub fn unknown_groups_may_add(&self, selection: &Selection, held: Authorities) -> bool {
-        let Some(asker) = selection.entity.as_ref().map(|own| self.asker_of(own)) else {
+        let Some(entity) = &selection.entity else {
             return false;
         };
+        let asker = self.asker_of(entity);
         let everyone = Selection {
             entity: None,
             name: selection.name.clone(),
             ..*selection
         };
-        let adds =
-            |own: &Stored<'_>| self.may_join(&asker, &own.entity) && !(own.held - held).is_empty();
-        self.select(&everyone).records.iter().any(adds)
+        self.select(&everyone).records.iter().any(|record| {
+            self.accounts.may_join(&asker, &record.entity) && !(record.held - held).is_empty()
+        })
     }
 
     pub fn select(&self, selection: &Selection) -> Found<'_> {
-        let entities: Option<Vec<Entity>> = selection.entity.as_ref().map(|entity| match selection
-            .scope
-        {
-            Scope::Cumulative => self.asker_of(entity).entities.into_vec(),
-            _ => vec![Entity::new(
-                entity.kind,
-                self.accounts.canonical(entity.kind, &entity.name),
-            )],
+        let entities = selection.entity.as_ref().map(|entity| {
+            let name = self.accounts.canonical(entity.kind, &entity.name);
+            match selection.scope {
+                Scope::Cumulative => self.asker_of(entity).entities.into_vec(),
+                _ => vec![Entity::new(entity.kind, name)],
+            }
         });
         let mut found = Found::default();
-        let types = ObjectType::ALL.into_iter();
-        for object_type in
-            types.filter(|own| selection.object_type.is_none_or(|wanted| wanted == *own))
-        {
+        let named = selection.object_type.as_ref();
+        for &object_type in named.map_or(&ObjectType::ALL[..], std::slice::from_ref) {
             for shelf in [Shelf::objects(object_type), Shelf::class(object_type)] {
                 self.select_on(shelf, selection, entities.as_deref(), &mut found);
             }
@@ -104,84 +96,70 @@ impl Oam {
         entities: Option<&[Entity]>,
         found: &mut Found<'a>,
     ) {
-        let name = selection.name.as_deref();
-        let is_class = name.is_some_and(|name| name.eq_ignore_ascii_case(profile::CLASS));
+        let matching = self.selected_by_name(shelf, selection);
+        let mut records = Vec::new();
+        match entities {
+            Some(entities) => records.extend(
+                entities
+                    .iter()
+                    .flat_map(|entity| matching.records_of(entity)),
+            ),
+            None => records.extend(
+                matching
+                    .profiles
+                    .iter()
+                    .copied()
+                    .flat_map(Profile::with_records),
+            ),
+        }
+        let bears = |open: &&Open| {
+            entities.is_none_or(|all| all.iter().any(|entity| open.may_name(entity)))
+        };
+        let open = matching.open.iter().copied().find(bears);
+        let conditional = records.iter().find(|(_, record)| record.known().is_none());
+        let conditional = conditional.map(|(_, record)| record.span);
+        let unsettled = open.map(|open| open.span).or(conditional);
+        found.unsettled = found.unsettled.or(unsettled);
+        if let (Some(entities), Scope::Cumulative) = (entities, selection.scope) {
+            let winner = |entity| matching.most_specific(entity);
+            records = entities.iter().filter_map(winner).collect();
+        }
+        for (profile, record) in records {
+            found.records.extend(record.known().map(|held| Stored {
+                object_type: shelf.object_type,
+                profile: &profile.name,
+                entity: self.accounts.in_full(&record.entity),
+                held,
+            }));
+        }
+    }
+
+    fn selected_by_name(&self, shelf: Shelf, selection: &Selection) -> Matching<'_> {
+        let profiles = self.records.profiles(shelf);
+        let Some(name) = selection.name.as_deref() else {
+            return Matching {
+                profiles: profiles.collect(),
+                open: self.records.open(shelf).collect(),
+            };
+        };
+        let is_class = name.eq_ignore_ascii_case(profile::CLASS);
         // These shelves have one profile each, which no name of an object matches.
-        let is_wanted = match name {
-            None => true,
-            Some(_) if shelf.class => is_class || selection.scope == Scope::Cumulative,
-            Some(_) if is_class => false,
-            Some(name) if shelf.object_type == ObjectType::Qmgr => {
+        let is_wanted = match shelf.object_type {
+            _ if shelf.class => is_class || selection.scope == Scope::Cumulative,
+            _ if is_class => false,
+            ObjectType::Qmgr => {
                 selection.object_type.is_some() || name.eq_ignore_ascii_case(profile::QMGR)
             }
-            Some(_) => true,
+            _ => true,
         };
         if !is_wanted {
-            return;
+            return Matching::default();
         }
-        let name = name.filter(|_| !shelf.class && shelf.object_type != ObjectType::Qmgr);
-        let mut matching = self.records.matching(shelf, name.unwrap_or_default());
-        match name {
-            Some(name) if selection.scope == Scope::Exact || profile::is_generic(name) => {
-                let rows = self.records.rows(shelf).iter();
-                matching.profiles = rows
-                    .map(|row| &row.value)
-                    .filter(|own| own.name == name)
-                    .collect();
-            }
-            Some(_) => {}
-            None => {
-                matching.profiles = self
-                    .records
-                    .rows(shelf)
-                    .iter()
-                    .map(|row| &row.value)
-                    .collect();
-                matching.open = self
-                    .records
-                    .open(shelf)
-                    .iter()
-                    .map(|row| &row.value)
-                    .collect();
-            }
+        let mut matching = self.records.matching(shelf, name);
+        let is_literal = selection.scope == Scope::Exact || profile::is_generic(name);
+        if is_literal && shelf.sole_profile().is_none() {
+            matching.profiles = profiles.filter(|profile| profile.name == name).collect();
         }
-        let all: Vec<(&Profile, &Record)> = match entities {
-            Some(entities) => entities
-                .iter()
-                .flat_map(|own| matching.records_of(own))
-                .collect(),
-            None => {
-                let profiles = matching.profiles.iter();
-                profiles
-                    .flat_map(|&own| own.records.iter().map(move |record| (own, record)))
-                    .collect()
-            }
-        };
-        let mut open = matching.open.iter();
-        let open =
-            open.find(|open| entities.is_none_or(|all| all.iter().any(|own| open.may_name(own))));
-        let conditional = all.iter().find(|(_, record)| record.known().is_none());
-        let conditional = conditional.map(|(_, record)| record.span());
-        found.unsettled = found
-            .unsettled
-            .or(open.map(|open| open.span))
-            .or(conditional);
-        let chosen = match entities.filter(|_| selection.scope == Scope::Cumulative) {
-            Some(entities) => entities
-                .iter()
-                .filter_map(|own| matching.most_specific(own))
-                .collect(),
-            None => all,
-        };
-        found
-            .records
-            .extend(chosen.into_iter().filter_map(|(profile, record)| {
-                Some(Stored {
-                    object_type: shelf.object_type,
-                    profile: &profile.name,
-                    entity: self.accounts.in_full(&record.entity),
-                    held: record.known()?,
-                })
-            }));
+        matching
     }
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::model::{Atom, Chars, Field, Glob, Pattern, Test, Wildcards};
 use crate::syntax::mq::Unknown;
+use crate::syntax::text::before_any;
 use crate::systems::objects::{ObjectType, is_name_char};
 
 /// Holds `crt`, for a whole type of object.
@@ -51,7 +52,7 @@ pub(crate) fn check(object_type: ObjectType, profile: &str) -> Result<(), String
     })
 }
 
-pub(crate) fn pattern(profile: &str) -> Pattern {
+pub(super) fn pattern(profile: &str) -> Pattern {
     if !is_generic(profile) {
         return Pattern::Exact(profile.into());
     }
@@ -75,8 +76,9 @@ pub(crate) fn pattern(profile: &str) -> Pattern {
 
 /// Tests that every name passes which a profile with this hole in it could match.
 pub(crate) fn reach(unknown: &Unknown) -> Vec<Test> {
-    let start = unknown.before.split(['*', '?']).next().unwrap_or_default();
-    let end = unknown.after.rsplit(['*', '?']).next().unwrap_or_default();
+    let start = before_any(&unknown.before, &['*', '?']);
+    let after = unknown.after.as_str();
+    let end = after.rsplit_once(['*', '?']).map_or(after, |(_, end)| end);
     // The hole may be `**`, which takes the period beside it away.
     let starts = match start.strip_suffix('.') {
         Some(words) => [Atom::Text(words.into()), Atom::WordsAfter('.')],
@@ -86,9 +88,9 @@ pub(crate) fn reach(unknown: &Unknown) -> Vec<Test> {
         Some(words) => [Atom::WordsBefore('.'), Atom::Text(words.into())],
         None => [Atom::Run(Chars::Any), Atom::Text(end.into())],
     };
-    let patterns = [starts, ends].map(|atoms| Pattern::from(Glob::new(atoms)));
-    let telling = patterns.into_iter().filter(|own| !own.is_anything());
-    telling.map(|own| (Field::Name, own)).collect()
+    let tests = [starts, ends].map(|atoms| (Field::Name, Pattern::from(Glob::new(atoms))));
+    let is_telling = |(_, pattern): &Test| !pattern.is_anything();
+    tests.into_iter().filter(is_telling).collect()
 }
 
 /// A name that the profile matches, with `filler` for what its wildcards leave open.
@@ -135,15 +137,18 @@ pub(super) fn rank(profile: &str) -> impl Ord + use<> {
     )
 }
 
-/// How two profiles that match one name compare.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) struct Contest {
-    pub first_wins: bool,
+/// Whether `first` is the more specific of two profiles that match one name.
+pub(crate) fn outranks(first: &str, second: &str) -> bool {
+    contest(first, second).first_wins
+}
+
+pub(super) struct Contest {
+    first_wins: bool,
     /// IBM's rule settles it: from the left, a character beats `?`, which beats `*`, then `**`.
     pub documented: bool,
 }
 
-pub(crate) fn contest(first: &str, second: &str) -> Contest {
+pub(super) fn contest(first: &str, second: &str) -> Contest {
     let outcome = |first_wins, documented| Contest {
         first_wins,
         documented,

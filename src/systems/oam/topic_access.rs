@@ -3,23 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::accounts::{Asker, Entity};
+use super::authorize::{Check, sufficient};
 use super::records::{Records, Shelf};
 use super::{Oam, profile};
 use crate::model::{Doubt, Name, Run, Verdict};
-use crate::source::Span;
 use crate::systems::objects::topics::{Grant, TopicTree, Walk};
 use crate::systems::objects::{Authorities, ObjectType};
 
-/// A grant that may cover any topic string, since the files define no topic object.
-#[derive(Debug)]
-pub(crate) struct LooseGrant {
-    pub authority: Authorities,
-    pub profile: Name,
-    pub span: Span,
-}
-
-/// For each entity, one such grant of each authority. The key is `None` for an unknown entity.
-pub(crate) type LooseGrants = BTreeMap<Option<Entity>, Vec<LooseGrant>>;
+/// The grants that may cover any topic string, since the files define no topic object: for each
+/// entity, one of each authority. The key is `None` for an unknown entity.
+pub(super) type LooseGrants = BTreeMap<Option<Entity>, Vec<(Authorities, Grant)>>;
 
 pub(super) fn loose_grants(records: &Records, topics: &TopicTree) -> LooseGrants {
     let mut all = LooseGrants::new();
@@ -27,77 +20,71 @@ pub(super) fn loose_grants(records: &Records, topics: &TopicTree) -> LooseGrants
         return all;
     }
     let is_loose = |name: &str| profile::is_generic(name) || topics.may_lie_anywhere(name);
-    let mut add = |entity: Option<Entity>,
-                   held: Authorities,
-                   profile: &Name,
-                   span: &dyn Fn(Authorities) -> Span| {
-        for authority in (held & Authorities::WALKED).each() {
-            let grants = all.entry(entity.clone()).or_default();
-            if grants.iter().all(|own| own.authority != authority) {
-                grants.push(LooseGrant {
-                    authority,
-                    profile: profile.clone(),
-                    span: span(authority),
-                });
-            }
+    let mut add = |entity: Option<&Entity>, authority, profile: &Name, rule| {
+        let grants = all.entry(entity.cloned()).or_default();
+        if grants.iter().all(|(held, _)| *held != authority) {
+            let (profile, rule) = (profile.clone(), Some(rule));
+            grants.push((authority, Grant { profile, rule }));
         }
     };
     let shelf = Shelf::objects(ObjectType::Topic);
-    for (profile, record) in records.on(shelf).filter(|(own, _)| is_loose(&own.name)) {
-        let entity = Some(record.entity.clone());
-        add(entity, record.possible(), &profile.name, &|own| {
-            record.granted_at(own)
-        });
+    for (profile, record) in records.on(shelf) {
+        if is_loose(&profile.name) {
+            for authority in (record.possible() & Authorities::WALKED).each() {
+                let rule = record.granted_at(authority);
+                add(Some(&record.entity), authority, &profile.name, rule);
+            }
+        }
     }
-    for open in records.open(shelf).iter().map(|row| &row.value) {
+    for open in records.open(shelf) {
         if open.profile.as_deref().is_none_or(is_loose) {
-            let profile = open.profile.as_ref().unwrap_or(&open.unknown);
-            add(open.entity(), open.may_add, profile, &|_| open.span);
+            let profile = open.profile.as_ref().unwrap_or(&open.unknown.text);
+            for authority in (open.may_add & Authorities::WALKED).each() {
+                add(open.known_entity(), authority, profile, open.span);
+            }
         }
     }
     all
 }
 
-/// The authorities of which any one will do: `sub` covers resuming too.
-pub(crate) fn sufficient(authority: Authorities) -> Authorities {
-    match authority {
-        Authorities::RESUME => Authorities::RESUME | Authorities::SUB,
-        _ => authority,
-    }
-}
-
 impl Oam {
     pub fn walk_topics(&self, asker: &Asker, walk: Walk<'_>, run: &mut Run<'_>) -> Verdict {
-        let wanted = sufficient(walk.authority);
-        self.topics.walk(
-            walk,
-            run,
-            |name, run| self.authorize_level(asker, name, wanted, run),
-            |run| self.loose_grant(asker, wanted, run),
-        )
+        let (shelf, authority) = (Shelf::objects(ObjectType::Topic), walk.authority);
+        let check = |name: &str, run: &mut Run<'_>| match self.is_privileged(asker, run) {
+            true => Verdict::new(true, None),
+            false => self.consult(
+                asker,
+                Check {
+                    shelf,
+                    name,
+                    authority,
+                },
+                run,
+            ),
+        };
+        let elsewhere = |run: &mut Run<'_>| self.loose_grant(asker, sufficient(authority), run);
+        self.topics.walk(walk, run, check, elsewhere)
     }
 
     fn loose_grant(&self, asker: &Asker, wanted: Authorities, run: &mut Run<'_>) -> Option<Grant> {
-        let fitting = |grants: &[LooseGrant]| {
-            let found = grants.iter().find(|own| own.authority.any(wanted))?;
-            Some(Grant {
-                profile: found.profile.clone(),
-                rule: Some(found.span),
-            })
+        let fitting = |grants: &[(Authorities, Grant)]| {
+            let (_, grant) = grants.iter().find(|(held, _)| held.any(wanted))?;
+            Some(grant.clone())
         };
         let mut holders = asker.entities.iter().cloned().map(Some).chain([None]);
-        let own = holders.find_map(|entity| fitting(self.loose_topic_grants.get(&entity)?));
-        if own.is_some() || asker.groups_known {
-            return own;
+        let held = holders.find_map(|entity| fitting(self.loose_topic_grants.get(&entity)?));
+        if held.is_some() || asker.groups_known {
+            return held;
         }
-        let (group, grant) = self
-            .loose_topic_grants
-            .iter()
-            .find_map(|(entity, grants)| {
-                let group = entity.as_ref().filter(|own| self.may_join(asker, own))?;
-                Some((group, fitting(grants)?))
-            })?;
-        run.suppose(&Doubt::membership(&asker.user, &group.name))
-            .then_some(grant)
+        for (holder, grants) in &self.loose_topic_grants {
+            if let Some(group) = holder
+                && self.accounts.may_join(asker, group)
+                && let Some(grant) = fitting(grants)
+            {
+                let membership = Doubt::membership(&asker.user, &group.name);
+                return run.suppose(&membership).then_some(grant);
+            }
+        }
+        None
     }
 }

@@ -248,6 +248,13 @@ impl fmt::Display for Authorities {
     }
 }
 
+/// The union.
+impl FromIterator<Self> for Authorities {
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::NONE, BitOr::bitor)
+    }
+}
+
 impl BitOr for Authorities {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {

@@ -13,11 +13,15 @@ pub(crate) struct Expression {
 impl Expression {
     /// `None` for a value that is known.
     pub fn of(value: &Value) -> Option<Self> {
-        let hole = value.hole.as_deref()?.clone();
-        Some(Self {
-            text: value.text.trim_end().into(),
-            hole,
-        })
+        let mut expression = Self::verbatim(value)?;
+        expression.text = value.text.trim_end().into();
+        Some(expression)
+    }
+
+    /// The same, with any blanks at its end.
+    pub fn verbatim(value: &Value) -> Option<Self> {
+        let (text, hole) = (value.text.clone(), value.hole.as_deref()?.clone());
+        Some(Self { text, hole })
     }
 }
 

@@ -57,7 +57,7 @@ pub(crate) struct Remote {
 
 impl Queue {
     /// The kind of queue that `noun` names, with the built-in defaults.
-    pub(super) fn blank(noun: &str) -> Option<Self> {
+    pub fn blank(noun: &str) -> Option<Self> {
         Self::blanks()
             .into_iter()
             .find(|queue| queue.noun() == noun)

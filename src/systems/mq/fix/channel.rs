@@ -6,7 +6,7 @@ use crate::model::{Decision, Detail, Request};
 use crate::systems::channels::fix::{NewRecord, Remedy, remedy};
 use crate::systems::channels::is_connection;
 use crate::systems::mq::Mq;
-use crate::systems::oam::administration::POWERS;
+use crate::systems::oam::POWERS;
 use crate::systems::objects::ObjectType;
 
 pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {

@@ -3,12 +3,11 @@
 use super::writing::{self, Command};
 use crate::broker::fix;
 use crate::broker::{Policy, PolicyFile, Reading};
-use crate::source::{FileId, Mapped, Span};
+use crate::source::{FileId, Mapped, Span, substring};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::{header, transcript};
 use crate::systems::mq::Mq;
-use crate::systems::oam::edit::Change;
-use crate::systems::oam::edit::spell::Line;
+use crate::systems::oam::{Change, Entity, Line};
 
 pub(crate) struct Extension {
     /// With the file's own line ends.
@@ -51,28 +50,20 @@ pub(crate) fn extend(policy: &Policy, mq: &Mq, lines: &[Line]) -> Result<Extensi
     if !after.system_as::<Mq>().is_some_and(has_run) {
         return Err(UNSURE);
     }
-    let followed_by = file.source.text.get(at..).unwrap_or_default().to_owned();
+    let followed_by = substring(&file.source.text, at..).to_owned();
     Ok(Extension { text, followed_by })
 }
 
 /// Whether the records show the work of `line`, which stands within `added`, under no condition.
 fn has_run(mq: &Mq, line: &Line, added: Span) -> bool {
-    let mut records = mq
-        .oam
-        .records
-        .iter()
-        .filter(|(object_type, ..)| *object_type == line.object_type);
+    let all = mq.oam.records.iter();
+    let mut records = all.filter(|(object_type, ..)| *object_type == line.object_type);
     match line.change {
         Change::Remove => {
-            let name = mq
-                .oam
-                .accounts
-                .canonical(line.entity.kind, &line.entity.name);
-            !records.any(|(_, profile, record)| {
-                profile.name == line.profile
-                    && record.entity.kind == line.entity.kind
-                    && record.entity.name == name
-            })
+            let Entity { kind, name } = &line.entity;
+            let entity = Entity::new(*kind, mq.oam.accounts.canonical(*kind, name));
+            !records
+                .any(|(_, profile, record)| profile.name == line.profile && record.entity == entity)
         }
         Change::Set { .. } => records.any(|(_, _, record)| {
             let last = record.history.last();

@@ -6,7 +6,9 @@ pub(crate) mod extend;
 mod revoking;
 #[cfg(test)]
 mod tests;
-pub(crate) mod writing;
+mod writing;
+
+use std::fmt;
 
 use self::writing::Command;
 use crate::analysis::Diff;
@@ -14,18 +16,12 @@ use crate::broker::fix::{Candidate, Fixes, Goal, NoFix};
 use crate::model::{Decision, Name, Request, Run};
 use crate::systems::channels;
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::{Asker, Entity, EntityKind};
-use crate::systems::oam::administration::power_of;
-use crate::systems::oam::edit::Change;
-use crate::systems::oam::edit::spell::Line;
-use crate::systems::oam::profile;
-use crate::systems::oam::records::{Profile, Record, Shelf};
-use crate::systems::oam::settings::SecurityPolicy;
-use crate::systems::oam::topic_access::sufficient;
+use crate::systems::oam::{
+    Asker, Change, Entity, EntityKind, Line, Oam, Profile, Record, SecurityPolicy, Shelf, power_of,
+    profile, sufficient,
+};
 use crate::systems::objects::resolve::{Check, Operation};
-use crate::systems::objects::topic_object;
-
-use crate::systems::objects::{Authorities, ObjectType};
+use crate::systems::objects::{Authorities, ObjectType, topic_object};
 
 /// Each candidate costs a comparison of all access.
 const MOST_GROUPS: usize = 3;
@@ -46,26 +42,33 @@ struct Place {
 
 impl Place {
     fn of(object_type: ObjectType, name: &str, authority: Authorities) -> Self {
-        let class = authority == Authorities::CRT;
-        let profile = match object_type {
-            _ if class => profile::CLASS,
-            ObjectType::Qmgr => profile::QMGR,
-            _ => name,
-        };
-        Self {
-            shelf: Shelf { object_type, class },
-            profile: profile.into(),
-        }
+        Self::on(Shelf::of(object_type, authority), name)
     }
 
-    fn describe(&self) -> String {
+    fn on(shelf: Shelf, name: &str) -> Self {
+        let profile = shelf.sole_profile().unwrap_or(name).into();
+        Self { shelf, profile }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.shelf.object_type, self.shelf.class) {
-            (object_type, true) => format!("every {object_type}"),
-            (ObjectType::Qmgr, _) => "the queue manager".to_owned(),
-            (ObjectType::Topic, _) => format!("topic object {}", self.profile),
-            (object_type, _) => format!("{object_type} {}", self.profile),
+            (object_type, true) => write!(f, "every {object_type}"),
+            (ObjectType::Qmgr, _) => f.write_str("the queue manager"),
+            (ObjectType::Topic, _) => write!(f, "topic object {}", self.profile),
+            (object_type, _) => write!(f, "{object_type} {}", self.profile),
         }
     }
+}
+
+/// A record of the asker's that meets a need.
+struct Source<'a> {
+    place: Place,
+    profile: &'a Profile,
+    record: &'a Record,
+    /// What it holds of the need.
+    held: Authorities,
 }
 
 /// Commands, and what they do in words.
@@ -77,6 +80,7 @@ struct Draft {
 
 struct Fixer<'a> {
     mq: &'a Mq,
+    oam: &'a Oam,
     goal: &'a Goal<'a>,
     asker: Asker,
 }
@@ -95,11 +99,12 @@ impl Fixes for Mq {
 }
 
 fn candidates(mq: &Mq, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
-    let asker = mq
-        .oam
-        .accounts
-        .asker(&goal.request.user, goal.request.groups.as_deref());
-    let fixer = Fixer { mq, goal, asker };
+    let fixer = Fixer {
+        mq,
+        oam: &mq.oam,
+        goal,
+        asker: mq.asker(goal.request),
+    };
     let needs = fixer.needs(goal.request);
     match goal.wanted {
         Decision::Allow => fixer.grants(needs),
@@ -112,20 +117,20 @@ impl<'a> Fixer<'a> {
         let Some(operation) = Operation::of(request) else {
             return Vec::new();
         };
-        let (authority, topics) = (operation.authority, &self.mq.oam.topics);
+        let (authority, topics) = (operation.authority, &self.oam.topics);
         let object =
             |object_type, name| Need::Object(Place::of(object_type, name, authority), authority);
         let need = |check| match check {
             Check::Object(object_type, name) => Some(object(object_type, name)),
             Check::Context => Some(object(ObjectType::Qmgr, "")),
-            Check::Topic(walk) => Some(Need::Topic(
-                walk.start(&topics.whole_string(walk)).to_owned(),
-                authority,
-            )),
-            Check::AliasTopic(target) => Some(Need::Topic(
-                topics.string_of_object(target)?.to_owned(),
-                Authorities::PUB,
-            )),
+            Check::Topic(walk) => {
+                let whole = topics.whole_string(walk);
+                Some(Need::Topic(walk.start(&whole).to_owned(), authority))
+            }
+            Check::AliasTopic(target) => {
+                let string = topics.string_of_object(target)?;
+                Some(Need::Topic(string.to_owned(), Authorities::PUB))
+            }
             Check::UnknownAliasTopic(..) => None,
         };
         let checks = self.mq.resolve(operation, &mut Run::quiet()).checks;
@@ -133,83 +138,78 @@ impl<'a> Fixer<'a> {
     }
 
     fn winner(&self, place: &Place, entity: &Entity) -> Option<(&'a Profile, &'a Record)> {
-        self.mq
-            .oam
-            .records
-            .matching(place.shelf, &place.profile)
-            .most_specific(entity)
+        let matching = self.oam.records.matching(place.shelf, &place.profile);
+        matching.most_specific(entity)
     }
 
-    /// Each place where a record of the asker's meets the need, with what it holds of it.
-    fn sources(&self, need: &Need) -> Vec<(Place, &'a Record, Authorities)> {
-        let (places, authority) = match need {
-            Need::Object(place, authority) if place.shelf.class => {
-                let for_all = Place::of(ObjectType::Qmgr, "", *authority);
-                let for_all = (for_all.shelf != place.shelf).then_some(for_all);
-                (
-                    [place.clone()].into_iter().chain(for_all).collect(),
-                    *authority,
-                )
+    fn sources(&self, need: &Need) -> Vec<Source<'a>> {
+        let (places, authority): (Vec<_>, _) = match need {
+            Need::Object(place, authority) => {
+                let shelves = [place.shelf].into_iter().chain(place.shelf.wider());
+                let places = shelves.map(|shelf| Place::on(shelf, &place.profile));
+                (places.collect(), *authority)
             }
-            Need::Object(place, authority) => (vec![place.clone()], *authority),
             Need::Topic(string, authority) => {
-                let path = self.mq.oam.topics.path(string);
+                let path = self.oam.topics.path(string);
                 let places = path.map(|node| Place::of(ObjectType::Topic, &node.name, *authority));
                 (places.collect(), *authority)
             }
         };
         let mut sources = Vec::new();
-        for place in places {
-            let winners = self
-                .asker
-                .entities
-                .iter()
-                .filter_map(|own| self.winner(&place, own));
-            for (_, record) in winners {
+        for place in &places {
+            let entities = self.asker.entities.iter();
+            for (profile, record) in entities.filter_map(|entity| self.winner(place, entity)) {
                 let held = record.possible() & sufficient(authority);
-                sources.extend((!held.is_empty()).then(|| (place.clone(), record, held)));
+                sources.push(Source {
+                    place: place.clone(),
+                    profile,
+                    record,
+                    held,
+                });
             }
         }
+        sources.retain(|source| !source.held.is_empty());
         sources
     }
 
-    /// A new specific profile hides the generic one, so it must repeat what that gave.
-    fn line(
+    fn line(&self, shelf: Shelf, profile: &str, entity: &Entity, change: Change) -> Line {
+        Line {
+            object_type: shelf.object_type,
+            profile: profile.to_owned(),
+            entity: self.oam.accounts.in_full(entity),
+            change,
+        }
+    }
+
+    /// Adds the command that makes `change` for the entity at the place, which `clause` tells.
+    fn edit(
         &self,
+        draft: &mut Draft,
         place: &Place,
         entity: &Entity,
-        add: Authorities,
-        remove: Authorities,
-    ) -> (Command, String) {
-        let generic = self
-            .winner(place, entity)
-            .filter(|(own, _)| own.name != place.profile);
-        let kept = generic.map(|(own, record)| (&own.name, record.possible() - remove - add));
-        let change = match kept {
-            Some((_, kept)) => Change::Set {
-                add: add | kept,
-                remove: Authorities::NONE,
-            },
-            None => Change::Set { add, remove },
-        };
-        let keeping = kept.filter(|(_, kept)| !kept.is_empty());
-        let keeping =
-            keeping.map(|(name, kept)| format!(", repeating the {kept} that {name} gave there"));
-        let line = Line {
-            object_type: place.shelf.object_type,
-            profile: place.profile.to_string(),
-            entity: self.mq.oam.accounts.in_full(entity),
-            change,
-        };
-        (Command::Authority(line), keeping.unwrap_or_default())
+        mut change: Change,
+        mut clause: String,
+    ) {
+        // A new specific profile hides the generic one, so it must repeat what that gave.
+        if let Some((generic, record)) = self.winner(place, entity)
+            && generic.name != place.profile
+        {
+            let kept = record.possible() - change.removed() - change.added();
+            change = Change::granting(change.added() | kept);
+            if !kept.is_empty() {
+                clause += &format!(", repeating the {kept} that {} gave there", generic.name);
+            }
+        }
+        let line = self.line(place.shelf, &place.profile, entity, change);
+        draft.commands.push(Command::Authority(line));
+        draft.clauses.push(clause);
     }
 
     fn grants(&self, mut needs: Vec<Need>) -> Result<Vec<Candidate>, NoFix> {
         needs.retain(|need| self.sources(need).is_empty());
-        if needs.is_empty() || self.is_privileged().is_some() {
-            return Err(NoFix(
-                "no authority is missing, so no grant would help".to_owned(),
-            ));
+        if needs.is_empty() || self.oam.accounts.privileged_entity(&self.asker).is_some() {
+            let why = "no authority is missing, so no grant would help";
+            return Err(NoFix(why.to_owned()));
         }
         let mut candidates = Vec::new();
         for entity in self.grantees(&needs)? {
@@ -222,12 +222,9 @@ impl<'a> Fixer<'a> {
                     }
                 };
                 refuse_if_unsafe(&place, authority)?;
-                let (command, keeping) = self.line(&place, &entity, authority, Authorities::NONE);
-                draft.commands.push(command);
-                draft.clauses.push(format!(
-                    "grant {authority} on {} to {entity}{keeping}",
-                    place.describe()
-                ));
+                let clause = format!("grant {authority} on {place} to {entity}");
+                let change = Change::granting(authority);
+                self.edit(&mut draft, &place, &entity, change, clause);
             }
             candidates.push(self.candidate(draft)?);
         }
@@ -241,70 +238,44 @@ impl<'a> Fixer<'a> {
         })
     }
 
-    fn is_privileged(&self) -> Option<&Entity> {
-        self.asker
-            .entities
-            .iter()
-            .find(|own| self.mq.oam.accounts.is_privileged(own))
-    }
-
     /// Whom to grant to. Unless it is known that MQ keeps records for single users, that is a group.
     fn grantees(&self, needs: &[Need]) -> Result<Vec<Entity>, NoFix> {
-        let mq = self.mq;
-        let is_named = |entity: &Entity| {
-            mq.oam
-                .records
-                .iter()
-                .any(|(_, _, own)| own.entity == *entity)
-        };
+        let (accounts, records) = (&self.oam.accounts, &self.oam.records);
+        let is_named =
+            |entity: &Entity| records.iter().any(|(.., record)| record.entity == *entity);
         let is_near = |entity: &Entity| {
-            needs.iter().any(|need| matches!(need, Need::Object(place, _) if self.winner(place, entity).is_some()))
+            needs.iter().any(|need| match need {
+                Need::Object(place, _) => self.winner(place, entity).is_some(),
+                Need::Topic(..) => false,
+            })
         };
-        let own = self
-            .asker
-            .entities
-            .iter()
-            .filter(|own| !mq.oam.accounts.is_public(own));
-        let (users, groups): (Vec<_>, Vec<_>) =
-            own.partition(|own| own.kind == EntityKind::Principal);
-        let user = users
-            .first()
-            .filter(|user| match mq.oam.accounts.security_policy() {
-                SecurityPolicy::User => true,
-                SecurityPolicy::Group => false,
-                SecurityPolicy::Unstated => groups.is_empty() || is_named(user),
-            });
-        let mut ranked: Vec<_> = groups
-            .iter()
-            .map(|own| (!is_near(own), !is_named(own), *own))
-            .collect();
-        ranked.sort();
-        let best = ranked.first().map(|&(far, unnamed, _)| (far, unnamed));
-        let likeliest = ranked
-            .iter()
-            .filter(|own| Some((own.0, own.1)) == best)
-            .map(|own| own.2);
-        let all: Vec<Entity> = user
-            .copied()
-            .into_iter()
-            .chain(likeliest.take(MOST_GROUPS))
+        let entities = self.asker.entities.iter();
+        let private = entities.filter(|entity| !accounts.is_public(entity));
+        let (mut grantees, mut groups): (Vec<_>, Vec<_>) = private
             .cloned()
-            .collect();
-        match all.is_empty() {
-            true => Err(NoFix(
-                "there is no group to grant it to; name one with `-g`".to_owned(),
-            )),
-            false => Ok(all),
+            .partition(|entity| entity.kind == EntityKind::Principal);
+        grantees.retain(|user| match accounts.security_policy {
+            SecurityPolicy::User => true,
+            SecurityPolicy::Group => false,
+            SecurityPolicy::Unstated => groups.is_empty() || is_named(user),
+        });
+        let likelihood = |group: &Entity| (is_near(group), is_named(group));
+        let best = groups.iter().map(likelihood).max();
+        groups.retain(|group| Some(likelihood(group)) == best);
+        grantees.extend(groups.into_iter().take(MOST_GROUPS));
+        if grantees.is_empty() {
+            let why = "there is no group to grant it to; name one with `-g`";
+            return Err(NoFix(why.to_owned()));
         }
+        Ok(grantees)
     }
 
     /// The topic object at exactly this string, which is defined if there is none.
     fn topic_object(&self, string: &str, draft: &mut Draft) -> Result<Place, NoFix> {
-        let object = topic_object::at(string, &self.mq.oam.topics, &self.mq.objects)?;
+        let object = topic_object::at(string, &self.oam.topics, &self.mq.objects)?;
         if let Some(definition) = object.definition {
-            draft
-                .clauses
-                .push(format!("define a topic object for `{string}`"));
+            let clause = format!("define a topic object for `{string}`");
+            draft.clauses.push(clause);
             draft.commands.push(Command::Mqsc(definition));
         }
         Ok(Place::of(ObjectType::Topic, &object.name, Authorities::PUB))
@@ -312,22 +283,17 @@ impl<'a> Fixer<'a> {
 }
 
 fn refuse_if_unsafe(place: &Place, authority: Authorities) -> Result<(), NoFix> {
-    let object_type = place.shelf.object_type;
-    if !place.shelf.class && object_type != ObjectType::Qmgr {
-        profile::check(object_type, &place.profile).map_err(|_| {
-            NoFix(format!(
-                "no {object_type} can have the name `{}`",
-                place.profile
-            ))
-        })?;
+    let (object_type, name) = (place.shelf.object_type, &place.profile);
+    if place.shelf.sole_profile().is_none() && profile::check(object_type, name).is_err() {
+        let why = format!("no {object_type} can have the name `{name}`");
+        return Err(NoFix(why));
     }
-    let power = power_of(object_type, &place.profile, authority);
-    match power.filter(|power| power.object.is_some() || object_type == ObjectType::Qmgr) {
-        Some(power) => Err(NoFix(format!(
-            "it would take {authority} on {}, which {}",
-            place.describe(),
-            power.danger
-        ))),
-        None => Ok(()),
+    match power_of(object_type, name, authority) {
+        Some(power) if power.object.is_some() || object_type == ObjectType::Qmgr => {
+            let danger = power.danger;
+            let why = format!("it would take {authority} on {place}, which {danger}");
+            Err(NoFix(why))
+        }
+        _ => Ok(()),
     }
 }

@@ -5,10 +5,11 @@ use crate::broker::{Policy, Reading};
 use crate::source::{FileId, Span};
 use crate::syntax::language::Dialect;
 use crate::syntax::recognise;
+use crate::syntax::text::{before_any, is_any};
 use crate::systems::mq::Mq;
-use crate::systems::oam::edit::spell::{Line, batch_word, shell_word};
+use crate::systems::oam::{Line, batch_word, shell_word};
 
-pub(crate) enum Command {
+pub(super) enum Command {
     Authority(Line),
     /// One that `setmqaut` cannot make.
     Mqsc(String),
@@ -43,12 +44,11 @@ fn runmqsc(qmgr: Option<&str>) -> String {
     qmgr.map_or("runmqsc".to_owned(), |qmgr| format!("runmqsc {qmgr}"))
 }
 
-pub(crate) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Result<Edit, NoFix> {
+pub(super) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Result<Edit, NoFix> {
     let mqsc: Vec<String> = commands.iter().map(Command::mqsc).collect();
     if mqsc.iter().any(|line| line.contains(char::is_control)) {
-        return Err(NoFix(
-            "a name holds a control character, which no command can carry".to_owned(),
-        ));
+        let why = "a name holds a control character, which no command can carry";
+        return Err(NoFix(why.to_owned()));
     }
     let by_hand = || {
         let commands = mqsc.join("` and `");
@@ -57,31 +57,22 @@ pub(crate) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Result<Edit
         ))
     };
     let (id, file) = Edit::last_file(policy).ok_or_else(by_hand)?;
-    let expression = mq.expression.as_ref().map(|own| format!("\"{own}\""));
-    let qmgr = mq
-        .qmgr_name()
-        .map(|name| shell_word(name).into_owned())
-        .or(expression);
-    let is_transcript = || {
-        file.source
-            .text
-            .lines()
-            .any(|line| recognise::runmqsc_reply(line.trim()))
+    let qmgr = match (mq.qmgr_name(), &mq.expression) {
+        (Some(name), _) => Some(shell_word(name).into_owned()),
+        (None, expression) => expression.as_ref().map(|text| format!("\"{text}\"")),
     };
+    let (qmgr, commands) = (qmgr.as_deref(), commands.iter());
+    let is_reply = |line: &str| recognise::runmqsc_reply(line.trim());
     let edit = match file.reading {
-        Reading::As(Dialect::Mqsc) if !is_transcript() => Some(before_first_end(policy, id, &mqsc)),
+        Reading::As(Dialect::Mqsc) if !file.source.text.lines().any(is_reply) => {
+            Some(before_first_end(policy, id, &mqsc))
+        }
         Reading::As(Dialect::Setmqaut) => {
-            let lines: Vec<_> = commands
-                .iter()
-                .map(|own| own.shell(qmgr.as_deref()))
-                .collect();
+            let lines: Vec<_> = commands.map(|command| command.shell(qmgr)).collect();
             Some(before_the_end(policy, id, &lines, &["exit"]))
         }
         Reading::As(Dialect::Batch) => {
-            let lines: Option<Vec<_>> = commands
-                .iter()
-                .map(|own| own.batch(qmgr.as_deref()))
-                .collect();
+            let lines: Option<Vec<_>> = commands.map(|command| command.batch(qmgr)).collect();
             lines.map(|lines| before_the_end(policy, id, &lines, &["exit", "pause", "endlocal"]))
         }
         Reading::As(Dialect::Configmap) => in_last_block(policy, id, &mqsc),
@@ -90,42 +81,35 @@ pub(crate) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Result<Edit
     edit.ok_or_else(by_hand)
 }
 
+/// Puts the lines at `at`, which is the start of a line or the end of the file.
+fn insert(policy: &Policy, file: FileId, at: usize, lines: &[String]) -> Edit {
+    match at == policy.sources.file(file).text.len() {
+        true => Edit::append(policy, file, &lines.join("\n")),
+        false => Edit::insert_before(policy, Span::new(file, at..at), &lines.join("\n")),
+    }
+}
+
 /// `runmqsc` reads nothing after `END`.
 fn before_first_end(policy: &Policy, file: FileId, lines: &[String]) -> Edit {
-    let mut start = 0;
-    for line in policy.sources.file(file).text.split_inclusive('\n') {
-        let word = line.trim().trim_end_matches(';');
-        if ["end", "exit", "quit"]
-            .iter()
-            .any(|own| own.eq_ignore_ascii_case(word))
-        {
-            return Edit::insert_before(policy, Span::new(file, start..start), &lines.join("\n"));
-        }
-        start += line.len();
-    }
-    Edit::append(policy, file, &lines.join("\n"))
+    let is_end = |line: &str| is_any(line.trim().trim_end_matches(';'), &["end", "exit", "quit"]);
+    let all = policy.sources.file(file).text.split_inclusive('\n');
+    let at = all.take_while(|line| !is_end(line)).map(str::len).sum();
+    insert(policy, file, at, lines)
 }
 
 /// At the end of the file, but above any last lines that start with one of the `closing` words.
 fn before_the_end(policy: &Policy, file: FileId, lines: &[String], closing: &[&str]) -> Edit {
     let text = &policy.sources.file(file).text;
-    let (mut start, mut first_closing) = (text.len(), None);
+    let (mut start, mut at) = (text.len(), text.len());
     for line in text.split_inclusive('\n').rev() {
         start -= line.len();
-        let word = line
-            .split([' ', ';', '\r', '\n'])
-            .next()
-            .unwrap_or_default();
-        if closing.iter().any(|own| own.eq_ignore_ascii_case(word)) {
-            first_closing = Some(Span::new(file, start..start));
+        if is_any(before_any(line, &[' ', ';', '\r', '\n']), closing) {
+            at = start;
         } else if !line.trim().is_empty() && !line.starts_with(['#', '*']) {
             break;
         }
     }
-    match first_closing {
-        Some(line) => Edit::insert_before(policy, line, &lines.join("\n")),
-        None => Edit::append(policy, file, &lines.join("\n")),
-    }
+    insert(policy, file, at, lines)
 }
 
 /// At the end of the ConfigMap's last block of MQSC, with the block's indentation.
@@ -149,12 +133,7 @@ fn in_last_block(policy: &Policy, file: FileId, lines: &[String]) -> Option<Edit
         }
     }
     let (end, indent) = last?;
-    let lines: Vec<_> = lines
-        .iter()
-        .map(|line| format!("{:indent$}{line}", ""))
-        .collect();
-    Some(match end == text.len() {
-        true => Edit::append(policy, file, &lines.join("\n")),
-        false => Edit::insert_before(policy, Span::new(file, end..end), &lines.join("\n")),
-    })
+    let indented = |line| format!("{:indent$}{line}", "");
+    let lines: Vec<_> = lines.iter().map(indented).collect();
+    Some(insert(policy, file, end, &lines))
 }

@@ -4,11 +4,9 @@ use super::{example_of, holders, is_for_administrators};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::administration::POWERS;
-use crate::systems::oam::profile;
-use crate::systems::oam::records::Shelf;
+use crate::systems::oam::{POWERS, Shelf, profile};
+use crate::systems::objects::ObjectType;
 use crate::systems::objects::queue::CLUSTER_XMITQ;
-use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const ADMINISTRATIVE_AUTHORITY: Rule = Rule {
     name: "administrative-authority",
@@ -36,27 +34,24 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     for power in &POWERS {
         for &authority in power.authorities {
             let object_type = power.object_type;
-            let class = authority == Authorities::CRT;
-            let shelf = Shelf { object_type, class };
+            let shelf = Shelf::of(object_type, authority);
             let records = match power.object {
-                Some(name) => holders(mq, shelf, name, authority),
-                None => mq
-                    .oam
-                    .records
-                    .on(shelf)
-                    .filter(|(_, own)| own.possible().any(authority))
-                    .collect(),
+                Some(name) => holders(mq, object_type, name, authority),
+                None => mq.oam.records.on(shelf).collect(),
             };
             for (profile, record) in records {
                 let entity = &record.entity;
-                if mq.oam.accounts.is_privileged(entity) || reported.contains(entity) {
+                if !record.possible().any(authority)
+                    || mq.oam.accounts.is_privileged(entity)
+                    || reported.contains(entity)
+                {
                     continue;
                 }
                 let (name, object) = match power.object {
                     _ if object_type == ObjectType::Qmgr => {
                         (String::new(), "the queue manager".to_owned())
                     }
-                    _ if class => (String::new(), format!("type {object_type}")),
+                    _ if shelf.class => (String::new(), format!("type {object_type}")),
                     Some(name) => (name.to_owned(), name.to_owned()),
                     None => (
                         example_of(profile),
@@ -84,10 +79,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                     .witness(witness);
                 // By default there is no other way to let an application put to a cluster queue.
                 let is_meant = is_for_administrators(&entity.name) || profile.name == CLUSTER_XMITQ;
-                findings.push(if is_meant {
-                    finding.severity(Severity::Note)
-                } else {
-                    finding
+                findings.push(match is_meant {
+                    true => finding.severity(Severity::Note),
+                    false => finding,
                 });
             }
         }

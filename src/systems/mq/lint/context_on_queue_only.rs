@@ -33,7 +33,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     if context.is_fragment() {
         return;
     }
-    let both = Authorities::SET_CONTEXT;
+    let both = mq.context_authorities();
     let mut seen = HashSet::default();
     for (object_type, profile, record) in settled_records(mq) {
         let (entity, held) = (&record.entity, record.possible());
@@ -42,26 +42,20 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         if object_type != ObjectType::Queue || is_wholesale {
             continue;
         }
-        let mut untried = (held & both)
-            .each()
-            .filter(|own| seen.insert((entity, *own)));
-        let Some((authority, (on_qmgr, _))) =
-            untried.find_map(|own| Some((own, lacking(context, mq, entity, own)?)))
+        let untried = |authority: &Authorities| seen.insert((entity, *authority));
+        let lack = |authority| Some((authority, lacking(context, mq, entity, authority)?));
+        let Some((authority, (on_qmgr, _))) = (held & both).each().filter(untried).find_map(lack)
         else {
             continue;
         };
-        seen.extend(both.each().map(|own| (entity, own)));
+        seen.extend(both.each().map(|authority| (entity, authority)));
         let asked = on_qmgr.request();
         let on_queue = asked.asking(&asked.action, "queue", &example_of(profile));
         let message = format!(
             "{entity} has `{authority}` on the queue, but needs it on the queue manager too"
         );
-        findings.push(
-            Finding::new(record.granted_at(authority), message)
-                .help(format!(
-                    "grant `+{authority}` with `-t qmgr` as well, or leave it out here"
-                ))
-                .witness(context.witness(on_queue, Decision::Deny)),
-        );
+        let help = format!("grant `+{authority}` with `-t qmgr` as well, or leave it out here");
+        let finding = Finding::new(record.granted_at(authority), message).help(help);
+        findings.push(finding.witness(context.witness(on_queue, Decision::Deny)));
     }
 }

@@ -1,8 +1,7 @@
 use super::settled_records;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::EntityKind;
-use crate::systems::oam::settings::SecurityPolicy;
+use crate::systems::oam::{EntityKind, SecurityPolicy};
 
 pub(super) const GRANT_TO_PRINCIPAL: Rule = Rule {
     name: "grant-to-principal",
@@ -20,18 +19,17 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(mq) = context.system::<Mq>() else {
         return;
     };
-    if context.is_fragment() || mq.oam.accounts.security_policy() != SecurityPolicy::Unstated {
+    if context.is_fragment() || mq.oam.accounts.security_policy != SecurityPolicy::Unstated {
         return;
     }
     let records = settled_records(mq).map(|(_, _, record)| record);
-    let grants = records
-        .filter(|own| own.entity.kind == EntityKind::Principal && !own.possible().is_empty());
-    findings.extend(grants.min_by_key(|own| own.span()).map(|first| {
-        let message = format!(
-            "by default, Unix gives this to the whole primary group of {}",
-            first.entity
-        );
-        Finding::new(first.span(), message)
-            .help("grant to a group, or state the policy with `--set mq.security-policy`")
-    }));
+    let grants = records.filter(|record| {
+        record.entity.kind == EntityKind::Principal && !record.possible().is_empty()
+    });
+    if let Some(first) = grants.min_by_key(|record| record.span) {
+        let user = &first.entity;
+        let message = format!("by default, Unix gives this to the whole primary group of {user}");
+        let help = "grant to a group, or state the policy with `--set mq.security-policy`";
+        findings.push(Finding::new(first.span, message).help(help));
+    }
 }

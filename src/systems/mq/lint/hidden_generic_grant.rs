@@ -1,9 +1,8 @@
-use super::{example_of, settled_records};
+use super::{example_of, name_reaching, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::profile;
-use crate::systems::oam::records::Shelf;
+use crate::systems::oam::{Change, Shelf, profile};
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const HIDDEN_GENERIC_GRANT: Rule = Rule {
@@ -37,34 +36,32 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         }
         let (entity, name, held) = (&record.entity, example_of(specific), record.possible());
         let mut matching = mq.oam.records.matching(Shelf::objects(object_type), &name);
-        matching
-            .profiles
-            .retain(|own| profile::contest(&specific.name, &own.name).first_wins);
+        let profiles = &mut matching.profiles;
+        profiles.retain(|other| profile::outranks(&specific.name, &other.name));
         let Some((generic, hidden)) = matching.most_specific(entity) else {
             continue;
         };
-        let given = hidden.known().unwrap_or_default();
-        let removals = record.history.iter().map(|entry| entry.change.removed());
-        let revoked = removals.fold(Authorities::NONE, |all, own| all | own);
-        let lost = given - held - revoked;
-        // A record that holds a part of the generic one, and revokes nothing, is there to narrow it.
-        let narrows = (held - given).is_empty() && revoked.is_empty();
-        let Some(authority) = lost.each().next().filter(|_| !narrows) else {
+        let Some(given) = hidden.known() else {
             continue;
         };
-        let asked = match authority.any(Authorities::WALKED) {
-            true => mq.oam.topics.node(&name).map(|node| node.string.as_str()),
-            false => Some(name.as_str()),
-        };
-        let request = asked.map(|asked| entity.asking(authority, object_type, asked));
-        let Some(witness) = request.and_then(|own| context.witness(own, Decision::Deny)) else {
+        let revoked: Authorities = record.changes().map(Change::removed).collect();
+        let lost = given - held - revoked;
+        // A record that holds a part of the generic one, and revokes nothing, is there to narrow it.
+        if (held - given).is_empty() && revoked.is_empty() {
+            continue;
+        }
+        let witness = lost.each().next().and_then(|authority| {
+            let name = name_reaching(mq, &name, authority)?;
+            context.witness(entity.asking(authority, object_type, name), Decision::Deny)
+        });
+        let Some(witness) = witness else {
             continue;
         };
         let message = format!(
             "with this record, {entity} loses `{lost}` on `{}`",
             specific.name
         );
-        let finding = Finding::new(record.span(), message)
+        let finding = Finding::new(record.span, message)
             .label(hidden.granted_at(lost), format!("`{}` no longer counts there", generic.name))
             .help("repeat those authorities here, or say with `-all` or `AUTHRMV(ALL)` that they are to go")
             .witness(witness);

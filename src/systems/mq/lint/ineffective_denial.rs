@@ -1,11 +1,8 @@
-use super::{example_of, settled_records};
+use super::{example_of, name_reaching, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::EntityKind;
-use crate::systems::oam::edit::Change;
-use crate::systems::oam::records::Record;
-use crate::systems::oam::records::Shelf;
+use crate::systems::oam::{Change, EntityKind, Record, Shelf};
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const INEFFECTIVE_DENIAL: Rule = Rule {
@@ -35,8 +32,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let Some(mq) = context.system::<Mq>() else {
         return;
     };
+    let accounts = &mq.oam.accounts;
     for (object_type, profile, record) in settled_records(mq) {
-        if object_type == ObjectType::Qmgr || !only_says_no(record) {
+        if object_type == ObjectType::Qmgr || !record.changes().all(only_says_no) {
             continue;
         }
         let (entity, name) = (&record.entity, example_of(profile));
@@ -44,57 +42,37 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         if matching.offer(entity, Authorities::ALL).is_some() {
             continue;
         }
-        let revoked = record
-            .history
-            .iter()
-            .map(|own| own.change.removed())
-            .find(|own| !own.is_empty());
-        let others = matching.profiles.iter().flat_map(|own| &own.records);
-        let others = others
-            .take(MOST_TRIED)
-            .filter(|own| own.entity.kind != EntityKind::Principal);
-        let mut proofs = others
-            .filter(|own| !mq.oam.accounts.is_privileged(&own.entity))
-            .filter_map(|other| {
-                let authority = (other.known()? & revoked.unwrap_or(Authorities::ALL))
-                    .each()
-                    .next()?;
-                let name = match authority.any(Authorities::WALKED) {
-                    true => mq.oam.topics.node(&name)?.string.as_str(),
-                    false => &name,
-                };
-                let mut request = entity.asking(authority, object_type, name);
-                if !mq.oam.accounts.is_public(&other.entity) {
-                    request
-                        .groups
-                        .get_or_insert_default()
-                        .push(other.entity.name.clone());
-                } else if authority.any(Authorities::WALKED) {
-                    // That is an overridden topic denial.
-                    return None;
-                }
-                Some((other, authority, context.witness(request, Decision::Allow)?))
-            });
-        if let Some((other, authority, witness)) = proofs.next() {
+        let mut removals = record.changes().map(Change::removed);
+        let revoked = removals.find(|removed| !removed.is_empty());
+        let finding = |other: &Record| {
+            let keeper = &other.entity;
+            if keeper.kind == EntityKind::Principal || accounts.is_privileged(keeper) {
+                return None;
+            }
+            let kept = other.known()? & revoked.unwrap_or(Authorities::ALL);
+            let authority = kept.each().next()?;
+            let name = name_reaching(mq, &name, authority)?;
+            let mut request = entity.asking(authority, object_type, name);
+            if !accounts.is_public(keeper) {
+                request.add_group(&keeper.name);
+            } else if authority.any(Authorities::WALKED) {
+                // That is an overridden topic denial.
+                return None;
+            }
+            let witness = context.witness(request, Decision::Allow)?;
             let message =
                 format!("this denies nothing: {entity} has no wider grant for it to hide");
-            findings.push(
-                Finding::new(record.span(), message)
-                    .label(
-                        other.granted_at(authority),
-                        format!("{} keeps `{authority}`", other.entity),
-                    )
-                    .help("authorities add up over a user's groups; narrow the grant itself")
-                    .witness(witness),
-            );
-        }
+            let label = format!("{keeper} keeps `{authority}`");
+            let finding = Finding::new(record.span, message)
+                .label(other.granted_at(authority), label)
+                .help("authorities add up over a user's groups; narrow the grant itself");
+            Some(finding.witness(witness))
+        };
+        findings.extend(matching.records().take(MOST_TRIED).find_map(finding));
     }
 }
 
 /// `+none`, or `-put` where nothing was granted. `-all` is how scripts clear what may be there.
-fn only_says_no(record: &Record) -> bool {
-    record.history.iter().all(|entry| {
-        entry.change == Change::NOTHING
-            || (entry.change.added().is_empty() && entry.change.removed().is_single())
-    })
+fn only_says_no(change: Change) -> bool {
+    change == Change::NOTHING || (change.added().is_empty() && change.removed().is_single())
 }

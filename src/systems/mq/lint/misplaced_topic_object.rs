@@ -2,7 +2,6 @@ use super::holders;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::records::Shelf;
 use crate::systems::objects::topics::before_wildcard;
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -35,37 +34,26 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     for node in mq.oam.topics.nodes() {
         let string = node.string.as_str();
         let meant = before_wildcard(string).trim_end_matches('/');
-        let Some(span) = node.span.filter(|_| meant != string && !meant.is_empty()) else {
+        let Some(span) = node.span else { continue };
+        if meant == string || meant.is_empty() {
             continue;
-        };
+        }
         let below = format!("{meant}/news");
-        let granted = holders(mq, Shelf::objects(ObjectType::Topic), &node.name, walked);
-        let mut proofs = granted.into_iter().filter_map(|(_, record)| {
-            let request =
-                record
-                    .entity
-                    .asking(record.possible() & walked, ObjectType::Topic, &below);
-            Some((
-                record.granted_at(walked),
-                context.witness(request, Decision::Deny)?,
-            ))
-        });
-        if let Some((grant, witness)) = proofs.next() {
-            let attribute = mq
-                .objects
-                .topics
-                .known(&node.name)
-                .and_then(|topic| topic.string.parameter());
+        for (_, record) in holders(mq, ObjectType::Topic, &node.name, walked) {
+            let held = record.possible() & walked;
+            let request = record.entity.asking(held, ObjectType::Topic, &below);
+            let Some(witness) = context.witness(request, Decision::Deny) else {
+                continue;
+            };
+            let topic = mq.objects.topics.known(&node.name);
+            let attribute = topic.and_then(|topic| topic.string.parameter());
             let message = format!("`{string}` is not above `{below}`, but beside it");
-            findings.push(
-                Finding::new(attribute.unwrap_or(span), message)
-                    .label(
-                        grant,
-                        format!("so this does not cover the topics below `{meant}`"),
-                    )
-                    .help(format!("define the object with `TOPICSTR('{meant}')`"))
-                    .witness(witness),
-            );
+            let label = format!("so this does not cover the topics below `{meant}`");
+            let finding = Finding::new(attribute.unwrap_or(span), message)
+                .label(record.granted_at(walked), label)
+                .help(format!("define the object with `TOPICSTR('{meant}')`"));
+            findings.push(finding.witness(witness));
+            break;
         }
     }
 }

@@ -4,8 +4,7 @@ use super::{holders, lacking, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::source::Span;
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::{Entity, EntityKind};
-use crate::systems::oam::records::Shelf;
+use crate::systems::oam::{Entity, EntityKind};
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const MISSING_CONNECT: Rule = Rule {
@@ -46,19 +45,12 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             *first = span.min(*first);
         }
     }
-    let connecting = holders(
-        mq,
-        Shelf::objects(ObjectType::Qmgr),
-        "",
-        Authorities::CONNECT,
-    );
-    let mut entities = connecting.iter().map(|(_, own)| &own.entity);
-    let has_connect_group =
-        entities.any(|own| own.kind == EntityKind::Group && !first_grants.contains_key(own));
-    for (entity, span) in first_grants
-        .into_iter()
-        .filter(|(own, _)| own.kind != EntityKind::Everyone)
-    {
+    let connecting = holders(mq, ObjectType::Qmgr, "", Authorities::CONNECT);
+    let has_connect_group = connecting.iter().any(|(_, record)| {
+        record.entity.kind == EntityKind::Group && !first_grants.contains_key(&record.entity)
+    });
+    first_grants.retain(|entity, _| entity.kind != EntityKind::Everyone);
+    for (entity, span) in first_grants {
         let Some((witness, is_certain)) = lacking(context, mq, entity, Authorities::CONNECT) else {
             continue;
         };

@@ -21,9 +21,7 @@ use std::collections::BTreeSet;
 use crate::broker::lint::{Context, Rule, Witness};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::{Entity, EntityKind};
-use crate::systems::oam::profile;
-use crate::systems::oam::records::{Profile, Record, Shelf};
+use crate::systems::oam::{Entity, EntityKind, Profile, Record, Shelf, profile};
 use crate::systems::objects::lint::{
     grant_without_topic, is_for_administrators, overridden_topic_deny, password_in_file,
     topic_root_grant, unquoted_lower_case,
@@ -70,23 +68,27 @@ fn example_of(profile: &Profile) -> String {
 /// The winning record of each unprivileged entity that holds any of `wanted` on this object.
 fn holders<'a>(
     mq: &'a Mq,
-    shelf: Shelf,
+    object_type: ObjectType,
     name: &str,
     wanted: Authorities,
 ) -> Vec<(&'a Profile, &'a Record)> {
+    let shelf = Shelf::of(object_type, wanted);
     let matching = mq.oam.records.matching(shelf, name);
-    let records = matching
-        .profiles
-        .iter()
-        .flat_map(|profile| &profile.records);
-    let entities: BTreeSet<&Entity> = records.map(|record| &record.entity).collect();
-    let unprivileged = entities
-        .into_iter()
-        .filter(|own| !mq.oam.accounts.is_privileged(own));
-    let winners = unprivileged.filter_map(|entity| matching.most_specific(entity));
-    winners
-        .filter(|(_, record)| record.possible().any(wanted))
-        .collect()
+    let entities: BTreeSet<&Entity> = matching.records().map(|record| &record.entity).collect();
+    let holds = |(_, record): &(&Profile, &Record)| {
+        record.possible().any(wanted) && !mq.oam.accounts.is_privileged(&record.entity)
+    };
+    let winner = |entity| matching.most_specific(entity);
+    let winners = entities.into_iter().filter_map(winner);
+    winners.filter(holds).collect()
+}
+
+/// What a request for `authority` names to be checked on this object: for a walk, its topic string.
+fn name_reaching<'a>(mq: &'a Mq, object: &'a str, authority: Authorities) -> Option<&'a str> {
+    match authority.any(Authorities::WALKED) {
+        true => Some(&mq.oam.topics.node(object)?.string),
+        false => Some(object),
+    }
 }
 
 /// Proof that the entity lacks an authority on the queue manager, and whether `--members` shows
@@ -98,22 +100,13 @@ fn lacking(
     authority: Authorities,
 ) -> Option<(Witness, bool)> {
     let refused = |entity: &Entity| {
-        context.witness(
-            entity.asking(authority, ObjectType::Qmgr, ""),
-            Decision::Deny,
-        )
+        let request = entity.asking(authority, ObjectType::Qmgr, "");
+        context.witness(request, Decision::Deny)
     };
     let alone = refused(entity)?;
     if entity.kind == EntityKind::Principal {
-        return Some((
-            alone,
-            context
-                .policy
-                .settings
-                .members
-                .groups_of(&entity.name)
-                .is_some(),
-        ));
+        let groups = context.policy.settings.members.groups_of(&entity.name);
+        return Some((alone, groups.is_some()));
     }
     let mut members = mq.oam.accounts.members_of(&entity.name).peekable();
     if members.peek().is_none() {

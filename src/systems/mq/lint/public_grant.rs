@@ -1,8 +1,8 @@
-use super::{example_of, settled_records};
+use super::{example_of, name_reaching, settled_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::model::Decision;
 use crate::systems::mq::Mq;
-use crate::systems::oam::accounts::{Entity, EntityKind};
+use crate::systems::oam::{Entity, EntityKind};
 use crate::systems::objects::Authorities;
 
 pub(super) const PUBLIC_GRANT: Rule = Rule {
@@ -23,35 +23,23 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     };
     let anyone = Entity::new(EntityKind::Everyone, "");
     for (object_type, profile, record) in settled_records(mq) {
-        let held = record.possible();
-        let is_public =
-            record.entity.kind == EntityKind::Group && mq.oam.accounts.is_public(&record.entity);
-        let Some(authority) = held.each().next().filter(|_| is_public) else {
+        let (entity, held) = (&record.entity, record.possible());
+        if entity.kind != EntityKind::Group || !mq.oam.accounts.is_public(entity) {
+            continue;
+        }
+        let Some(authority) = held.each().next() else {
             continue;
         };
-        let name = example_of(profile);
-        let node = mq
-            .oam
-            .topics
-            .node(&name)
-            .filter(|_| authority.any(Authorities::WALKED));
-        let name = node.map_or(name.as_str(), |node| {
-            if node.string.is_empty() {
-                "any/topic"
-            } else {
-                &node.string
-            }
-        });
-        if let Some(witness) =
-            context.witness(anyone.asking(authority, object_type, name), Decision::Allow)
-        {
+        let object = example_of(profile);
+        let name = match name_reaching(mq, &object, authority) {
+            Some("") if authority.any(Authorities::WALKED) => "any/topic",
+            name => name.unwrap_or(&object),
+        };
+        let request = anyone.asking(authority, object_type, name);
+        if let Some(witness) = context.witness(request, Decision::Allow) {
             let message = format!("every user is in `nobody`, and so gets `{held}` here");
-            let finding = Finding::new(record.granted_at(held), message);
-            findings.push(
-                finding
-                    .help("grant to a group of your own")
-                    .witness(witness),
-            );
+            let finding = Finding::new(record.granted_at(held), message).witness(witness);
+            findings.push(finding.help("grant to a group of your own"));
         }
     }
 }

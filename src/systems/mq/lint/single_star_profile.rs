@@ -31,37 +31,29 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     };
     let mut defined = BTreeMap::new();
     for (object_type, profile, record) in settled_records(mq) {
-        let Some(stem) = profile
-            .name
-            .strip_suffix('*')
-            .filter(|stem| !profile::is_generic(stem))
-        else {
-            continue;
+        let stem = match profile.name.strip_suffix('*') {
+            Some(stem) if !profile::is_generic(stem) => stem,
+            _ => continue,
         };
         let names = defined
             .entry(object_type)
             .or_insert_with(|| mq.objects.names(object_type));
         let first = names.partition_point(|name| name.as_str() < stem);
-        let mut near = names
-            .iter()
-            .skip(first)
-            .map_while(|name| Some((name, name.strip_prefix(stem)?)))
-            .peekable();
-        let missed = match (stem, near.peek().map(|(name, _)| name.to_string())) {
-            ("", _) => Some("APP.IN".to_owned()),
-            ("SYSTEM" | "SYSTEM.", name) => name.or(Some("SYSTEM.DEFAULT.X".to_owned())),
+        let later = names.iter().skip(first).map(|name| name.as_str());
+        let mut rests = later.clone().map_while(|name| name.strip_prefix(stem));
+        let nearest = later.take_while(|name| name.starts_with(stem)).next();
+        let missed = match (stem, nearest) {
+            ("", _) => "APP.IN",
+            ("SYSTEM" | "SYSTEM.", name) => name.unwrap_or("SYSTEM.DEFAULT.X"),
             // Nothing follows from the objects of a fragment: others may match.
-            (_, name) => {
-                name.filter(|_| !context.is_fragment() && near.all(|(_, rest)| rest.contains('.')))
+            (_, Some(name)) if !context.is_fragment() && rests.all(|rest| rest.contains('.')) => {
+                name
             }
+            _ => continue,
         };
-        let Some(missed) = missed else { continue };
-        let authority = record
-            .possible()
-            .each()
-            .find(|own| !own.any(Authorities::WALKED));
-        let request = authority.map(|own| record.entity.asking(own, object_type, &missed));
-        let witness = request.and_then(|own| context.witness(own, Decision::Deny));
+        let authority = (record.possible() - Authorities::WALKED).each().next();
+        let request = authority.map(|held| record.entity.asking(held, object_type, missed));
+        let witness = request.and_then(|request| context.witness(request, Decision::Deny));
         if authority.is_some() && witness.is_none() {
             continue;
         }
@@ -73,10 +65,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
             "`{}` does not match `{missed}`: `*` stops at a period",
             profile.name
         );
-        findings.push(
-            Finding::new(record.span(), message)
-                .help(format!("write `{wider}`"))
-                .witness(witness),
-        );
+        let finding = Finding::new(record.span, message).witness(witness);
+        findings.push(finding.help(format!("write `{wider}`")));
     }
 }

@@ -9,7 +9,7 @@ use crate::load::Options;
 fn script(commands: &[&str]) -> String {
     commands
         .iter()
-        .map(|own| format!("setmqaut {own}\n"))
+        .map(|arguments| format!("setmqaut {arguments}\n"))
         .collect()
 }
 

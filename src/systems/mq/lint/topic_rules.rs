@@ -5,8 +5,7 @@ use foldhash::HashMap;
 use super::{holders, settled_records};
 use crate::model::Name;
 use crate::systems::mq::Mq;
-use crate::systems::oam::profile;
-use crate::systems::oam::records::{Record, Shelf};
+use crate::systems::oam::{Record, Shelf, profile};
 use crate::systems::objects::lint::{Astray, Intent, StrayGrant, TopicRules};
 use crate::systems::objects::topic::{ROOT, TEMPLATE};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -16,53 +15,28 @@ impl TopicRules for Mq {
 
     fn topic_denials(&self) -> Vec<Intent> {
         let shelf = Shelf::objects(ObjectType::Topic);
-        let withheld = |record: &Record| {
-            let all = ObjectType::Topic.authorities();
-            let lacks = |own: &Authorities| {
-                record.known().is_some_and(|held| !held.any(*own)) && record.withholds(*own, all)
-            };
-            [Authorities::SUB, Authorities::PUB]
-                .into_iter()
-                .filter(lacks)
-                .collect::<Vec<_>>()
-        };
+        let (records, topics) = (&self.oam.records, &self.oam.topics);
         let mut denying: HashMap<&Name, Vec<&Record>> = HashMap::default();
-        for (profile, record) in self
-            .oam
-            .records
-            .on(shelf)
-            .filter(|(_, own)| !withheld(own).is_empty())
-        {
-            denying.entry(&profile.name).or_default().push(record);
+        for (profile, record) in records.on(shelf) {
+            if withheld(record).next().is_some() {
+                denying.entry(&profile.name).or_default().push(record);
+            }
         }
         let mut denials = Vec::new();
-        for node in self
-            .oam
-            .topics
-            .nodes()
-            .iter()
-            .filter(|node| !node.string.is_empty())
-        {
-            let matching = self.oam.records.matching(shelf, &node.name);
-            let records = matching
-                .profiles
-                .iter()
-                .filter_map(|own| denying.get(&own.name));
-            for &record in records.flatten() {
-                if matching
-                    .most_specific(&record.entity)
-                    .is_some_and(|(_, own)| std::ptr::eq(own, record))
-                {
-                    denials.extend(withheld(record).into_iter().map(|authority| {
-                        Intent {
-                            rule: record.span(),
-                            request: record.entity.asking(
-                                authority,
-                                ObjectType::Topic,
-                                &node.string,
-                            ),
-                        }
-                    }));
+        for node in topics.nodes().iter().filter(|node| !node.string.is_empty()) {
+            let matching = records.matching(shelf, &node.name);
+            let profiles = matching.profiles.iter();
+            for &record in profiles
+                .filter_map(|profile| denying.get(&profile.name))
+                .flatten()
+            {
+                let (entity, rule) = (&record.entity, record.span);
+                let winner = matching.most_specific(entity);
+                if winner.is_some_and(|(_, winner)| std::ptr::eq(winner, record)) {
+                    let asking =
+                        |authority| entity.asking(authority, ObjectType::Topic, &node.string);
+                    let requests = withheld(record).map(asking);
+                    denials.extend(requests.map(|request| Intent { rule, request }));
                 }
             }
         }
@@ -71,9 +45,8 @@ impl TopicRules for Mq {
 
     fn root_grants(&self) -> Vec<Intent> {
         let wanted = Authorities::PUB | Authorities::SUB;
-        let holders = holders(self, Shelf::objects(ObjectType::Topic), ROOT, wanted);
+        let holders = holders(self, ObjectType::Topic, ROOT, wanted).into_iter();
         holders
-            .into_iter()
             .map(|(_, record)| intent(record, "any/topic"))
             .collect()
     }
@@ -105,6 +78,15 @@ impl TopicRules for Mq {
         }
         grants
     }
+}
+
+/// Which of `sub` and `pub` the record is there to refuse.
+fn withheld(record: &Record) -> impl Iterator<Item = Authorities> {
+    let both = [Authorities::SUB, Authorities::PUB].into_iter();
+    both.filter(|&authority| {
+        record.known().is_some_and(|held| !held.any(authority))
+            && record.withholds(authority, ObjectType::Topic.authorities())
+    })
 }
 
 /// The record's grant of `pub` or `sub`, tried on this topic string.

@@ -22,7 +22,7 @@ pub(super) const FORMAT: Format = Format {
 
 /// Whether the name in such a record is that of the topic object at which a walk started.
 fn names_topic_object(id: &str, action: &str) -> bool {
-    id != TOPIC_STRING && matches!(action, "pub" | "sub" | "resume")
+    id != TOPIC_STRING && Authorities::WALKED.words().any(|word| word == action)
 }
 
 impl Replay for Mq {
@@ -49,9 +49,8 @@ impl Replay for Mq {
         if let Some(name) = &mut check.name
             && action.is_some_and(|action| names_topic_object(id, action))
         {
-            check
-                .properties
-                .push((OBJECT.to_owned(), std::mem::take(name)));
+            let object = std::mem::take(name);
+            check.set(OBJECT, Some(&object));
         }
     }
 
@@ -76,10 +75,8 @@ impl Replay for Mq {
             return Vec::new();
         };
         let with_action = |action: &str| {
-            let mut request = Request {
-                action: action.into(),
-                ..request.clone()
-            };
+            let mut request = request.clone();
+            request.action = action.into();
             if names_topic_object(id, action) {
                 let object = std::mem::take(&mut request.name);
                 request.set_prop(OBJECT, &object);
@@ -87,10 +84,8 @@ impl Replay for Mq {
             request
         };
         // `crt` is held on a whole type, so no record about one object means it.
-        (object_type.authorities() - Authorities::CRT)
-            .words()
-            .map(with_action)
-            .collect()
+        let actions = object_type.authorities() - Authorities::CRT;
+        actions.words().map(with_action).collect()
     }
 
     /// The listener looks at the address before it knows a user or a channel.

@@ -5,17 +5,30 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use crate::broker::log::fields::{after, bracketed, filled, word_after};
+use crate::broker::log::fields::{after, before, bracketed, filled, word_after};
 use crate::broker::log::splitter::{Mark, Marks, Message, Messages};
 use crate::broker::log::{Check, Event, Record};
+use crate::syntax::text::{before_any, starts_with_any};
 
-pub(super) const OBJECT: &str = "AMQ8077";
-pub(super) const DISPLAY: &str = "AMQ8245";
+const OBJECT: &str = "AMQ8077";
+const DISPLAY: &str = "AMQ8245";
 pub(super) const TOPIC_STRING: &str = "AMQ8009";
 pub(super) const USER_FAILED: &str = "AMQ9557";
 pub(super) const BLOCKED_USER: &str = "AMQ9776";
 pub(super) const BLOCKED: &str = "AMQ9777";
 pub(super) const BLOCKED_ADDRESS: &str = "AMQ9782";
+const WARNED: &str = "AMQ9787";
+
+/// The records of checks that rules decide.
+const CHECKS: [&str; 7] = [
+    OBJECT,
+    DISPLAY,
+    TOPIC_STRING,
+    USER_FAILED,
+    BLOCKED_USER,
+    BLOCKED,
+    BLOCKED_ADDRESS,
+];
 
 /// Words by which a record is known without its id. The first that it holds counts.
 const PHRASES: [(&str, &str); 8] = [
@@ -39,29 +52,15 @@ const OTHERS: [(&str, &str, bool); 11] = [
     ("AMQ9791", "a missing password", true),
     ("AMQ5653", "a user that is not defined", true),
     ("AMQ9519", "a channel that is not defined", false),
-    (
-        "AMQ9636",
-        "a certificate that does not fit the channel's SSLPEER",
-        false,
-    ),
+    ("AMQ9636", WRONG_CERTIFICATE, false),
     ("AMQ9637", "a missing certificate", false),
-    ("AMQ9787", "a WARN(YES) record, which blocks nothing", false),
-    (
-        "AMQ8135",
-        "a refusal as the client sees it, which names nothing",
-        false,
-    ),
-    (
-        "AMQ7077",
-        "a refusal as the client sees it, which names nothing",
-        false,
-    ),
-    (
-        "AMQ4036",
-        "a refusal as the client sees it, which names nothing",
-        false,
-    ),
+    (WARNED, "a WARN(YES) record, which blocks nothing", false),
+    ("AMQ8135", AT_CLIENT, false),
+    ("AMQ7077", AT_CLIENT, false),
+    ("AMQ4036", AT_CLIENT, false),
 ];
+const WRONG_CERTIFICATE: &str = "a certificate that does not fit the channel's SSLPEER";
+const AT_CLIENT: &str = "a refusal as the client sees it, which names nothing";
 
 #[derive(Default)]
 pub(super) struct Log {
@@ -83,19 +82,13 @@ impl Messages for Log {
         let Some((id, event)) = fields.event() else {
             return;
         };
-        let is_effect = id == USER_FAILED
-            && self
-                .held
-                .as_mut()
-                .is_some_and(|cause| explains(cause, &fields));
+        let held = self.held.as_mut();
+        let is_effect = id == USER_FAILED && held.is_some_and(|cause| explains(cause, &fields));
         let is_effect = self.is_awaited(id, &event) || is_effect;
         records.extend(self.held.take());
         if !is_effect {
-            self.held = Some(Record {
-                line: message.line,
-                id,
-                event,
-            });
+            let line = message.line;
+            self.held = Some(Record { line, id, event });
         }
     }
 }
@@ -104,14 +97,13 @@ impl Log {
     /// Clients that connect at the same time leave their pairs of records interleaved.
     fn is_awaited(&mut self, id: &str, event: &Event) -> bool {
         const MOST_AWAITED: usize = 8;
-        let Event::Check(check) = event else {
-            return false;
+        let user = match event {
+            Event::Check(check) if check.actions == ["connect"] => &check.user,
+            _ => &None,
         };
-        let Some(user) = check.user.as_ref().filter(|_| check.actions == ["connect"]) else {
-            return false;
-        };
+        let Some(user) = user else { return false };
         if id == USER_FAILED {
-            let at = self.awaited.iter().position(|own| own == user);
+            let at = self.awaited.iter().position(|awaited| awaited == user);
             return at.and_then(|at| self.awaited.remove(at)).is_some();
         }
         self.awaited.push_front(user.clone());
@@ -120,19 +112,21 @@ impl Log {
     }
 }
 
+fn other(id: &str) -> Option<(&'static str, &'static str, bool)> {
+    OTHERS.into_iter().find(|(listed, ..)| *listed == id)
+}
+
 /// Whether `cause` is why a user id failed. If so, it was about connecting, whatever it left out.
 fn explains(cause: &mut Record, failure: &Fields<'_>) -> bool {
     let Event::Check(check) = &mut cause.event else {
-        return OTHERS
-            .iter()
-            .any(|(id, _, is_cause)| *id == cause.id && *is_cause);
+        return other(cause.id).is_some_and(|(.., is_cause)| is_cause);
     };
     let is_named = |user: &String| {
         (1..=3).any(|at| failure.insert(at).as_ref() == Some(user))
-            || failure.quoted().any(|own| own == user)
+            || failure.quoted().any(|quoted| quoted == user)
     };
     let may_be_connect = check.actions.iter().all(|action| action == "connect")
-        && check.object_type.as_ref().is_none_or(|own| own == "qmgr");
+        && matches!(check.object_type.as_deref(), None | Some("qmgr"));
     let is_cause =
         cause.id == OBJECT && may_be_connect && check.user.as_ref().is_some_and(is_named);
     if is_cause {
@@ -142,7 +136,7 @@ fn explains(cause: &mut Record, failure: &Fields<'_>) -> bool {
 }
 
 fn mark(before: &str, rest: &str) -> Option<Mark> {
-    let opens = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
+    let opens = |starts: &[&str]| starts_with_any(rest, starts);
     if opens(&["{\"", "{ \"", "[{\"", "Process(", "-----"]) {
         return Some(Mark::Start);
     }
@@ -150,12 +144,8 @@ fn mark(before: &str, rest: &str) -> Option<Mark> {
     if opens(&["CommentInsert", "ArithInsert", "RemoteHost(", "QMgr("]) && !before.ends_with(", ") {
         return Some(Mark::Field);
     }
-    let word = rest.split(' ').next()?;
-    if word
-        .find("AMQ")
-        .and_then(|at| id_at(rest.get(at..)?))
-        .is_some()
-    {
+    let id = before_any(rest, &[' ']).find("AMQ");
+    if id.and_then(|at| id_at(rest.get(at..)?)).is_some() {
         return Some(Mark::Id);
     }
     let text = rest.trim_start_matches(['"', '\'', '`']);
@@ -167,8 +157,7 @@ fn mark(before: &str, rest: &str) -> Option<Mark> {
         "The call to initialize the User",
     ];
     let is_password = text.starts_with("User ID '") && !before.ends_with("the ");
-    (!is_explanation && (is_password || openers.iter().any(|opener| text.starts_with(opener))))
-        .then_some(Mark::Text)
+    (!is_explanation && (is_password || starts_with_any(text, &openers))).then_some(Mark::Text)
 }
 
 /// `AMQ8077` of `AMQ8077W:`.
@@ -186,13 +175,10 @@ struct Fields<'a> {
 }
 
 fn json_string(object: &str, key: &str) -> Option<String> {
-    let value = after(object, &format!("\"{key}\""))?
-        .trim_start()
-        .strip_prefix(':')?;
-    serde_json::Deserializer::from_str(value)
-        .into_iter()
-        .next()?
-        .ok()
+    let rest = after(object, &format!("\"{key}\""))?;
+    let value = rest.trim_start().strip_prefix(':')?;
+    let mut values = serde_json::Deserializer::from_str(value).into_iter();
+    values.next()?.ok()
 }
 
 impl<'a> Fields<'a> {
@@ -213,10 +199,8 @@ impl<'a> Fields<'a> {
     }
 
     fn insert(&self, number: usize) -> Option<String> {
-        self.field(
-            &format!("CommentInsert{number}"),
-            &format!("ibm_commentInsert{number}"),
-        )
+        let json_key = format!("ibm_commentInsert{number}");
+        self.field(&format!("CommentInsert{number}"), &json_key)
     }
 
     /// An apostrophe in a word opens and closes no quotation. Old releases pad what they quote.
@@ -243,30 +227,14 @@ impl<'a> Fields<'a> {
     fn event(&self) -> Option<(&'static str, Event)> {
         let stated = json_string(self.whole, "ibm_messageId")
             .or_else(|| json_string(self.whole, "ibm_messageID"));
-        let stated = stated
-            .as_deref()
-            .or_else(|| id_at(&self.text))
-            .unwrap_or_default();
-        let known = [
-            OBJECT,
-            DISPLAY,
-            TOPIC_STRING,
-            USER_FAILED,
-            BLOCKED_USER,
-            BLOCKED,
-            BLOCKED_ADDRESS,
-        ];
-        let by_id = known
-            .into_iter()
-            .chain(OTHERS.map(|(id, ..)| id))
-            .find(|id| stated.starts_with(id));
-        let by_phrase = PHRASES
-            .iter()
-            .find(|(phrase, _)| self.text.contains(phrase))
-            .map(|(_, id)| *id);
+        let stated = stated.as_deref().or_else(|| id_at(&self.text));
+        let mut known = CHECKS.into_iter().chain(OTHERS.map(|(id, ..)| id));
+        let by_id = stated.and_then(|stated| known.find(|id| stated.starts_with(id)));
+        let is_held = |(phrase, _): &(&str, &str)| self.text.contains(phrase);
+        let by_phrase = PHRASES.into_iter().find(is_held).map(|(_, id)| id);
         // An id that a mail's prose mentions may stand before the text of another message.
         let id = match by_id {
-            Some(id @ ("AMQ9787" | BLOCKED_USER)) => id,
+            Some(id @ (WARNED | BLOCKED_USER)) => id,
             _ => by_phrase.or(by_id)?,
         };
         let mut check = match id {
@@ -276,76 +244,42 @@ impl<'a> Fields<'a> {
                 ..Check::refused(Some("connect"), Some("qmgr"))
             },
             BLOCKED | BLOCKED_USER | BLOCKED_ADDRESS => self.channel(id),
-            _ => {
-                return OTHERS
-                    .iter()
-                    .find(|(own, ..)| *own == id)
-                    .map(|(_, about, _)| (id, Event::Other(about)));
-            }
+            _ => return other(id).map(|(_, about, _)| (id, Event::Other(about))),
         };
         check.qmgr = self.field("QMgr", "ibm_serverName");
         Some((id, check.into()))
     }
 
     fn object(&self, id: &str) -> Check {
-        let sentence = self.text.split("EXPLANATION").next().unwrap_or_default();
-        let unquoted = || {
-            let typed = sentence
-                .split_once("].")
-                .or_else(|| sentence.split_once("] "))
-                .map(|(start, _)| start);
-            let (start, object_type) = typed?
-                .rsplit_once(" [")
-                .filter(|(_, own)| own.chars().all(char::is_alphabetic))?;
-            Some(format!(
-                "{} [{object_type}]",
-                start.trim_end_matches('\'').rsplit([' ', '\'']).next()?
-            ))
-        };
-        let bare = || {
-            let rest = after(sentence, "topic string ").or_else(|| after(sentence, " object "))?;
-            filled(
-                rest.split(". ")
-                    .next()
-                    .map(|name| name.trim().trim_end_matches('.')),
-            )
-        };
-        let object = self
-            .insert(2)
-            .or_else(unquoted)
+        let sentence = before(&self.text, "EXPLANATION");
+        let object = self.insert(2).or_else(|| unquoted_object(sentence));
+        let object = object
             .or_else(|| self.value(2))
-            .or_else(bare);
+            .or_else(|| bare_object(sentence));
         let typed = object
             .as_deref()
-            .filter(|_| id != TOPIC_STRING)
-            .and_then(|own| own.strip_suffix(']')?.rsplit_once('['));
+            .and_then(|object| object.strip_suffix(']')?.rsplit_once('['));
         let (name, object_type) = match typed {
-            Some((name, object_type)) => (
-                filled(Some(name.trim())),
-                Some(object_type.to_ascii_lowercase()),
-            ),
-            None => (object, (id == TOPIC_STRING).then(|| "topic".to_owned())),
+            _ if id == TOPIC_STRING => (object, Some("topic".to_owned())),
+            Some((name, word)) => (filled(Some(name.trim())), Some(word.to_ascii_lowercase())),
+            None => (object, None),
         };
         let explained = || {
             let text = self.text.replace("/ ", "/");
-            ["are unauthorized: ", "were requested: "]
-                .iter()
-                .find_map(|mark| filled(word_after(&text, mark)))
+            let listed = |mark| filled(word_after(&text, mark));
+            listed("are unauthorized: ").or_else(|| listed("were requested: "))
         };
-        let listed = self
-            .insert(3)
-            .or_else(explained)
-            .or_else(|| (id == DISPLAY).then(|| "dsp".to_owned()));
-        let actions = listed
-            .iter()
-            .flat_map(|list| list.split(['/', ' ', '.', ',']));
+        let implied = if id == DISPLAY { "dsp" } else { "" };
+        let listed = self.insert(3).or_else(explained);
+        let words = listed
+            .as_deref()
+            .unwrap_or(implied)
+            .split(['/', ' ', '.', ',']);
+        let is_action =
+            |word: &&str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase());
         Check {
             user: self.value(1),
-            actions: actions
-                .filter(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase()))
-                .map(str::to_owned)
-                .collect(),
-
+            actions: words.filter(is_action).map(str::to_owned).collect(),
             object_type,
             name,
             ..Check::refused(None, None)
@@ -354,19 +288,16 @@ impl<'a> Fields<'a> {
 
     fn channel(&self, id: &str) -> Check {
         let mut check = Check::refused(Some("connect"), Some("channel"));
-        let peer = if id == BLOCKED_ADDRESS {
-            self.value(1)
-        } else {
-            self.value(2)
+        let (name, peer) = match id {
+            BLOCKED_ADDRESS => (None, self.value(1)),
+            _ => (self.value(1), self.value(2)),
         };
-        check.name = self.value(1).filter(|_| id != BLOCKED_ADDRESS);
+        check.name = name;
         // The peer is an address, a name, or `name (address)`.
-        let parts = peer
-            .iter()
-            .flat_map(|peer| peer.split([' ', '(', ')']))
-            .filter(|part| !part.is_empty());
+        let is_address = |part: &&str| part.parse::<std::net::IpAddr>().is_ok();
+        let parts = peer.iter().flat_map(|peer| peer.split([' ', '(', ')']));
         let (addresses, names): (Vec<_>, Vec<_>) =
-            parts.partition(|part| part.parse::<std::net::IpAddr>().is_ok());
+            parts.filter(|part| !part.is_empty()).partition(is_address);
         check.address = filled(addresses.first().copied())
             .or_else(|| self.field("RemoteHost", "ibm_remoteHost"));
         let inserted = self.insert(3);
@@ -374,10 +305,7 @@ impl<'a> Fields<'a> {
         let value = |key| bracketed(active, key).filter(|value| !value.is_empty());
         check.user = filled(value("CLNTUSER"));
         let hostname = value("ADDRESS").or(names.first().copied());
-        check.set(
-            "hostname",
-            hostname.filter(|name| name.parse::<std::net::IpAddr>().is_err()),
-        );
+        check.set("hostname", hostname.filter(|name| !is_address(name)));
         check.set("qmname", value("QMNAME"));
         let mut is_cut = false;
         for key in ["SSLPEER", "SSLCERTI"] {
@@ -385,22 +313,33 @@ impl<'a> Fields<'a> {
             let is_closed =
                 after(active, name).is_some_and(|rest| rest.trim_start().starts_with(')'));
             // Of a name that is cut short, the attributes before the last are whole.
-            let whole = name
-                .split("'.")
-                .next()
-                .and_then(|own| own.rsplit_once(','))
-                .map(|(whole, _)| whole);
-            check.set(
-                &key.to_ascii_lowercase(),
-                if is_closed { Some(name) } else { whole },
-            );
+            let cut = before(name, "'.").rsplit_once(',').map(|(whole, _)| whole);
+            let name = if is_closed { Some(name) } else { cut };
+            check.set(&key.to_ascii_lowercase(), name);
             is_cut |= !is_closed;
         }
-        let mapped = value("MCAUSER").filter(|own| Some(*own) != check.user.as_deref());
-        let mapped = mapped.map(|own| format!("the channel would have run as {own}"));
-        check.remark = is_cut
-            .then(|| "the certificate's name is longer than it shows".to_owned())
-            .or(mapped);
+        check.remark = match value("MCAUSER") {
+            _ if is_cut => Some("the certificate's name is longer than it shows".to_owned()),
+            Some(user) if check.user.as_deref() != Some(user) => {
+                Some(format!("the channel would have run as {user}"))
+            }
+            _ => None,
+        };
         check
     }
+}
+
+/// `NAME [type]`, where no quotes set it apart.
+fn unquoted_object(sentence: &str) -> Option<String> {
+    let (typed, _) = sentence.split_once("].").or(sentence.split_once("] "))?;
+    let (start, word) = typed.rsplit_once(" [")?;
+    let name = start.trim_end_matches('\'').rsplit([' ', '\'']).next()?;
+    let is_type = word.chars().all(char::is_alphabetic);
+    is_type.then(|| format!("{name} [{word}]"))
+}
+
+/// A name with neither quotes nor a type.
+fn bare_object(sentence: &str) -> Option<String> {
+    let rest = after(sentence, "topic string ").or_else(|| after(sentence, " object "))?;
+    filled(Some(before(rest, ". ").trim().trim_end_matches('.')))
 }

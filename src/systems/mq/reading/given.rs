@@ -1,7 +1,7 @@
 //! Which of the given files a path in a script stands for.
 
 use crate::broker::Input;
-use crate::source::{FileId, Mapped, Sources};
+use crate::source::{FileId, Mapped, Sources, substring};
 use crate::syntax::language::Dialect;
 
 #[derive(Clone, Copy)]
@@ -21,8 +21,8 @@ pub(super) enum Named<'a> {
     AnyOf(Vec<&'a Input>),
 }
 
-pub(super) fn file_of(text: &Mapped) -> FileId {
-    text.whole_span().file
+pub(super) fn file_of(input: &Input) -> FileId {
+    input.text.whole_span().file
 }
 
 fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
@@ -45,12 +45,17 @@ fn beside<'p>(script: &'p str, path: &'p str) -> Vec<&'p str> {
 
 impl<'a> Given<'a> {
     pub fn name(&self, input: &Input) -> &'a str {
-        &self.sources.file(file_of(&input.text)).name
+        &self.sources.file(file_of(input)).name
+    }
+
+    pub fn of_dialect(&self, dialect: Dialect) -> impl Iterator<Item = &'a Input> + use<'a> {
+        let all = self.inputs.iter();
+        all.filter(move |input| input.dialect == dialect)
     }
 
     /// The script that `script` starts or sources under this path.
     pub fn script(&self, script: &Input, path: &str) -> Option<&'a Mapped> {
-        match self.best(script, path, |own| own.dialect == Dialect::Setmqaut) {
+        match self.best(script, path, Dialect::Setmqaut) {
             Named::One(found) | Named::Namesake(found) => Some(&found.text),
             _ => None,
         }
@@ -58,31 +63,26 @@ impl<'a> Given<'a> {
 
     /// The MQSC that `script` feeds to `runmqsc` under this path.
     pub fn mqsc(&self, script: &Input, path: &Mapped) -> Named<'a> {
-        let is_mqsc = |own: &Input| own.dialect == Dialect::Mqsc;
         let known_from = path.holes().last().map_or(0, |hole| hole.range.end);
-        let known = path.as_str().get(known_from..).unwrap_or_default();
+        let known = substring(path.as_str(), known_from..);
         let last = parts(known).next_back().unwrap_or_default();
         let fitting = |start: &str, end: &str| -> Vec<&'a Input> {
             let fits = |name: &str| name.starts_with(start) && name.ends_with(end);
-            let all = self.inputs.iter().filter(|own| is_mqsc(own));
-            all.filter(|own| parts(self.name(own)).next_back().is_some_and(fits))
+            let all = self.of_dialect(Dialect::Mqsc);
+            all.filter(|input| parts(self.name(input)).next_back().is_some_and(fits))
                 .collect()
         };
         if let Some((start, end)) = last.split_once('*') {
-            let pattern = beside(self.name(script), known);
-            let folder = pattern
-                .split_last()
-                .map(|(_, folder)| folder)
-                .unwrap_or_default();
-            let (near, far): (Vec<_>, Vec<_>) = fitting(start, end).into_iter().partition(|own| {
-                parts(self.name(own))
-                    .rev()
-                    .skip(1)
-                    .eq(folder.iter().rev().copied())
-            });
+            let mut folder = beside(self.name(script), known);
+            folder.pop();
+            let is_near = |input: &&Input| {
+                let upwards = parts(self.name(input)).rev().skip(1);
+                upwards.eq(folder.iter().rev().copied())
+            };
+            let (near, far): (Vec<_>, Vec<_>) = fitting(start, end).into_iter().partition(is_near);
             return Named::Each(if near.is_empty() { far } else { near });
         }
-        match self.best(script, known, is_mqsc) {
+        match self.best(script, known, Dialect::Mqsc) {
             // The unknown value may be the start of the file's name, and not only its folder.
             Named::AnyOf(none) if none.is_empty() && known_from > 0 && last == known => {
                 Named::AnyOf(fitting("", last))
@@ -93,52 +93,41 @@ impl<'a> Given<'a> {
     }
 
     /// The file beside the script, or else the one that shares the most trailing parts with `path`.
-    fn best(&self, script: &Input, path: &str, is_eligible: impl Fn(&Input) -> bool) -> Named<'a> {
-        let same = |own: &str, other: &str| match script.dialect {
-            Dialect::Batch => own.eq_ignore_ascii_case(other),
-            _ => own == other,
+    fn best(&self, script: &Input, path: &str, dialect: Dialect) -> Named<'a> {
+        let same = |(ours, theirs): &(&str, &str)| match script.dialect {
+            Dialect::Batch => ours.eq_ignore_ascii_case(theirs),
+            _ => ours == theirs,
         };
         let local = beside(self.name(script), path);
         let rank = |input: &Input| {
             let name = parts(self.name(input));
-            let pairs = name.clone().rev().zip(parts(path).rev());
-            let shared = pairs.take_while(|(own, other)| same(own, other)).count();
-            let is_beside = name.clone().count() == local.len()
-                && name
-                    .clone()
-                    .zip(&local)
-                    .all(|(own, other)| same(own, other));
-            let folders = name.zip(parts(self.name(script)));
+            let backwards = name.clone().rev().zip(parts(path).rev());
+            let mut to_local = name.clone().zip(local.iter().copied());
+            let is_beside = name.clone().count() == local.len() && to_local.all(|pair| same(&pair));
+            let to_script = name.zip(parts(self.name(script)));
+            let folders = to_script.take_while(|(ours, theirs)| ours == theirs);
             (
                 is_beside,
-                shared,
-                folders.take_while(|(own, other)| own == other).count(),
+                backwards.take_while(same).count(),
+                folders.count(),
             )
         };
         let others = self
-            .inputs
-            .iter()
-            .filter(|own| !std::ptr::eq(*own, script) && is_eligible(own));
-        let ranked: Vec<_> = others
-            .map(|own| (rank(own), own))
-            .filter(|((_, shared, _), _)| *shared > 0)
-            .collect();
+            .of_dialect(dialect)
+            .filter(|input| !std::ptr::eq(*input, script));
+        let mut ranked: Vec<_> = others.map(|input| (rank(input), input)).collect();
+        ranked.retain(|((_, shared, _), _)| *shared > 0);
         let top = ranked.iter().map(|(rank, _)| *rank).max();
-        let mut best: Vec<&Input> = ranked
-            .iter()
-            .filter(|(rank, _)| Some(*rank) == top)
-            .map(|(_, own)| *own)
-            .collect();
-        best.dedup_by_key(|own| self.name(own));
+        ranked.retain(|(rank, _)| Some(*rank) == top);
+        let mut best: Vec<&Input> = ranked.into_iter().map(|(_, input)| input).collect();
+        best.dedup_by_key(|input| self.name(input));
         let (&[found], Some((is_beside, shared, _))) = (best.as_slice(), top) else {
             return Named::AnyOf(best);
         };
         // An absolute path is one on the server, where the file lies in another folder.
         let is_relative = !path.starts_with(['/', '\\', '$', '~']) && !path.contains(':');
-        let shorter = parts(path)
-            .filter(|part| *part != "..")
-            .count()
-            .min(parts(self.name(found)).count());
+        let named = parts(path).filter(|part| *part != "..").count();
+        let shorter = named.min(parts(self.name(found)).count());
         match is_relative && !is_beside && shared < shorter {
             true => Named::Namesake(found),
             false => Named::One(found),

@@ -10,23 +10,17 @@ use foldhash::HashSet;
 
 use self::given::Given;
 use self::plan::{Task, Work};
-use super::Mq;
-use super::settings;
-use crate::systems::oam::Oam;
-use crate::systems::oam::edit::{self, Edit};
-use crate::systems::oam::records::Queued;
-use crate::systems::oam::settings::default_to_windows;
-
-use crate::broker::BuildError;
-use crate::broker::Input;
-use crate::model::{Guard, Name, Settings};
-use crate::source::{Diagnostic, Diagnostics, Mapped, Sources};
-use crate::syntax::mq::{Command, Value, Verb, dmpmqaut, header};
+use super::{Mq, settings};
+use crate::broker::{Broker, BuildError, Input};
+use crate::model::{Guard, Settings};
+use crate::source::{Diagnostics, Mapped, Sources};
+use crate::syntax::mq::{Command, Verb, dmpmqaut, header};
 use crate::systems::channels::{self, Channels};
-
-use crate::systems::objects::resolve::Routing;
-
-use crate::systems::objects::{Applied, Circumstances, Objects, Platform, each_command};
+use crate::systems::oam::edit::setmqaut::Refusal;
+use crate::systems::oam::edit::{self, Edit};
+use crate::systems::oam::settings::default_to_windows;
+use crate::systems::oam::{Oam, Queued};
+use crate::systems::objects::{Applied, Circumstances, Objects, each_command};
 
 struct Reader<'a> {
     given: &'a Settings,
@@ -39,12 +33,12 @@ struct Reader<'a> {
 }
 
 /// Applies the inputs in order. A statement that is refused is reported and left out.
-pub(crate) fn build(
+pub(super) fn build(
     inputs: &[Input],
     sources: &Sources,
     given: &Settings,
     diagnostics: &mut Diagnostics,
-) -> Result<Mq, BuildError> {
+) -> Result<Box<dyn Broker>, BuildError> {
     let mut tasks = plan::plan(Given { inputs, sources }, given, diagnostics);
     let is_absent_from_files = queue_managers::is_absent(&tasks, given.qmgr.as_deref());
     let name = queue_managers::choose(&mut tasks, given.qmgr.as_deref(), diagnostics)?;
@@ -60,26 +54,34 @@ pub(crate) fn build(
     for task in tasks {
         reader.carry_out(task, diagnostics);
     }
-    Ok(reader.finish(name, is_absent_from_files, diagnostics))
+    let (qmgr, expression) = match name {
+        Some(name) if name.hole.is_some() => (None, Some(name.text)),
+        name => (name.map(|name| name.text), None),
+    };
+    let (objects, settings) = (reader.objects, &reader.settings);
+    Ok(Box::new(Mq {
+        expression,
+        is_absent_from_files,
+        oam: Oam::new(reader.queued, &objects, settings, diagnostics),
+        channels: Channels::new(reader.chlauth, &objects, settings, diagnostics),
+        routing: settings::routing(settings, qmgr),
+        objects,
+    }))
 }
 
 impl Reader<'_> {
     fn carry_out(&mut self, task: Task<'_>, diagnostics: &mut Diagnostics) {
         let guard = &task.guard;
         match task.work {
-            Work::Setmqaut(arguments, span) => {
-                let checked = edit::setmqaut::check(&arguments, span);
-                let edit = checked
-                    .map_err(|refusal| refusal.diagnostic)
-                    .map(|checked| {
-                        diagnostics
-                            .list
-                            .extend(checked.shorthand.map(|own| own.diagnostic));
-                        diagnostics.list.extend(checked.remarks);
-                        checked.edit
-                    });
-                self.queue(edit, guard, diagnostics);
-            }
+            Work::Setmqaut(arguments, span) => match edit::setmqaut::check(&arguments, span) {
+                Ok(checked) => {
+                    let shorthand = checked.shorthand.map(|shorthand| shorthand.diagnostic);
+                    diagnostics.list.extend(shorthand);
+                    diagnostics.list.extend(checked.remarks);
+                    self.queue(checked.edit, guard);
+                }
+                Err(Refusal(_, error)) => diagnostics.push(error),
+            },
             Work::Mqsc(text) => self.mqsc(&text, guard, diagnostics),
             Work::MqscFile(text) if self.applied_files.contains(&ptr::from_ref(text)) => {}
             Work::MqscFile(text) => {
@@ -89,23 +91,19 @@ impl Reader<'_> {
                 self.mqsc(text, guard, diagnostics);
             }
             Work::Dump(text) => dmpmqaut::read(&text, diagnostics, |record, diagnostics| {
-                self.queue(edit::dump::read(record), guard, diagnostics);
+                let edit = edit::dump::read(record);
+                match edit {
+                    Ok(edit) => self.queue(edit, guard),
+                    Err(error) => diagnostics.push(error),
+                }
             }),
             Work::OnWindows => default_to_windows(&mut self.settings),
             Work::Ini(text) => settings::read_ini(text.as_str(), self.given, &mut self.settings),
         }
     }
 
-    fn queue(
-        &mut self,
-        edit: Result<Edit, Diagnostic>,
-        guard: &Guard,
-        diagnostics: &mut Diagnostics,
-    ) {
-        match edit {
-            Ok(edit) => self.queued.push((Queued::Edit(edit), guard.clone())),
-            Err(error) => diagnostics.push(error),
-        }
+    fn queue(&mut self, edit: Edit, guard: &Guard) {
+        self.queued.push((Queued::Edit(edit), guard.clone()));
     }
 
     fn mqsc(&mut self, text: &Mapped, guard: &Guard, diagnostics: &mut Diagnostics) {
@@ -132,19 +130,18 @@ impl Reader<'_> {
     ) {
         let guard = circumstances.guard;
         match (command.verb, command.noun.as_str()) {
-            (Verb::Set | Verb::Delete, "AUTHREC") => {
-                let mut remarks = Vec::new();
-                let edit = edit::authrec::read(command, &mut remarks);
-                diagnostics
-                    .list
-                    .extend(remarks.into_iter().filter(|_| edit.is_ok()));
-                self.queue(edit, guard, diagnostics);
-            }
+            (Verb::Set | Verb::Delete, "AUTHREC") => match edit::authrec::read(command) {
+                Ok((edit, remarks)) => {
+                    diagnostics.list.extend(remarks);
+                    self.queue(edit, guard);
+                }
+                Err(error) => diagnostics.push(error),
+            },
             (Verb::Set, "CHLAUTH") => self.chlauth.push(command, guard, diagnostics),
             (Verb::NotKnowable, _) => {
                 self.chlauth.push_unknown(command, guard);
                 for gap in &command.gaps {
-                    self.queue(Ok(Edit::anything(gap, command.span)), guard, diagnostics);
+                    self.queue(Edit::anything(gap, command.span), guard);
                 }
             }
             _ => match self.objects.apply(command, circumstances, diagnostics) {
@@ -155,41 +152,6 @@ impl Reader<'_> {
                 Applied::NotMine => diagnostics.skipped += 1,
                 Applied::Done => {}
             },
-        }
-    }
-
-    fn finish(
-        self,
-        name: Option<Value>,
-        is_absent_from_files: bool,
-        diagnostics: &mut Diagnostics,
-    ) -> Mq {
-        let Self {
-            settings,
-            objects,
-            queued,
-            chlauth,
-            ..
-        } = self;
-        let oam = Oam::new(queued, &objects, &settings, diagnostics);
-        let remote = settings.list(settings::REMOTE_CLUSTER_QUEUES);
-        let spelt = |is_known| {
-            name.as_ref()
-                .filter(|own| own.hole.is_none() == is_known)
-                .map(|own| own.text.clone())
-        };
-        Mq {
-            expression: spelt(false),
-            is_absent_from_files,
-            channels: Channels::new(chlauth, &objects, &settings, diagnostics),
-            routing: Routing {
-                platform: Platform::Multiplatforms,
-                qmgr: spelt(true),
-                remote_cluster_queues: remote.map(Name::from).collect(),
-                checks_cluster_xmitq: settings.get(settings::CLUSTER_CONTROL) != Some("rqmname"),
-            },
-            objects,
-            oam,
         }
     }
 }

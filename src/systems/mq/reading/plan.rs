@@ -4,16 +4,15 @@ use foldhash::HashSet;
 
 use super::given::{Given, Named, file_of};
 use crate::broker::Input;
-use crate::model::{Doubt, Guard, Settings};
+use crate::model::{Claim, Doubt, Guard, Settings};
 use crate::source::{Diagnostic, Diagnostics, FileId, Kind, Mapped, Span};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut::{self, Arguments};
 use crate::syntax::mq::{Value, dmpmqaut, header, transcript};
 use crate::syntax::script::{self, Command, Condition, Invocation, Script};
-
+use crate::syntax::text::before_any;
+use crate::systems::mq::unsettled::Unsettled;
 use crate::systems::oam::settings::is_windows;
-
-const CONDITION_REMEDY: &str = "give the values that it tests with `--var`, or give a dump instead";
 
 pub(super) enum Work<'a> {
     Setmqaut(Arguments, Span),
@@ -56,40 +55,45 @@ pub(super) fn plan<'a>(
     let mut run_by_scripts: HashSet<FileId> = HashSet::default();
     let mut scripts = Vec::new();
     for input in given.inputs {
-        let mut own = Diagnostics::default();
-        let is_run = run_by_scripts.contains(&file_of(&input.text));
-        let script = (!is_run).then(|| planner.script(input, &mut own)).flatten();
-        if let Some(script) = &script {
-            let fed = script
-                .invocations
-                .iter()
-                .filter_map(|own| match &own.command {
-                    Command::MqscFile { path, .. } => Some(path),
-                    _ => None,
-                });
-            for path in fed.chain(&script.verified) {
-                let named = given.mqsc(input, &path.text);
-                run_by_scripts.extend(named.inputs().iter().map(|own| file_of(&own.text)));
-            }
-            run_by_scripts.extend(&script.sourced);
-        }
-        scripts.push((script, own));
-    }
-    for (input, (script, own)) in given.inputs.iter().zip(scripts) {
-        let is_run = run_by_scripts.contains(&file_of(&input.text));
-        if is_run || script.is_some() {
-            planner.mind_platform(&input.text);
-        }
-        if is_run {
+        if run_by_scripts.contains(&file_of(input)) {
+            scripts.push(None);
             continue;
         }
-        planner.diagnostics.append(own);
-        match script {
-            Some(script) => planner.add_script(input, script),
-            None => planner.add_file(input),
+        let mut found = Diagnostics::default();
+        let script = planner.script(input, &mut found);
+        if let Some(script) = &script {
+            run_by_scripts.extend(files_run(given, input, script));
+        }
+        scripts.push(script.map(|script| (script, found)));
+    }
+    for (input, script) in given.inputs.iter().zip(scripts) {
+        if run_by_scripts.contains(&file_of(input)) {
+            planner.mind_platform(&input.text);
+        } else if let Some((script, found)) = script {
+            planner.mind_platform(&input.text);
+            planner.diagnostics.append(found);
+            planner.add_script(input, script);
+        } else {
+            planner.add_file(input);
         }
     }
     planner.tasks
+}
+
+/// The given files that a script feeds to `runmqsc`, or sources.
+fn files_run(given: Given<'_>, input: &Input, script: &Script) -> Vec<FileId> {
+    let mut paths = Vec::from_iter(&script.verified);
+    for invocation in &script.invocations {
+        if let Command::MqscFile { path, .. } = &invocation.command {
+            paths.push(path);
+        }
+    }
+    let mut files = Vec::from_iter(script.sourced.iter().copied());
+    for path in paths {
+        let named = given.mqsc(input, &path.text);
+        files.extend(named.inputs().iter().copied().map(file_of));
+    }
+    files
 }
 
 impl<'a> Planner<'a, '_> {
@@ -101,12 +105,10 @@ impl<'a> Planner<'a, '_> {
             return Some(Script::default());
         }
         Some(match input.dialect {
-            Dialect::Setmqaut => script::read_shell(
-                text,
-                variables,
-                &|path| self.given.script(input, path),
-                diagnostics,
-            ),
+            Dialect::Setmqaut => {
+                let sourced = |path: &str| self.given.script(input, path);
+                script::read_shell(text, variables, &sourced, diagnostics)
+            }
             Dialect::Batch => script::read_batch(text, variables, diagnostics),
             Dialect::Configmap => script::read_configmap(text, diagnostics),
             _ => return None,
@@ -149,57 +151,57 @@ impl<'a> Planner<'a, '_> {
             }
         } else {
             let qmgr = self.mind_platform(text);
-            let mut guard = Guard::default();
-            if let Some(doubt) = self.passed_over_by_script(input) {
-                guard = guard.and(doubt, true);
-            }
+            let guard = match self.passed_over_by_script(input) {
+                Some(doubt) => Guard::default().and(doubt, true),
+                None => Guard::default(),
+            };
             self.add(Work::MqscFile(text), qmgr, &guard);
         }
     }
 
     /// A script may name a file for `runmqsc` on a line that is not reached or not followed.
     fn passed_over_by_script(&mut self, input: &Input) -> Option<Doubt> {
-        let name = self.given.name(input).rsplit(['/', '\\']).next()?;
+        let given = self.given;
+        let base_name = |input| given.name(input).rsplit(['/', '\\']).next();
+        let name = base_name(input)?;
         let names_it = |line: &str| {
-            let code = line.split('#').next().unwrap_or_default();
-            let (_, operands) = code.split_once("runmqsc").unwrap_or_default();
-            operands
-                .split([' ', '\t', '<', '/', '"', '\'', ';', '\r'])
-                .any(|word| word == name)
+            let call = before_any(line, &['#']).split_once("runmqsc");
+            call.is_some_and(|(_, operands)| {
+                let mut words = operands.split([' ', '\t', '<', '/', '"', '\'', ';', '\r']);
+                words.any(|word| word == name)
+            })
         };
-        let has_namesake = self.given.inputs.iter().any(|own| {
-            !std::ptr::eq(own, input)
-                && self.given.name(own).rsplit(['/', '\\']).next() == Some(name)
-        });
-        let mut scripts = self
-            .given
-            .inputs
-            .iter()
-            .filter(|own| own.dialect == Dialect::Setmqaut && !has_namesake);
+        let is_namesake = |other| base_name(other) == Some(name) && !std::ptr::eq(other, input);
+        if given.inputs.iter().any(is_namesake) {
+            return None;
+        }
+        let mut scripts = given.of_dialect(Dialect::Setmqaut);
         let place = scripts.find_map(|script| {
             let (start, line) = script.text.lines().find(|(_, line)| names_it(line))?;
             Some(script.text.span(start..start + line.trim_end().len()))
         })?;
-        let remedy = format!("leave out either `{name}` or the script");
         let message = format!("`{name}` is given, but this line is not seen to run it");
-        self.diagnostics
-            .push(Diagnostic::new(Kind::NotKnowable, place, message).help(&remedy));
-        Some(Doubt::new(format!("`{name}` is run"), remedy, Some(place)))
+        Some(self.doubt(Unsettled::IsRun(name.into()), place, message))
+    }
+
+    /// Raises a doubt, and reports it.
+    fn doubt(&mut self, claim: Unsettled, place: Span, message: impl Into<String>) -> Doubt {
+        let report = Diagnostic::new(Kind::NotKnowable, place, message);
+        self.diagnostics.push(report.help(claim.remedy()));
+        Doubt::that(claim, Some(place))
     }
 
     fn add_script(&mut self, input: &Input, script: Script) {
         let header = header::read(&input.text);
         let stated = is_windows(self.settings);
         let is_batch = input.dialect == Dialect::Batch;
-        let windows =
-            is_batch || stated == Some(true) || header.as_ref().is_some_and(|own| own.windows);
-        self.diagnostics
-            .list
-            .extend(header.and_then(|header| header.cut_off(&input.text)));
-        if let Some(first) = script
-            .invocations
-            .first()
-            .filter(|_| is_batch && stated.is_none())
+        let says_windows = header.as_ref().is_some_and(|header| header.windows);
+        let windows = is_batch || stated == Some(true) || says_windows;
+        let cut_off = header.and_then(|header| header.cut_off(&input.text));
+        self.diagnostics.list.extend(cut_off);
+        if is_batch
+            && stated.is_none()
+            && let Some(first) = script.invocations.first()
         {
             let message =
                 "although this is a batch file, the queue manager is taken to run on Unix";
@@ -213,16 +215,10 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn add_invocation(&mut self, script: &Input, invocation: Invocation, windows: bool) {
-        let conditions = &invocation.conditions;
-        self.diagnostics.list.extend(conditions.iter().map(|own| {
-            let message = "the files do not settle this test, and MQ commands depend on it";
-            Diagnostic::new(Kind::NotKnowable, own.test, message).help(CONDITION_REMEDY)
-        }));
-        let guard = conditions
-            .iter()
-            .fold(Guard::default(), |guard, condition| {
-                guard.and(self.doubt(condition), condition.holds)
-            });
+        let mut guard = Guard::default();
+        for condition in &invocation.conditions {
+            guard = guard.and(self.doubt_about(condition), condition.holds);
+        }
         let named = |word: Option<script::Word>| word.map(|word| setmqaut::whole(&word.text));
         match invocation.command {
             Command::Setmqaut(words) => {
@@ -243,10 +239,9 @@ impl<'a> Planner<'a, '_> {
         let (named, span) = (self.given.mqsc(script, path), path.whole_span());
         let path = path.as_str();
         if named.inputs().is_empty() {
-            let kind = if self.settings.fragment {
-                Kind::Notice
-            } else {
-                Kind::LeftOut
+            let kind = match self.settings.fragment {
+                true => Kind::Notice,
+                false => Kind::LeftOut,
             };
             let message = format!("`{path}` is not among the files, so its commands are left out");
             self.diagnostics
@@ -262,14 +257,10 @@ impl<'a> Planner<'a, '_> {
                         .push(Diagnostic::new(Kind::Warning, span, message));
                 }
                 Named::AnyOf(several) if several.len() > 1 => {
-                    let (whether, remedy) = (
-                        format!("`{path}` is {name}"),
-                        "give only the file that is meant",
-                    );
                     let message = format!("`{path}` may be any of several given files");
-                    self.diagnostics
-                        .push(Diagnostic::new(Kind::NotKnowable, span, message).help(remedy));
-                    guard = guard.and(Doubt::new(whether, remedy, Some(span)), true);
+                    let (path, file) = (path.into(), name.into());
+                    let doubt = self.doubt(Unsettled::IsFile { path, file }, span, message);
+                    guard = guard.and(doubt, true);
                 }
                 _ => {}
             }
@@ -277,15 +268,12 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
-    fn doubt(&self, condition: &Condition) -> Doubt {
+    fn doubt_about(&mut self, &Condition { test, visit, .. }: &Condition) -> Doubt {
         const LONGEST_QUOTED: usize = 60;
-        let whether = match condition.test.range().len() <= LONGEST_QUOTED {
-            true => format!(
-                "the script's test `{}` holds",
-                self.given.sources.quote(condition.test)
-            ),
-            false => "the script's test holds".to_owned(),
-        };
-        Doubt::new(whether, CONDITION_REMEDY, Some(condition.test)).instance(condition.visit)
+        let is_short = test.range().len() <= LONGEST_QUOTED;
+        let text = is_short.then(|| self.given.sources.quote(test).into());
+        let message = "the files do not settle this test, and MQ commands depend on it";
+        let doubt = self.doubt(Unsettled::Holds(text), test, message);
+        doubt.instance(visit)
     }
 }

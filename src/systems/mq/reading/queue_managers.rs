@@ -7,6 +7,8 @@ use crate::broker::BuildError;
 use crate::model::{Doubt, Name};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
 use crate::syntax::mq::Value;
+use crate::systems::mq::unsettled::Unsettled;
+use crate::systems::objects::Expression;
 
 /// Drops the tasks for other queue managers than `wanted`, and gives the name of the one that is left.
 ///
@@ -27,18 +29,17 @@ pub(super) fn choose(
         }
         return Ok(named.into_values().next().cloned());
     };
-    let chosen = named
-        .get(wanted)
-        .map_or(Value::verbatim(wanted, Span::default()), |&own| own.clone());
-    let is_expression = chosen.hole.is_some();
-    let may_be_it = |name: &Value| {
-        let hole = name.hole.as_ref().filter(|_| !is_expression);
-        name.text == wanted || hole.is_some_and(|hole| hole.could_be(wanted))
+    let chosen = match named.get(wanted) {
+        Some(&name) => name.clone(),
+        None => Value::verbatim(wanted, Span::default()),
     };
-    if let Some(first) = named
-        .values()
-        .next()
-        .filter(|_| !named.values().any(|own| may_be_it(own)))
+    let is_expression = chosen.hole.is_some();
+    let may_be_it = |name: &Value| match &name.hole {
+        Some(hole) if !is_expression && hole.could_be(wanted) => true,
+        _ => name.text == wanted,
+    };
+    if !named.values().copied().any(may_be_it)
+        && let Some(first) = named.values().next()
     {
         let message = format!("no command names queue manager `{wanted}`");
         let help = format!("those for {} are left out", names.join(", "));
@@ -46,19 +47,12 @@ pub(super) fn choose(
     }
     tasks.retain(|task| task.qmgr.as_ref().is_none_or(may_be_it));
     // Among several queue managers, an expression may stand for any.
-    for task in tasks
-        .iter_mut()
-        .filter(|_| names.len() > 1 && !is_expression)
-    {
-        if let Some((name, hole)) = task
-            .qmgr
-            .as_ref()
-            .and_then(|own| Some((own, own.hole.as_ref()?)))
-        {
-            let whether = format!("`{}` is {wanted}", name.text);
-            task.guard = task
-                .guard
-                .and(Doubt::new(whether, hole.remedy(), None), true);
+    if names.len() > 1 && !is_expression {
+        for task in tasks {
+            if let Some(expression) = task.qmgr.as_ref().and_then(Expression::verbatim) {
+                let claim = Unsettled::IsQueueManager(expression, wanted.into());
+                task.guard = task.guard.and(Doubt::that(claim, None), true);
+            }
         }
     }
     Ok(Some(chosen))
@@ -66,10 +60,9 @@ pub(super) fn choose(
 
 /// Whether every task is for a queue manager that is plainly not `wanted`.
 pub(super) fn is_absent(tasks: &[Task<'_>], wanted: Option<&str>) -> bool {
-    let is_other =
-        |name: &Value| name.hole.is_none() && wanted.is_some_and(|wanted| name.text != wanted);
-    !tasks.is_empty()
-        && tasks
-            .iter()
-            .all(|task| task.qmgr.as_ref().is_some_and(is_other))
+    let is_for_other = |task: &Task<'_>| match (&task.qmgr, wanted) {
+        (Some(name), Some(wanted)) => name.hole.is_none() && name.text != wanted,
+        _ => false,
+    };
+    !tasks.is_empty() && tasks.iter().all(is_for_other)
 }

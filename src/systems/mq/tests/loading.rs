@@ -42,9 +42,9 @@ fn setmqaut_fails_with_ibm_s_return_codes() {
         let checked = check(&setmqaut::read(&words, false), Default::default());
         let fault = match checked {
             Ok(checked) => checked.shorthand.map(|shorthand| shorthand.fault),
-            Err(refusal) => Some(refusal.fault),
+            Err(refusal) => Some(refusal.0),
         };
-        assert_eq!(fault.map_or(0, |fault| fault.return_code()), code, "{line}");
+        assert_eq!(fault.map_or(0, |fault| fault.codes().0), code, "{line}");
     }
 }
 

@@ -12,7 +12,7 @@ use crate::load::testing::{policy_with, setting};
 fn script(commands: &[impl AsRef<str>]) -> String {
     commands
         .iter()
-        .map(|own| format!("setmqaut {}\n", own.as_ref()))
+        .map(|arguments| format!("setmqaut {}\n", arguments.as_ref()))
         .collect()
 }
 

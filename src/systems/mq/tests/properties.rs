@@ -22,7 +22,7 @@ fn slowly_matches(profile: &[&str], name: &[&str]) -> bool {
             [] => text.is_empty(),
             [b'*', rest @ ..] => (0..=text.len()).any(|at| word(rest, &text[at..])),
             [c, rest @ ..] => {
-                text.first().is_some_and(|own| own == c || *c == b'?') && word(rest, &text[1..])
+                text.first().is_some_and(|first| first == c || *c == b'?') && word(rest, &text[1..])
             }
         }
     }
@@ -31,7 +31,7 @@ fn slowly_matches(profile: &[&str], name: &[&str]) -> bool {
         ["**", rest @ ..] => (0..=name.len()).any(|at| slowly_matches(rest, &name[at..])),
         [first, rest @ ..] => {
             name.first()
-                .is_some_and(|own| word(first.as_bytes(), own.as_bytes()))
+                .is_some_and(|start| word(first.as_bytes(), start.as_bytes()))
                 && slowly_matches(rest, &name[1..])
         }
     }
@@ -117,8 +117,8 @@ proptest! {
         }
         let words = |text: &'static str| text.split('.').collect::<Vec<_>>();
         let holds = |group| {
-            let own = records.iter().filter(|((own, profile), _)| *own == group && slowly_matches(&words(profile), &name.split('.').collect::<Vec<_>>()));
-            let best = own.reduce(|best, next| if profile::contest(next.0.1, best.0.1).first_wins { next } else { best });
+            let matching = records.iter().filter(|((holder, profile), _)| *holder == group && slowly_matches(&words(profile), &name.split('.').collect::<Vec<_>>()));
+            let best = matching.reduce(|best, next| if profile::outranks(next.0.1, best.0.1) { next } else { best });
             best.is_some_and(|(_, puts)| *puts)
         };
         let commands: Vec<_> = edits.iter().map(|(n, g, w)| format!("-t q -n '{n}' -g {g} {w}")).collect();

@@ -1,8 +1,8 @@
 //! `SET AUTHREC` and `DELETE AUTHREC`.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::{Change, Edit, Unread};
+use super::{Change, Edit, Entities, Unread};
 use crate::source::Diagnostic;
 use crate::syntax::mq::{Command, Value, Verb};
 use crate::systems::oam::accounts::EntityKind;
@@ -19,7 +19,8 @@ const OF_SET: [&str; 7] = [
 ];
 const OF_DELETE: [&str; 5] = ["PROFILE", "OBJTYPE", "PRINCIPAL", "GROUP", "IGNSTATE"];
 
-pub(crate) fn read(command: &Command, remarks: &mut Vec<Diagnostic>) -> Result<Edit, Diagnostic> {
+/// The edit, and the remarks on it.
+pub(crate) fn read(command: &Command) -> Result<(Edit, Vec<Diagnostic>), Diagnostic> {
     if let Some(name) = &command.name {
         let error = Diagnostic::wrong(name.span, "`AUTHREC` takes no name");
         return Err(error.help("name the profile with `PROFILE(...)`"));
@@ -33,27 +34,22 @@ pub(crate) fn read(command: &Command, remarks: &mut Vec<Diagnostic>) -> Result<E
     }
     let gap = command.gaps.first();
     let lacks = |what: &str| Diagnostic::wrong(command.span, format!("this command needs {what}"));
-    let type_word = command
-        .value("OBJTYPE")?
-        .or(gap)
-        .ok_or_else(|| lacks("`OBJTYPE`"))?;
-    let unknown_type = type_word.hole.is_some().then_some(type_word);
-    let object_type = unknown_type
-        .is_none()
-        .then(|| object_type(type_word))
-        .transpose()?;
+    let type_word = command.value("OBJTYPE")?.or(gap);
+    let (object_type, unknown_type) = match type_word.ok_or_else(|| lacks("`OBJTYPE`"))? {
+        word if word.hole.is_some() => (None, Some(word)),
+        word => (Some(object_type(word)?), None),
+    };
     let written = command.value("PROFILE")?;
     let profile = super::checked_profile(object_type, written, command.span)?
         .or(gap.or(unknown_type).map(super::unbounded))
         .ok_or_else(|| lacks("`PROFILE`").help("only `OBJTYPE(QMGR)` needs none"))?;
     let entities = entities(command)?.ok_or_else(|| lacks("`GROUP` or `PRINCIPAL`"))?;
-    let has_list = ["AUTHADD", "AUTHRMV"]
-        .iter()
-        .any(|own| command.parameter(own).is_some());
+    let has_list = command.parameter("AUTHADD").is_some() || command.parameter("AUTHRMV").is_some();
+    let mut remarks = Vec::new();
     let change = match command.verb {
         Verb::Delete => Change::Remove,
         _ if !has_list && gap.is_none() => return Err(lacks("`AUTHADD` or `AUTHRMV`")),
-        _ => change(command, object_type, &profile.text, remarks)?,
+        _ => change(command, object_type, &profile.text, &mut remarks)?,
     };
     let unknown_in = |keyword| {
         let mut values = command.parameter(keyword)?.values.iter();
@@ -61,27 +57,22 @@ pub(crate) fn read(command: &Command, remarks: &mut Vec<Diagnostic>) -> Result<E
     };
     let revoking = gap.or(unknown_in("AUTHRMV"));
     let unread = revoking.or(unknown_in("AUTHADD")).or(unknown_type);
+    let unread = unread.map(|value| Unread {
+        value: value.clone(),
+        may_grant: gap.or(unknown_in("AUTHADD")).is_some(),
+        may_revoke: revoking.is_some(),
+    });
+    remarks.extend(entities.iter().filter_map(|(_, name)| name.lost_its_case()));
     let edit = Edit {
         object_type,
         profile,
         entities,
         change,
-        unread: unread.map(|value| {
-            Box::new(Unread {
-                value: value.clone(),
-                may_grant: gap.or(unknown_in("AUTHADD")).is_some(),
-                may_revoke: revoking.is_some(),
-            })
-        }),
+        unread: unread.map(Box::new),
         span: command.span,
     };
-    remarks.extend(
-        edit.entities
-            .iter()
-            .filter_map(|(_, name)| name.lost_its_case()),
-    );
-    remarks.extend(edit.remark_on_create(edit.profile.span));
-    Ok(edit)
+    remarks.extend(edit.remark_on_create());
+    Ok((edit, remarks))
 }
 
 /// MQSC has none of `setmqaut`'s short words for types.
@@ -91,13 +82,9 @@ fn object_type(word: &Value) -> Result<ObjectType, Diagnostic> {
         return Ok(object_type);
     }
     let error = Diagnostic::wrong(word.span, format!("unknown object type `{}`", word.text));
-    Err(error.help(format!(
-        "did you mean `{}`?",
-        object_type.word().to_uppercase()
-    )))
+    let meant = object_type.word().to_uppercase();
+    Err(error.help(format!("did you mean `{meant}`?")))
 }
-
-type Entities = SmallVec<[(EntityKind, Value); 1]>;
 
 fn entities(command: &Command) -> Result<Option<Entities>, Diagnostic> {
     let (kind, name) = match (command.value("GROUP")?, command.value("PRINCIPAL")?) {
@@ -109,18 +96,8 @@ fn entities(command: &Command) -> Result<Option<Entities>, Diagnostic> {
         (None, Some(user)) => (EntityKind::Principal, user),
         (None, None) => return Ok(command.gaps.first().map(super::any_entity)),
     };
-    let text = name.text.trim_end().into();
-    let name = Value {
-        text,
-        ..name.clone()
-    };
-    if name.text.is_empty() {
-        return Err(Diagnostic::wrong(
-            name.span,
-            "the name of the user or group is blank",
-        ));
-    }
-    Ok(Some(smallvec![(kind, name)]))
+    super::check_named(name)?;
+    Ok(Some(smallvec![(kind, super::trimmed(name))]))
 }
 
 /// `ALL` is applied first, whichever list holds it. Apart from that the lists may not overlap.
@@ -149,7 +126,9 @@ fn change(
     };
     let ((add_all, add), (remove_all, remove)) = (list("AUTHADD")?, list("AUTHRMV")?);
     let both = (add & remove) | (add_all & remove_all);
-    if let Some(parameter) = command.parameter("AUTHRMV").filter(|_| !both.is_empty()) {
+    if !both.is_empty()
+        && let Some(parameter) = command.parameter("AUTHRMV")
+    {
         let message = format!("`AUTHADD` and `AUTHRMV` both hold `{both}`");
         let help = "use two commands; only `ALL` may overlap the other list";
         return Err(Diagnostic::wrong(parameter.span, message).help(help));

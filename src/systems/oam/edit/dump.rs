@@ -14,27 +14,21 @@ pub(crate) fn read(record: Record) -> Result<Edit, Diagnostic> {
     let profile = super::checked_profile(Some(object_type), Some(&record.profile), span)?;
     let profile = profile.unwrap_or(record.profile);
     // MQ prints `unknown` for a Windows account that has been deleted.
-    let kind = match record
-        .entity_type
-        .choice("entity type", &["group", "principal", "unknown"])?
-    {
+    let kinds = ["group", "principal", "unknown"];
+    let kind = match record.entity_type.choice("entity type", &kinds)? {
         Some("group") => EntityKind::Group,
         _ => EntityKind::Principal,
     };
     record.entity.check_spelling()?;
     if record.entity.text.is_empty() {
-        return Err(Diagnostic::wrong(
-            span,
-            "the entity of this record is blank",
-        ));
+        let message = "the entity of this record is blank";
+        return Err(Diagnostic::wrong(span, message));
     }
-    let mut held = Authorities::NONE;
-    for word in &record.authorities {
-        held = held | super::fitting(word, Some(object_type), &mut Vec::new())?;
-    }
+    let named = |word| super::fitting(word, Some(object_type), &mut Vec::new());
+    let held: Result<Authorities, _> = record.authorities.iter().map(named).collect();
     Ok(Edit {
         object_type: Some(object_type),
-        change: Change::exactly(held, &profile.text),
+        change: Change::exactly(held?, &profile.text),
         profile,
         entities: smallvec![(kind, record.entity)],
         unread: None,

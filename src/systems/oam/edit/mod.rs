@@ -3,7 +3,7 @@
 pub(crate) mod authrec;
 pub(crate) mod dump;
 pub(crate) mod setmqaut;
-pub(crate) mod spell;
+pub(super) mod spell;
 
 use smallvec::SmallVec;
 
@@ -11,6 +11,7 @@ use super::accounts::EntityKind;
 use super::profile;
 use crate::source::{Diagnostic, Kind, Span};
 use crate::syntax::mq::Value;
+use crate::systems::objects::queue::Queue;
 use crate::systems::objects::{Authorities, ObjectType};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -25,10 +26,12 @@ pub(crate) enum Change {
 }
 
 impl Change {
-    pub const NOTHING: Self = Self::Set {
-        add: Authorities::NONE,
-        remove: Authorities::NONE,
-    };
+    pub const NOTHING: Self = Self::granting(Authorities::NONE);
+
+    pub const fn granting(add: Authorities) -> Self {
+        let remove = Authorities::NONE;
+        Self::Set { add, remove }
+    }
 
     /// Leaves exactly these authorities, as a dump states them.
     fn exactly(add: Authorities, profile: &str) -> Self {
@@ -56,28 +59,27 @@ impl Change {
 
     /// This change, and then a grant or a revocation of `authorities`.
     fn then(self, grants: bool, authorities: Authorities) -> Self {
-        match (self, grants) {
-            (Self::Remove, _) => self,
-            (Self::Set { add, remove }, true) => Self::Set {
-                add: add | authorities,
-                remove: remove - authorities,
-            },
-            (Self::Set { add, remove }, false) => Self::Set {
-                add: add - authorities,
-                remove: remove | authorities,
-            },
-        }
+        let Self::Set { add, remove } = self else {
+            return self;
+        };
+        let (add, remove) = match grants {
+            true => (add | authorities, remove - authorities),
+            false => (add - authorities, remove | authorities),
+        };
+        Self::Set { add, remove }
     }
 }
 
 /// Words of a command that the files do not give, such as its authorities or its type.
 #[derive(Clone, Debug)]
-pub(crate) struct Unread {
+pub(super) struct Unread {
     pub value: Value,
     pub may_grant: bool,
     /// They may take authorities away, or delete the record.
     pub may_revoke: bool,
 }
+
+type Entities = SmallVec<[(EntityKind, Value); 1]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Edit {
@@ -85,9 +87,9 @@ pub(crate) struct Edit {
     pub object_type: Option<ObjectType>,
     /// [`profile::QMGR`] and [`profile::CLASS`] are in their Unix spelling.
     pub profile: Value,
-    pub entities: SmallVec<[(EntityKind, Value); 1]>,
+    pub entities: Entities,
     pub change: Change,
-    pub unread: Option<Box<Unread>>,
+    pub(super) unread: Option<Box<Unread>>,
     pub span: Span,
 }
 
@@ -110,7 +112,7 @@ impl Edit {
     }
 
     /// Each value of the command that the files do not give.
-    pub fn unknowns(&self) -> impl Iterator<Item = &Value> {
+    pub(super) fn unknowns(&self) -> impl Iterator<Item = &Value> {
         let entities = self.entities.iter().map(|(_, name)| name);
         let unread = self.unread.iter().map(|unread| &unread.value);
         let all = entities.chain([&self.profile]).chain(unread);
@@ -118,9 +120,9 @@ impl Edit {
     }
 
     /// The remark to make if `crt` is granted as though a profile could limit it.
-    fn remark_on_create(&self, span: Span) -> Option<Diagnostic> {
+    fn remark_on_create(&self) -> Option<Diagnostic> {
         let object_type = self.object_type?;
-        let profile = self.profile.text.as_str();
+        let (profile, span) = (self.profile.text.as_str(), self.profile.span);
         let is_limited = !matches!(profile, profile::CLASS | profile::QMGR | "**")
             && !profile.starts_with("SYSTEM.DEF")
             && self.profile.hole.is_none();
@@ -133,7 +135,7 @@ impl Edit {
 }
 
 /// The same unknown value, where it stands for words of which it may be only a part.
-fn unbounded(value: &Value) -> Value {
+pub(super) fn unbounded(value: &Value) -> Value {
     let mut value = value.clone();
     if let Some(hole) = &mut value.hole {
         hole.before.clear();
@@ -142,7 +144,7 @@ fn unbounded(value: &Value) -> Value {
     value
 }
 
-fn any_entity(unknown: &Value) -> SmallVec<[(EntityKind, Value); 1]> {
+fn any_entity(unknown: &Value) -> Entities {
     let kinds = [EntityKind::Group, EntityKind::Principal].into_iter();
     kinds.map(|kind| (kind, unbounded(unknown))).collect()
 }
@@ -151,9 +153,9 @@ fn object_type(word: &Value) -> Result<ObjectType, Diagnostic> {
     ObjectType::parse(&word.text).ok_or_else(|| {
         let known = ObjectType::ALL.map(ObjectType::word);
         let error = Diagnostic::unknown_word(word.span, "object type", &word.text, &known);
-        match word.text.to_ascii_lowercase().as_str() {
-            "qlocal" | "qalias" | "qremote" | "qmodel" => error.help("every queue is a `queue`"),
-            _ => error,
+        match Queue::blank(&word.text.to_ascii_uppercase()) {
+            Some(_) => error.help("every queue is a `queue`"),
+            None => error,
         }
     })
 }
@@ -198,10 +200,23 @@ fn checked_profile(
             }
         })?;
     }
-    Ok(Some(Value {
-        text: text.into(),
-        ..given.clone()
-    }))
+    Ok(Some(trimmed(given)))
+}
+
+/// MQ pads names with blanks.
+fn trimmed(value: &Value) -> Value {
+    Value {
+        text: value.text.trim_end().into(),
+        ..value.clone()
+    }
+}
+
+fn check_named(entity: &Value) -> Result<(), Diagnostic> {
+    let message = "the name of the user or group is blank";
+    match entity.text.trim().is_empty() {
+        true => Err(Diagnostic::wrong(entity.span, message)),
+        false => Ok(()),
+    }
 }
 
 fn authority(word: &Value) -> Result<Authorities, Diagnostic> {

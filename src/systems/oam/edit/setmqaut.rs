@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Change, Edit, Unread};
+use super::{Change, Edit, Entities, Unread};
 use crate::source::{Diagnostic, Kind, Span};
 use crate::syntax::mq::Value;
 use crate::syntax::mq::setmqaut::{Argument, Arguments};
@@ -23,46 +23,24 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// IBM lists no code for an illegal profile, so that counts as a bad argument.
-    pub fn return_code(self) -> u8 {
+    /// IBM's return code, and its message id unless the program prints its usage.
+    pub fn codes(self) -> (u8, Option<&'static str>) {
         match self {
-            Self::Arguments | Self::ProfileInvalid => 36,
-            Self::NameMissing => 146,
-            Self::TypeMissing => 147,
-            Self::TypeInvalid => 148,
-            Self::EntityMissing => 149,
-            Self::AuthorityMissing => 150,
-            Self::AuthorityInvalid => 151,
-        }
-    }
-
-    /// `None` where IBM's program prints its usage.
-    pub fn message_id(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Arguments => return None,
-            Self::NameMissing => "AMQ7092",
-            Self::TypeMissing => "AMQ7093",
-            Self::TypeInvalid => "AMQ7094",
-            Self::EntityMissing => "AMQ7095",
-            Self::AuthorityMissing => "AMQ7096",
-            Self::AuthorityInvalid => "AMQ7097",
-            Self::ProfileInvalid => "AMQ7226",
-        })
-    }
-
-    fn because(self, diagnostic: Diagnostic) -> Refusal {
-        Refusal {
-            fault: self,
-            diagnostic,
+            Self::Arguments => (36, None),
+            Self::NameMissing => (146, Some("AMQ7092")),
+            Self::TypeMissing => (147, Some("AMQ7093")),
+            Self::TypeInvalid => (148, Some("AMQ7094")),
+            Self::EntityMissing => (149, Some("AMQ7095")),
+            Self::AuthorityMissing => (150, Some("AMQ7096")),
+            Self::AuthorityInvalid => (151, Some("AMQ7097")),
+            // IBM lists no code for an illegal profile, so that counts as a bad argument.
+            Self::ProfileInvalid => (36, Some("AMQ7226")),
         }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Refusal {
-    pub fault: Fault,
-    pub diagnostic: Diagnostic,
-}
+pub(crate) struct Refusal(pub Fault, pub Diagnostic);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shorthand {
@@ -85,26 +63,28 @@ pub(crate) struct Checked {
 struct Sorted<'a> {
     profile: Option<&'a Value>,
     object_type: Option<&'a Value>,
-    entities: SmallVec<[(EntityKind, Value); 1]>,
+    entities: Entities,
     words: SmallVec<[(bool, &'a Value); 8]>,
     remove: Option<Span>,
     /// An unknown value that may be any arguments.
     gap: Option<&'a Value>,
-    /// Each liberty that was taken: what is amiss, and how it is read.
-    liberties: Vec<(Fault, Span, String, String)>,
+    shorthand: Option<Shorthand>,
     remarks: Vec<Diagnostic>,
 }
 
 /// `span` is the whole command.
 pub(crate) fn check(arguments: &Arguments, span: Span) -> Result<Checked, Refusal> {
-    let mut sorted = sort(arguments).map_err(|error| Fault::Arguments.because(error))?;
+    let mut sorted = sort(arguments).map_err(|error| Refusal(Fault::Arguments, error))?;
     let object_type = sorted.object_type(span)?;
     let profile = super::checked_profile(object_type, sorted.profile, span)
-        .map_err(|error| Fault::ProfileInvalid.because(error))?
+        .map_err(|error| Refusal(Fault::ProfileInvalid, error))?
         .or(sorted.gap.or(sorted.unknown_type()).map(super::unbounded))
         .ok_or_else(|| {
             let error = Diagnostic::wrong(span, "this command names no profile");
-            Fault::NameMissing.because(error.help("add `-n NAME`; only `-t qmgr` needs none"))
+            Refusal(
+                Fault::NameMissing,
+                error.help("add `-n NAME`; only `-t qmgr` needs none"),
+            )
         })?;
     let change = sorted.change(object_type, span)?;
     let edit = Edit {
@@ -115,16 +95,15 @@ pub(crate) fn check(arguments: &Arguments, span: Span) -> Result<Checked, Refusa
         unread: sorted.unread().map(Box::new),
         span,
     };
-    let shorthand = sorted.shorthand();
     let mut remarks = sorted.remarks;
-    remarks.extend(edit.remark_on_create(edit.profile.span));
+    remarks.extend(edit.remark_on_create());
     remarks.extend(arguments.bare_wildcard.map(|span| {
         let message = "the shell may expand this profile into the names of files";
         Diagnostic::new(Kind::Remark("unquoted-wildcard"), span, message).help("put it in quotes")
     }));
     Ok(Checked {
         edit,
-        shorthand,
+        shorthand: sorted.shorthand,
         remarks,
     })
 }
@@ -145,9 +124,8 @@ fn sort(arguments: &Arguments) -> Result<Sorted<'_>, Diagnostic> {
                     false => stray(&letter.to_string(), span),
                 })?;
                 if !has_dash {
-                    let (amiss, read) =
-                        (format!("`{letter}` lacks its dash"), format!("`-{letter}`"));
-                    sorted.liberties.push((Fault::Arguments, span, amiss, read));
+                    let amiss = format!("`{letter}` lacks its dash");
+                    sorted.take_liberty(Fault::Arguments, span, &amiss, &format!("`-{letter}`"));
                 }
                 let slot = match letter {
                     'm' => &mut qmgr,
@@ -155,20 +133,18 @@ fn sort(arguments: &Arguments) -> Result<Sorted<'_>, Diagnostic> {
                     'n' => &mut sorted.profile,
                     't' => &mut sorted.object_type,
                     _ => {
+                        value.check_spelling()?;
                         let kind = match letter {
                             'g' => EntityKind::Group,
                             _ => EntityKind::Principal,
                         };
-                        value.check_spelling()?;
                         sorted.entities.push((kind, value.clone()));
                         continue;
                     }
                 };
                 if slot.replace(value).is_some() {
-                    return Err(Diagnostic::wrong(
-                        span,
-                        format!("`-{letter}` is given twice"),
-                    ));
+                    let message = format!("`-{letter}` is given twice");
+                    return Err(Diagnostic::wrong(span, message));
                 }
             }
             Argument::Remove(span) => sorted.remove = Some(*span),
@@ -195,6 +171,21 @@ fn stray(word: &str, span: Span) -> Diagnostic {
 }
 
 impl<'a> Sorted<'a> {
+    /// All liberties go into one diagnostic, with the fault that IBM's program would meet first.
+    fn take_liberty(&mut self, fault: Fault, span: Span, amiss: &str, read_as: &str) {
+        let message = format!("{amiss}, and is read as {read_as}");
+        if let Some(first) = &mut self.shorthand {
+            first.diagnostic.message += &format!("; {message}");
+            return;
+        }
+        let help = "write it in full: `setmqaut -t TYPE -n 'PROFILE' -g GROUP ...`";
+        self.shorthand = Some(Shorthand {
+            fault,
+            amiss: amiss.to_owned(),
+            diagnostic: Diagnostic::new(Kind::Shorthand, span, message).help(help),
+        });
+    }
+
     fn unknown_type(&self) -> Option<&'a Value> {
         self.object_type.filter(|word| word.hole.is_some())
     }
@@ -209,52 +200,43 @@ impl<'a> Sorted<'a> {
             Some(word) if word.hole.is_some() => return Ok(None),
             Some(word) => {
                 let known = super::object_type(word).map(Some);
-                return known.map_err(|error| Fault::TypeInvalid.because(error));
+                return known.map_err(|error| Refusal(Fault::TypeInvalid, error));
             }
             None if self.gap.is_some() => return Ok(None),
             None => {}
         }
         let mut named = Authorities::NONE;
         for (_, word) in self.known_words() {
-            let own = super::authority(word).map_err(|error| Fault::TypeMissing.because(error))?;
-            named = named
-                | if own.is_single() {
-                    own
-                } else {
-                    Authorities::NONE
-                };
+            let set = super::authority(word).map_err(|error| Refusal(Fault::TypeMissing, error))?;
+            if set.is_single() {
+                named = named | set;
+            }
         }
         let candidates = [ObjectType::Queue, ObjectType::Topic, ObjectType::Qmgr];
-        let fits = |own: &ObjectType| {
-            (named - own.authorities()).is_empty()
-                && (self.profile.is_some() || *own == ObjectType::Qmgr)
+        let fits = |candidate: &ObjectType| {
+            (named - candidate.authorities()).is_empty()
+                && (self.profile.is_some() || *candidate == ObjectType::Qmgr)
         };
         let meant = candidates.into_iter().find(fits).ok_or_else(|| {
             let error = Diagnostic::wrong(command, "this command names no object type");
-            Fault::TypeMissing.because(error.help("add one, as in `-t queue`"))
+            Refusal(Fault::TypeMissing, error.help("add one, as in `-t queue`"))
         })?;
-        let (amiss, read) = ("`-t` is missing".into(), format!("`-t {meant}`"));
-        self.liberties
-            .push((Fault::TypeMissing, command, amiss, read));
+        let read_as = format!("`-t {meant}`");
+        self.take_liberty(Fault::TypeMissing, command, "`-t` is missing", &read_as);
         Ok(Some(meant))
     }
 
-    fn entities(&mut self, command: Span) -> Result<SmallVec<[(EntityKind, Value); 1]>, Refusal> {
+    fn entities(&mut self, command: Span) -> Result<Entities, Refusal> {
         let mut entities = std::mem::take(&mut self.entities);
-        if let Some((_, blank)) = entities
-            .iter()
-            .find(|(_, name)| name.text.trim().is_empty())
-        {
-            let error = Diagnostic::wrong(blank.span, "the name of the user or group is blank");
-            return Err(Fault::EntityMissing.because(error));
+        for (_, name) in &entities {
+            super::check_named(name).map_err(|error| Refusal(Fault::EntityMissing, error))?;
         }
         match self.gap {
             _ if !entities.is_empty() => {}
             Some(gap) => entities = super::any_entity(gap),
             None => {
-                let (amiss, read) = ("`-g` or `-p` is missing".into(), "everyone".into());
-                self.liberties
-                    .push((Fault::EntityMissing, command, amiss, read));
+                let amiss = "`-g` or `-p` is missing";
+                self.take_liberty(Fault::EntityMissing, command, amiss, "everyone");
                 entities.push((EntityKind::Everyone, Value::verbatim("", command)));
             }
         }
@@ -270,7 +252,7 @@ impl<'a> Sorted<'a> {
         let mut change = Change::NOTHING;
         let mut remarks = Vec::new();
         for (grants, word) in self.known_words() {
-            let invalid = |error| Fault::AuthorityInvalid.because(error);
+            let invalid = |error| Refusal(Fault::AuthorityInvalid, error);
             if !grants && word.text.eq_ignore_ascii_case("none") {
                 let error = Diagnostic::wrong(word.span, "`-none` is not an authority");
                 return Err(invalid(error.help("`-all` takes every authority away")));
@@ -296,7 +278,7 @@ impl<'a> Sorted<'a> {
         if self.words.is_empty() && self.gap.is_none() {
             let error = Diagnostic::wrong(command, "this command names no authority");
             let help = "add one with its sign, as in `+put`, or `-remove`";
-            return Err(Fault::AuthorityMissing.because(error.help(help)));
+            return Err(Refusal(Fault::AuthorityMissing, error.help(help)));
         }
         Ok(change)
     }
@@ -309,20 +291,6 @@ impl<'a> Sorted<'a> {
             value: value.clone(),
             may_grant: self.gap.or(grant).is_some(),
             may_revoke: self.gap.is_some(),
-        })
-    }
-
-    /// All liberties in one diagnostic, with the fault that IBM's program would meet first.
-    fn shorthand(&self) -> Option<Shorthand> {
-        let (fault, span, amiss, _) = self.liberties.first()?.clone();
-        let told = |(_, _, amiss, read): &(_, _, _, _)| format!("{amiss}, and is read as {read}");
-        let messages: Vec<String> = self.liberties.iter().map(told).collect();
-        let help = "write it in full: `setmqaut -t TYPE -n 'PROFILE' -g GROUP ...`";
-        let diagnostic = Diagnostic::new(Kind::Shorthand, span, messages.join("; ")).help(help);
-        Some(Shorthand {
-            fault,
-            amiss,
-            diagnostic,
         })
     }
 }

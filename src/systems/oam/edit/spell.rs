@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use super::Change;
 use crate::syntax::mq::mqsc_value;
-use crate::systems::oam::accounts::{Entity, EntityKind, NOBODY};
-use crate::systems::oam::profile;
+use crate::systems::oam::{Entity, EntityKind, NOBODY, profile};
 use crate::systems::objects::{Authorities, ObjectType};
 
 #[derive(Clone, Debug)]
@@ -17,10 +16,8 @@ pub(crate) struct Line {
 }
 
 fn is_plain(word: &str) -> bool {
-    !word.is_empty()
-        && word
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "._/@-".contains(c))
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || "._/@-".contains(c);
+    !word.is_empty() && word.chars().all(is_safe)
 }
 
 /// The word as a POSIX shell takes it whole.
@@ -64,7 +61,10 @@ impl Line {
         let mut words = vec!["setmqaut".to_owned()];
         words.extend(qmgr.map(|qmgr| format!("-m {qmgr}")));
         words.push(format!("-t {}", self.object_type));
-        words.extend(self.named_profile().map(|own| format!("-n {}", quote(own))));
+        words.extend(
+            self.named_profile()
+                .map(|name| format!("-n {}", quote(name))),
+        );
         match self.entity.kind {
             EntityKind::Principal => words.push(format!("-p {}", quote(&self.entity.name))),
             EntityKind::Group => words.push(format!("-g {}", quote(&self.entity.name))),
@@ -84,14 +84,10 @@ impl Line {
         let lists = self.words();
         let verb = if lists.is_some() { "SET" } else { "DELETE" };
         let mut words = vec![format!("{verb} AUTHREC")];
-        words.extend(
-            self.named_profile()
-                .map(|own| format!("PROFILE({})", mqsc_value(own))),
-        );
-        words.push(format!(
-            "OBJTYPE({})",
-            self.object_type.word().to_uppercase()
-        ));
+        let profile = self.named_profile().map(mqsc_value);
+        words.extend(profile.map(|name| format!("PROFILE({name})")));
+        let object_type = self.object_type.word().to_uppercase();
+        words.push(format!("OBJTYPE({object_type})"));
         words.push(match self.entity.kind {
             EntityKind::Principal => format!("PRINCIPAL({})", mqsc_value(&self.entity.name)),
             EntityKind::Group => format!("GROUP({})", mqsc_value(&self.entity.name)),

@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::record::Entry;
+use super::record::Revision;
 use super::{Open, Profile, Record, Records, Shelf};
-use crate::model::{Field, Guard, Name, Row, Settings, Table, Test};
+use crate::model::{Field, Guard, Name, Row, Table, Test};
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
-use crate::syntax::mq::Value;
-use crate::systems::oam::accounts::{Accounts, Entity, EntityKind};
-use crate::systems::oam::edit::{Change, Edit};
-use crate::systems::oam::profile;
-use crate::systems::oam::settings::SecurityPolicy;
-use crate::systems::objects::{Authorities, ObjectType};
+use crate::syntax::mq::{Unknown, Value};
+use crate::systems::oam::edit::{Change, Edit, unbounded};
+use crate::systems::oam::{Accounts, Entity, EntityKind, SecurityPolicy, profile};
+use crate::systems::objects::{Authorities, Expression, ObjectType};
 
 /// A command that waits until all files are read, since a later one may say how names compare.
 #[derive(Debug)]
@@ -24,39 +22,57 @@ pub(crate) enum Queued {
     Deletion(ObjectType, Name, Span),
 }
 
+impl Queued {
+    /// Those whose names the files give, as they spell them.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        let named = match self {
+            Self::Edit(edit) => edit.entities.as_slice(),
+            Self::Deletion(..) => &[],
+        };
+        let known = named.iter().filter(|(_, name)| name.hole.is_none());
+        known.map(|(kind, name)| Entity::new(*kind, name.text.clone()))
+    }
+}
+
 struct Builder<'a> {
     accounts: &'a Accounts,
-    settings: &'a Settings,
+    is_fragment: bool,
     diagnostics: &'a mut Diagnostics,
     /// A deleted record is `None`, so that the positions of the others stay.
     profiles: HashMap<(Shelf, Name), Vec<Option<Record>>>,
     positions: HashMap<(Shelf, Name, Entity), usize>,
     open: BTreeMap<Shelf, Vec<Row<Open>>>,
-    serial: usize,
-    guard: Guard,
 }
 
 pub(crate) fn apply(
     commands: Vec<(Queued, Guard)>,
     accounts: &Accounts,
-    settings: &Settings,
+    is_fragment: bool,
     diagnostics: &mut Diagnostics,
 ) -> Records {
     let mut builder = Builder {
         accounts,
-        settings,
+        is_fragment,
         diagnostics,
         profiles: HashMap::default(),
         positions: HashMap::default(),
         open: BTreeMap::new(),
-        serial: 0,
-        guard: Guard::default(),
     };
     for (serial, (command, guard)) in commands.into_iter().enumerate() {
-        (builder.serial, builder.guard) = (serial, guard);
+        let revision = |change, span| Revision {
+            change,
+            span,
+            serial,
+            guard: guard.clone(),
+        };
         match command {
-            Queued::Edit(edit) => builder.edit(&edit),
-            Queued::Deletion(object_type, name, span) => builder.delete(object_type, name, span),
+            Queued::Edit(edit) => builder.edit(&edit, |change| revision(change, edit.span)),
+            Queued::Deletion(object_type, name, span) => {
+                let key = (Shelf::objects(object_type), name);
+                for slot in builder.profiles.get_mut(&key).into_iter().flatten() {
+                    remove(slot, revision(Change::Remove, span));
+                }
+            }
         }
     }
     builder.finish()
@@ -73,19 +89,14 @@ fn parts(edit: &Edit, object_type: ObjectType) -> SmallVec<[(Shelf, Change); 2]>
         },
     };
     let (on_objects, on_class) = (only(Authorities::ALL), only(Authorities::CRT));
+    if edit.profile.text == profile::CLASS {
+        return smallvec![(class, on_class)];
+    }
     let is_open = edit.unread.is_some();
     let names_create = !matches!(on_class, Change::NOTHING | Change::Remove);
-    let may_be_class = edit
-        .profile
-        .hole
-        .as_ref()
-        .is_some_and(|own| own.could_be(profile::CLASS));
+    let hole = edit.profile.hole.as_ref();
     let mut parts = SmallVec::new();
-    if edit.profile.text == profile::CLASS {
-        parts.push((class, on_class));
-        return parts;
-    }
-    if names_create || is_open || may_be_class {
+    if names_create || is_open || hole.is_some_and(|hole| hole.could_be(profile::CLASS)) {
         parts.push((class, on_class));
     }
     if !names_create || is_open || on_objects != Change::NOTHING {
@@ -94,56 +105,58 @@ fn parts(edit: &Edit, object_type: ObjectType) -> SmallVec<[(Shelf, Change); 2]>
     parts
 }
 
+/// `None` if the files do not give it.
 fn profile_on(shelf: Shelf, named: &Value) -> Option<&str> {
-    match shelf {
-        Shelf { class: true, .. } => Some(profile::CLASS),
-        _ if shelf.object_type == ObjectType::Qmgr => Some(profile::QMGR),
-        _ => named.hole.is_none().then_some(&named.text),
-    }
+    let known = named.hole.is_none().then_some(named.text.as_str());
+    shelf.sole_profile().or(known)
 }
 
 fn tests(shelf: Shelf, profile: &str) -> Vec<Test> {
-    match shelf.class || shelf.object_type == ObjectType::Qmgr {
-        true => Vec::new(),
-        false => vec![(Field::Name, profile::pattern(profile))],
+    match shelf.sole_profile() {
+        Some(_) => Vec::new(),
+        None => vec![(Field::Name, profile::pattern(profile))],
     }
 }
 
 impl Builder<'_> {
-    fn edit(&mut self, edit: &Edit) {
+    fn edit(&mut self, edit: &Edit, revision: impl Fn(Change) -> Revision) {
         let unknowns = edit.unknowns().filter_map(Value::not_knowable);
         self.diagnostics.list.extend(unknowns);
-        let types = ObjectType::ALL.into_iter();
-        for object_type in types.filter(|own| edit.object_type.is_none_or(|named| named == *own)) {
+        let named = edit.object_type.as_ref();
+        for &object_type in named.map_or(&ObjectType::ALL[..], std::slice::from_ref) {
             for (shelf, change) in parts(edit, object_type) {
                 for (kind, name) in &edit.entities {
-                    let entity = self.entity(*kind, name);
+                    let (entity, hole) = self.entity(*kind, name);
                     match profile_on(shelf, &edit.profile) {
-                        Some(profile) if name.hole.is_none() && edit.unread.is_none() => {
-                            self.store(shelf, profile, entity, change, edit.span);
+                        Some(profile) if hole.is_none() && edit.unread.is_none() => {
+                            self.store(shelf, profile, entity, revision(change));
                         }
-                        _ => self.leave_open(shelf, edit, entity, name, change),
+                        _ => self.leave_open(shelf, edit, entity, hole, revision(change)),
                     }
                 }
             }
         }
     }
 
-    fn stores_groups_only(&self) -> bool {
-        self.accounts.security_policy() == SecurityPolicy::Group
-    }
-
     /// Under `SecurityPolicy=group`, a command for a user edits the record of the user's primary group.
-    fn entity(&mut self, kind: EntityKind, name: &Value) -> Entity {
+    fn entity(&mut self, kind: EntityKind, name: &Value) -> (Entity, Option<Box<Unknown>>) {
+        let is_for_group =
+            kind == EntityKind::Principal && self.accounts.security_policy == SecurityPolicy::Group;
         if name.hole.is_some() {
-            return Entity::new(kind, name.text.clone());
+            // The known ends of a name say nothing of its primary group, or of its folded form.
+            let (kind, name) = match is_for_group {
+                true => (EntityKind::Group, unbounded(name)),
+                false if self.accounts.folds() => (kind, unbounded(name)),
+                false => (kind, name.clone()),
+            };
+            return (Entity::new(kind, name.text), name.hole);
         }
         let user = self.accounts.canonical(kind, &name.text);
-        if kind != EntityKind::Principal || !self.stores_groups_only() {
-            return Entity::new(kind, user);
+        if !is_for_group {
+            return (Entity::new(kind, user), None);
         }
         if let Some(group) = self.accounts.primary_group(&user) {
-            return Entity::new(EntityKind::Group, group.clone());
+            return (Entity::new(EntityKind::Group, group.clone()), None);
         }
         let message =
             format!("this edits the record of `{user}`'s primary group, which is not known");
@@ -152,25 +165,14 @@ impl Builder<'_> {
         );
         self.diagnostics
             .push(Diagnostic::new(Kind::LeftOut, name.span, message).help(help));
-        Entity::new(kind, user)
+        (Entity::new(kind, user), None)
     }
 
-    fn entry(&self, change: Change, span: Span) -> Entry {
-        Entry {
-            change,
-            span,
-            serial: self.serial,
-            guard: self.guard.clone(),
-        }
-    }
-
-    fn store(&mut self, shelf: Shelf, profile: &str, entity: Entity, change: Change, span: Span) {
-        let entry = self.entry(change, span);
+    fn store(&mut self, shelf: Shelf, profile: &str, entity: Entity, revision: Revision) {
+        let Revision { change, span, .. } = revision;
         let records = self.profiles.entry((shelf, profile.into())).or_default();
-        let position = self
-            .positions
-            .entry((shelf, profile.into(), entity.clone()));
-        let position = *position.or_insert(records.len());
+        let key = (shelf, profile.into(), entity.clone());
+        let position = *self.positions.entry(key).or_insert(records.len());
         if position == records.len() {
             records.reserve_exact(usize::from(records.is_empty()));
             records.push(None);
@@ -178,8 +180,11 @@ impl Builder<'_> {
         let Some(slot) = records.get_mut(position) else {
             return;
         };
-        let held = slot.as_ref().and_then(Record::known).unwrap_or_default();
-        if change == Change::NOTHING && !held.is_empty() && !shelf.class {
+        if change == Change::NOTHING
+            && let Some(held) = slot.as_ref().and_then(Record::known)
+            && !held.is_empty()
+            && !shelf.class
+        {
             let message =
                 format!("this takes nothing away: {entity} keeps `{held}` on `{profile}`");
             let remark = Diagnostic::new(Kind::Remark("idle-authority"), span, message);
@@ -187,21 +192,16 @@ impl Builder<'_> {
                 .push(remark.help("to empty a record, use `-all` or `AUTHRMV(ALL)`"));
         }
         match change {
-            Change::Remove if slot.is_none() && self.open.is_empty() && !self.settings.fragment => {
+            Change::Remove if slot.is_none() && self.open.is_empty() && !self.is_fragment => {
                 let message = format!("the files give {entity} no record on `{profile}` to remove");
                 self.diagnostics
                     .push(Diagnostic::new(Kind::Notice, span, message));
             }
-            Change::Remove => remove(slot, entry),
-            Change::Set { .. } => slot.get_or_insert_with(|| Record::new(entity)).push(entry),
-        }
-    }
-
-    fn delete(&mut self, object_type: ObjectType, name: Name, span: Span) {
-        let entry = self.entry(Change::Remove, span);
-        let records = self.profiles.get_mut(&(Shelf::objects(object_type), name));
-        for slot in records.into_iter().flatten() {
-            remove(slot, entry.clone());
+            Change::Remove => remove(slot, revision),
+            Change::Set { .. } => {
+                let record = slot.get_or_insert_with(|| Record::new(entity, span));
+                record.push(revision);
+            }
         }
     }
 
@@ -210,60 +210,38 @@ impl Builder<'_> {
         shelf: Shelf,
         edit: &Edit,
         entity: Entity,
-        name: &Value,
-        change: Change,
+        entity_hole: Option<Box<Unknown>>,
+        revision: Revision,
     ) {
-        let Some((unknown, hole)) = edit
-            .unknowns()
-            .find_map(|own| Some((own, own.hole.as_ref()?)))
-        else {
+        let Some(unknown) = edit.unknowns().find_map(Expression::verbatim) else {
             return;
         };
-        let all = shelf.object_type.authorities();
-        let may_revoke = edit.unread.as_ref().is_some_and(|own| own.may_revoke);
-        let may_grant = edit.unread.as_ref().is_some_and(|own| own.may_grant);
+        let (all, change) = (shelf.object_type.authorities(), revision.change);
+        let may_revoke = edit.unread.as_ref().is_some_and(|unread| unread.may_revoke);
+        let may_grant = edit.unread.as_ref().is_some_and(|unread| unread.may_grant);
         let profile = profile_on(shelf, &edit.profile);
         let tests = match (profile, &edit.profile.hole) {
             (Some(profile), _) => tests(shelf, profile),
-            (None, hole) => hole.as_deref().map(profile::reach).unwrap_or_default(),
+            (None, hole) => hole.as_deref().map_or(Vec::new(), profile::reach),
         };
-        let mut name = Value {
-            text: entity.name,
-            ..name.clone()
-        };
-        let mut kind = entity.kind;
-        if let Some(hole) = &mut name.hole {
-            let is_primary_group = kind == EntityKind::Principal && self.stores_groups_only();
-            if is_primary_group || self.accounts.folds() {
-                hole.before.clear();
-                hole.after.clear();
-            }
-            if is_primary_group {
-                kind = EntityKind::Group;
-            }
-        }
         let open = Open {
-            kind,
-            name,
+            entity,
+            entity_hole,
             profile: profile.map(Name::from),
             may_add: if may_grant { all } else { change.added() },
             may_remove: if may_revoke { all } else { change.removed() },
-            adds: if may_revoke {
-                Authorities::NONE
-            } else {
-                change.added()
+            adds: match may_revoke {
+                true => Authorities::NONE,
+                false => change.added(),
             },
             may_store: change != Change::Remove,
             may_delete: may_revoke || change == Change::Remove,
-            serial: self.serial,
+            serial: revision.serial,
             span: edit.span,
-            unknown: unknown.text.clone(),
-            remedy: hole.remedy(),
+            unknown,
         };
-        self.open
-            .entry(shelf)
-            .or_default()
-            .push(Row::new(tests, open, Some(edit.span)));
+        let rows = self.open.entry(shelf).or_default();
+        rows.push(Row::new(tests, open, Some(edit.span)));
     }
 
     fn finish(self) -> Records {
@@ -273,40 +251,36 @@ impl Builder<'_> {
             let mut records: Vec<Record> = records.into_iter().flatten().collect();
             records.shrink_to_fit();
             records.sort_unstable_by(|a, b| a.entity.cmp(&b.entity));
-            let Some(origin) = records.first().map(Record::span) else {
+            let Some(origin) = records.first().map(|first| first.span) else {
                 continue;
             };
-            let possible = records
-                .iter()
-                .fold(Authorities::NONE, |all, own| all | own.possible());
             let tests = tests(shelf, &name);
             let profile = Profile {
                 name,
+                possible: records.iter().map(Record::possible).collect(),
                 records,
-                possible,
             };
-            shelves
-                .entry(shelf)
-                .or_default()
-                .push(Row::new(tests, profile, Some(origin)));
+            let rows = shelves.entry(shelf).or_default();
+            rows.push(Row::new(tests, profile, Some(origin)));
         }
-        let ranked = shelves.into_iter().map(|(shelf, mut rows)| {
+        for rows in shelves.values_mut() {
             rows.sort_by_cached_key(|row| profile::rank(&row.value.name));
-            (shelf, Table::new(rows))
-        });
-        let open = self.open.into_iter();
+        }
         Records {
-            profiles: ranked.collect(),
-            open: open
-                .map(|(shelf, rows)| (shelf, Table::new(rows)))
-                .collect(),
+            profiles: tables(shelves),
+            open: tables(self.open),
         }
     }
 }
 
-fn remove(slot: &mut Option<Record>, entry: Entry) {
+fn tables<T>(shelves: BTreeMap<Shelf, Vec<Row<T>>>) -> BTreeMap<Shelf, Table<T>> {
+    let table = |(shelf, rows)| (shelf, Table::new(rows));
+    shelves.into_iter().map(table).collect()
+}
+
+fn remove(slot: &mut Option<Record>, revision: Revision) {
     match slot {
-        Some(record) if !entry.guard.is_certain() => record.push(entry),
+        Some(record) if !revision.guard.is_certain() => record.push(revision),
         _ => *slot = None,
     }
 }

@@ -10,11 +10,13 @@ use smallvec::SmallVec;
 
 pub(crate) use self::builder::Queued;
 pub(super) use self::builder::apply;
-pub(crate) use self::open::Open;
-pub(crate) use self::record::{Reading, Record};
-use super::accounts::{Asker, Entity, EntityKind};
+pub(super) use self::open::Open;
+pub(crate) use self::record::Record;
+pub(super) use self::record::Revision;
+use super::accounts::{Asker, Entity};
 use super::profile;
 use crate::model::{Field, Name, Row, Run, Table, Value};
+use crate::source::Span;
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// A profile, with the record of each entity that has one on it.
@@ -29,13 +31,17 @@ pub(crate) struct Profile {
 
 impl Profile {
     /// Whether any entity may hold one of `wanted` on it.
-    pub fn may_grant(&self, wanted: Authorities) -> bool {
+    pub(super) fn may_grant(&self, wanted: Authorities) -> bool {
         self.possible.any(wanted)
     }
 
-    pub fn record(&self, entity: &Entity) -> Option<&Record> {
-        let found = self.records.binary_search_by(|own| own.entity.cmp(entity));
-        self.records.get(found.ok()?)
+    pub(super) fn with_records(&self) -> impl Iterator<Item = (&Self, &Record)> {
+        self.records.iter().map(move |record| (self, record))
+    }
+
+    fn record(&self, entity: &Entity) -> Option<&Record> {
+        let order = |record: &Record| record.entity.cmp(entity);
+        self.records.get(self.records.binary_search_by(order).ok()?)
     }
 }
 
@@ -48,25 +54,42 @@ pub(crate) struct Shelf {
 
 impl Shelf {
     pub fn objects(object_type: ObjectType) -> Self {
-        Self {
-            object_type,
-            class: false,
-        }
+        Self::of(object_type, Authorities::NONE)
     }
 
-    pub fn class(object_type: ObjectType) -> Self {
-        Self {
-            object_type,
-            class: true,
+    pub(super) fn class(object_type: ObjectType) -> Self {
+        Self::of(object_type, Authorities::CRT)
+    }
+
+    /// The one that holds this authority on objects of the type.
+    pub fn of(object_type: ObjectType, authority: Authorities) -> Self {
+        let class = authority == Authorities::CRT;
+        Self { object_type, class }
+    }
+
+    /// The shelf whose grants count here too: `crt` on the queue manager covers every type.
+    pub fn wider(self) -> Option<Self> {
+        let for_all = Self::class(ObjectType::Qmgr);
+        (self.class && self != for_all).then_some(for_all)
+    }
+
+    /// Its one profile, if its profiles are not names of objects.
+    pub fn sole_profile(self) -> Option<&'static str> {
+        match self.object_type {
+            _ if self.class => Some(profile::CLASS),
+            ObjectType::Qmgr => Some(profile::QMGR),
+            _ => None,
         }
     }
 }
 
-#[derive(Debug, Default)]
+type Shelves<T> = BTreeMap<Shelf, Table<T>>;
+
+#[derive(Debug)]
 pub(crate) struct Records {
     /// The more specific profiles first.
-    profiles: BTreeMap<Shelf, Table<Profile>>,
-    open: BTreeMap<Shelf, Table<Open>>,
+    pub(super) profiles: Shelves<Profile>,
+    pub(super) open: Shelves<Open>,
 }
 
 impl Records {
@@ -79,17 +102,16 @@ impl Records {
     }
 
     pub fn on(&self, shelf: Shelf) -> impl Iterator<Item = (&Profile, &Record)> {
-        let profiles = self.rows(shelf).iter().map(|row| &row.value);
-        profiles.flat_map(|profile| profile.records.iter().map(move |own| (profile, own)))
+        self.profiles(shelf).flat_map(Profile::with_records)
     }
 
-    pub fn rows(&self, shelf: Shelf) -> &[Row<Profile>] {
-        self.profiles.get(&shelf).map_or(&[], Table::rows)
+    pub fn profiles(&self, shelf: Shelf) -> impl Iterator<Item = &Profile> {
+        rows(&self.profiles, shelf).map(|row| &row.value)
     }
 
     /// The commands that could not be applied, since the files give only a part of them.
-    pub fn open(&self, shelf: Shelf) -> &[Row<Open>] {
-        self.open.get(&shelf).map_or(&[], Table::rows)
+    pub(super) fn open(&self, shelf: Shelf) -> impl Iterator<Item = &Open> {
+        rows(&self.open, shelf).map(|row| &row.value)
     }
 
     /// All that bears on the object of this name.
@@ -97,44 +119,59 @@ impl Records {
         let key = [(Field::Name, Value::Text(name))];
         let mut matching = Matching::default();
         if let Some(table) = self.profiles.get(&shelf) {
-            matching
-                .profiles
-                .extend(table.matching(&key).map(|row| &row.value));
+            matching.profiles = table.matching(&key).map(|row| &row.value).collect();
         }
         if let Some(table) = self.open.get(&shelf) {
-            matching
-                .open
-                .extend(table.matching(&key).map(|row| &row.value));
+            matching.open = table.matching(&key).map(|row| &row.value).collect();
         }
         matching
     }
+}
+
+pub(super) fn rows<T>(shelves: &Shelves<T>, shelf: Shelf) -> impl Iterator<Item = &Row<T>> {
+    shelves.get(&shelf).into_iter().flat_map(Table::rows)
 }
 
 /// The profiles that match one name.
 #[derive(Debug, Default)]
 pub(crate) struct Matching<'a> {
     pub profiles: SmallVec<[&'a Profile; 8]>,
-    pub open: Vec<&'a Open>,
+    pub(super) open: Vec<&'a Open>,
 }
 
 /// An entity's most specific record, which alone supplies that entity's authority.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Winner<'a> {
+pub(super) struct Winner<'a> {
     pub profile: &'a Profile,
     pub record: &'a Record,
-    pub reading: Reading<'a>,
+    /// The command that decides.
+    pub revision: &'a Revision,
+    pub grants: bool,
+}
+
+impl Winner<'_> {
+    pub fn rule(&self) -> Span {
+        self.revision.span
+    }
 }
 
 /// Where a grant comes from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Source<'a> {
+pub(super) enum Source<'a> {
     Record(Winner<'a>),
     /// It is only supposed, in a run whose verdict can show no more than that the answer is unknown.
     Supposed,
 }
 
 impl<'a> Matching<'a> {
-    pub fn records_of(&self, entity: &Entity) -> impl Iterator<Item = (&'a Profile, &'a Record)> {
+    pub fn records(&self) -> impl Iterator<Item = &'a Record> {
+        self.profiles.iter().flat_map(|profile| &profile.records)
+    }
+
+    pub(super) fn records_of(
+        &self,
+        entity: &Entity,
+    ) -> impl Iterator<Item = (&'a Profile, &'a Record)> {
         let profiles = self.profiles.iter();
         profiles.filter_map(|&profile| Some((profile, profile.record(entity)?)))
     }
@@ -142,14 +179,14 @@ impl<'a> Matching<'a> {
     /// The entity's most specific record, if all of them are taken to exist.
     pub fn most_specific(&self, entity: &Entity) -> Option<(&'a Profile, &'a Record)> {
         self.records_of(entity).reduce(|best, next| {
-            match profile::contest(&next.0.name, &best.0.name).first_wins {
+            match profile::outranks(&next.0.name, &best.0.name) {
                 true => next,
                 false => best,
             }
         })
     }
 
-    pub fn winner(
+    pub(super) fn winner(
         &self,
         entity: &Entity,
         wanted: Authorities,
@@ -157,14 +194,14 @@ impl<'a> Matching<'a> {
     ) -> Option<Winner<'a>> {
         let mut best: Option<Winner<'a>> = None;
         for (profile, record) in self.records_of(entity) {
-            if best
-                .is_none_or(|best| profile::contest(&profile.name, &best.profile.name).first_wins)
-                && let Some(reading) = record.read(wanted, run)
+            if best.is_none_or(|best| profile::outranks(&profile.name, &best.profile.name))
+                && let Some(revision) = record.deciding(wanted, run)
             {
                 best = Some(Winner {
                     profile,
                     record,
-                    reading,
+                    revision,
+                    grants: revision.change.added().any(wanted),
                 });
             }
         }
@@ -178,9 +215,9 @@ impl<'a> Matching<'a> {
     }
 
     /// Whether neither a condition nor an unknown value bears on the entity here.
-    pub fn is_settled_for(&self, entity: &Entity) -> bool {
+    pub(super) fn is_settled_for(&self, entity: &Entity) -> bool {
         self.records_of(entity)
-            .all(|(_, own)| own.known().is_some())
+            .all(|(_, record)| record.known().is_some())
             && !self.open.iter().any(|open| open.may_name(entity))
     }
 
@@ -197,7 +234,7 @@ impl<'a> Matching<'a> {
             return None;
         }
         let winner = self.winner(entity, wanted, run);
-        let granted = winner.filter(|winner| winner.reading.grants);
+        let granted = winner.filter(|winner| winner.grants);
         // Two such commands may work together: one deletes the winner, and one grants below it.
         let may_uncover = is_offered || !self.open.is_empty();
         match open.find(|open| open.may_turn(winner.as_ref(), wanted, may_uncover)) {
@@ -209,7 +246,7 @@ impl<'a> Matching<'a> {
     }
 
     /// The union over the asker's entities: the first of them that holds any of `wanted`.
-    pub fn granted(
+    pub(super) fn granted(
         &self,
         asker: &Asker,
         wanted: Authorities,
@@ -218,29 +255,30 @@ impl<'a> Matching<'a> {
         // A grant that is certain makes the doubts about the others idle, so it is sought first.
         [true, false].into_iter().find_map(|settled| {
             let entities = asker.entities.iter();
-            let mut entities = entities.filter(|own| self.is_settled_for(own) == settled);
+            let mut entities = entities.filter(|entity| self.is_settled_for(entity) == settled);
             entities.find_map(|entity| self.granted_to(entity, wanted, run))
         })
     }
 
-    /// A group that holds any of `wanted` and that `is_eligible`.
-    pub fn group_granted(
+    /// An entity that holds any of `wanted` and that `is_eligible`.
+    pub(super) fn holder(
         &self,
         wanted: Authorities,
         is_eligible: impl Fn(&Entity) -> bool,
         run: &mut Run<'_>,
-    ) -> Option<Name> {
-        let profiles = self.profiles.iter().filter(|own| own.may_grant(wanted));
+    ) -> Option<&'a Entity> {
+        let grants = |profile: &&&Profile| profile.may_grant(wanted);
+        let profiles = self.profiles.iter().filter(grants);
         let records = profiles.flat_map(|profile| &profile.records);
-        let holders = records.filter(|own| own.possible().any(wanted));
-        let is_group = |own: &Entity| own.kind == EntityKind::Group && is_eligible(own);
-        let mut groups = holders.map(|own| &own.entity).filter(|own| is_group(own));
-        if let Some(group) = groups.find(|own| self.granted_to(own, wanted, run).is_some()) {
-            return Some(group.name.clone());
+        let offering = records.filter(|record| record.possible().any(wanted));
+        for entity in offering.map(|record| &record.entity) {
+            if is_eligible(entity) && self.granted_to(entity, wanted, run).is_some() {
+                return Some(entity);
+            }
         }
-        let mut open = self.open.iter().filter(|open| open.may_add.any(wanted));
-        let open = open.find(|open| is_group(&Entity::new(open.kind, open.name.text.clone())))?;
+        let mut open = self.open.iter();
+        let open = open.find(|open| open.may_add.any(wanted) && is_eligible(&open.entity))?;
         run.suppose(&open.doubt(true, wanted))
-            .then(|| open.name.text.clone())
+            .then_some(&open.entity)
     }
 }

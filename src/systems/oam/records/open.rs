@@ -6,15 +6,16 @@
 use super::Winner;
 use crate::model::{Doubt, Name};
 use crate::source::Span;
-use crate::syntax::mq::Value;
-use crate::systems::oam::accounts::{Entity, EntityKind};
-use crate::systems::oam::profile;
-use crate::systems::objects::Authorities;
+use crate::syntax::mq::Unknown;
+use crate::systems::oam::unsettled::Unsettled;
+use crate::systems::oam::{Entity, profile};
+use crate::systems::objects::{Authorities, Expression};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Open {
-    pub kind: EntityKind,
-    pub name: Value,
+    /// If its name has a hole, it is named by its expression.
+    pub entity: Entity,
+    pub entity_hole: Option<Box<Unknown>>,
     /// `None` if the files do not give it.
     pub profile: Option<Name>,
     pub may_add: Authorities,
@@ -25,24 +26,20 @@ pub(crate) struct Open {
     pub may_delete: bool,
     pub serial: usize,
     pub span: Span,
-    /// The first value that is not known, and what would make it so.
-    pub unknown: Name,
-    pub remedy: String,
+    /// The first value that is not known.
+    pub unknown: Expression,
 }
 
 impl Open {
-    /// The entity, if the files give it.
-    pub fn entity(&self) -> Option<Entity> {
-        let is_known = self.name.hole.is_none();
-        is_known.then(|| Entity::new(self.kind, self.name.text.clone()))
+    pub fn known_entity(&self) -> Option<&Entity> {
+        self.entity_hole.is_none().then_some(&self.entity)
     }
 
     pub fn may_name(&self, entity: &Entity) -> bool {
-        self.kind == entity.kind
-            && match &self.name.hole {
-                Some(hole) => hole.could_be(&entity.name),
-                None => self.name.text == entity.name,
-            }
+        match &self.entity_hole {
+            Some(hole) => self.entity.kind == entity.kind && hole.could_be(&entity.name),
+            None => self.entity == *entity,
+        }
     }
 
     /// Whether it could turn the answer of an entity for which `winner` now decides.
@@ -57,33 +54,30 @@ impl Open {
         let Some(winner) = winner else {
             return self.may_add.any(wanted);
         };
-        let own = self.profile.as_deref();
-        let named = winner.reading.entry.change;
-        let is_overruled = winner.reading.entry.serial > self.serial
-            && (named.added().any(wanted) || (wanted - named.removed()).is_empty());
-        let edits_it = own.is_none_or(|own| own == winner.profile.name) && !is_overruled;
-        let outranks_it = own.map_or(profile::is_generic(&winner.profile.name), |own| {
-            profile::contest(own, &winner.profile.name).first_wins
-        });
-        match winner.reading.grants {
-            true => {
-                (edits_it && self.may_remove.any(wanted))
-                    || (outranks_it && self.may_store && !self.adds.any(wanted))
-            }
-            false => {
-                ((edits_it || outranks_it) && self.may_add.any(wanted))
-                    || (edits_it && self.may_delete && hidden_grant)
-            }
+        let (winning, revision) = (&winner.profile.name, winner.revision);
+        let is_overruled = revision.serial > self.serial
+            && (revision.change.added().any(wanted)
+                || (wanted - revision.change.removed()).is_empty());
+        let (may_be_it, outranks_it) = match &self.profile {
+            Some(named) => (named == winning, profile::outranks(named, winning)),
+            None => (true, profile::is_generic(winning)),
+        };
+        let edits_it = may_be_it && !is_overruled;
+        if winner.grants {
+            return (edits_it && self.may_remove.any(wanted))
+                || (outranks_it && self.may_store && !self.adds.any(wanted));
         }
+        ((edits_it || outranks_it) && self.may_add.any(wanted))
+            || (edits_it && self.may_delete && hidden_grant)
     }
 
     pub(super) fn doubt(&self, grants: bool, wanted: Authorities) -> Doubt {
-        let word = wanted.words().next().unwrap_or_default();
-        let effect = match grants {
-            true => format!("grants {word} here"),
-            false => format!("takes {word} away here"),
+        // A grant of `sub` is the same doubt, whether it is wanted to subscribe or to resume.
+        let (unknown, authority) = (self.unknown.clone(), wanted.word());
+        let claim = match grants {
+            true => Unsettled::Grants(unknown, authority),
+            false => Unsettled::Revokes(unknown, authority),
         };
-        let whether = format!("the command with `{}` {effect}", self.unknown);
-        Doubt::new(whether, &self.remedy, Some(self.span))
+        Doubt::that(claim, Some(self.span))
     }
 }

@@ -57,6 +57,7 @@ impl<'a> Walk<'a> {
 }
 
 /// A rule that grants the operation on `profile`: a generic one, or the name of an object.
+#[derive(Clone)]
 pub(crate) struct Grant {
     pub profile: Name,
     pub rule: Option<Span>,

@@ -1,0 +1,16 @@
+//! What scripts can leave open: which of their commands run, and on which queue manager.
+
+use crate::model::Name;
+use crate::systems::objects::Expression;
+
+#[derive(Debug, Hash)]
+pub(super) enum Unsettled {
+    /// A script's test holds. Its text is `None` if it is too long to quote.
+    Holds(Option<Name>),
+    /// A script runs the given file of this name.
+    IsRun(Name),
+    /// A path in a script stands for this given file.
+    IsFile { path: Name, file: Name },
+    /// The expression names this queue manager.
+    IsQueueManager(Expression, Name),
+}
