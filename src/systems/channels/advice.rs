@@ -6,7 +6,7 @@ use super::credential::Credential;
 use super::definition::Caller;
 use super::property::{self, PARTNER, PEER, PEER_ISSUER};
 use super::request::{channel_of, is_connection};
-use crate::model::{Name, Related, Request};
+use crate::model::{Related, Request};
 use crate::syntax::mq::mqsc_value;
 
 /// The other checks of the same operation, over the same connection.
@@ -30,12 +30,11 @@ pub(crate) fn related(
         }],
         _ => of_object(&request.asking("connect", "qmgr", "")),
     };
-    let is_of_connection = |(key, _): &&(Name, Name)| property::ALL.contains(&key.as_str());
+    let props = request.props.iter();
+    let of_connection = props.filter(|(key, _)| property::ALL.contains(&key.as_str()));
     for Related { request: other, .. } in &mut related {
         other.channel = channel_of(request).cloned();
-        other
-            .props
-            .extend(request.props.iter().filter(is_of_connection).cloned());
+        other.props.extend(of_connection.clone().cloned());
     }
     related
 }
@@ -60,19 +59,15 @@ pub(crate) fn confirmation(
 
 /// The MQSC command that shows which record the live queue manager would choose.
 fn runcheck(platform: &impl Platform, channel: &str, request: &Request) -> String {
-    let mut command = format!(
-        "DISPLAY CHLAUTH({}) MATCH(RUNCHECK) ALL",
-        mqsc_value(channel)
-    );
+    let profile = mqsc_value(channel);
+    let mut command = format!("DISPLAY CHLAUTH({profile}) MATCH(RUNCHECK) ALL");
     let mut add = |keyword, value: &str| command += &format!(" {keyword}({})", mqsc_value(value));
     match request.host {
         Some(host) => add("ADDRESS", &host.to_canonical().to_string()),
         None => add("ADDRESS", "<address>"),
     }
-    match (
-        request.prop(PARTNER),
-        Credential::of(platform, channel, request),
-    ) {
+    let credential = Credential::of(platform, channel, request);
+    match (request.prop(PARTNER), credential) {
         (Some(partner), _) if !partner.is_empty() => add("QMNAME", partner),
         (_, Some(Credential::ClientUser(tested))) => add("CLNTUSER", &tested),
         _ if request.user.is_empty() => add("CLNTUSER", "<user>"),

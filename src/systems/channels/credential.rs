@@ -20,7 +20,7 @@ impl Credential {
         let run = &mut Run::quiet();
         let channel = Inbound::find(platform, channel, request, run).ok()?;
         if let Some(subject) = SUBJECT.of(request)
-            && channel.has_tls(run)
+            && channel.tls(run).is_some()
         {
             let issuer = ISSUER.of(request).map(|issuer| issuer.example(None));
             return Some(Self::Certificate(subject.example(None), issuer));

@@ -80,15 +80,15 @@ impl<'m> Inbound<'m> {
                 return Ok(Self::new(name, None, is_client));
             }
             if run.wants_reason() {
-                let all = objects.channels.all().into_iter();
-                let others = all
-                    .map(|(other, _)| other.as_str())
-                    .filter(|other| *other != name);
+                let all = objects.channels.all();
+                let names = all.iter().map(|(other, _)| other.as_str());
+                let others = names.filter(|other| *other != name);
                 run.tell(Fact::UndefinedChannel(name, closest(name, others)));
             }
             return Err(Stop::Refused(Gate::Definition, None));
         };
         let caller = Caller::of(channel);
+        let is_client = caller != Caller::QueueManager;
         if caller != Caller::Nobody {
             run.tell(Fact::Defined(channel));
         }
@@ -100,21 +100,15 @@ impl<'m> Inbound<'m> {
                 let claim = Unsettled::ThroughChannelType(unknown.clone());
                 return Err(either_way(claim, channel.span, run));
             }
-            _ => {
-                return Ok(Self::new(
-                    name,
-                    Some(channel),
-                    caller != Caller::QueueManager,
-                ));
-            }
+            _ => return Ok(Self::new(name, Some(channel), is_client)),
         };
         run.tell(refusal);
         Err(Stop::Refused(Gate::Definition, channel.span))
     }
 
-    pub fn has_tls(&self, run: &mut Run<'_>) -> bool {
-        let cipher = self.definition.map(|channel| &channel.cipher);
-        cipher.is_some_and(|cipher| unless_blank(cipher, run).is_some())
+    /// Its definition, if that asks for TLS.
+    pub fn tls(&self, run: &mut Run<'_>) -> Option<&'m Definition<Channel>> {
+        unless_blank(&self.definition?.cipher, run).and(self.definition)
     }
 
     pub fn mca_user(&self, run: &mut Run<'_>) -> Option<&'m Attribute<UserId>> {
@@ -128,7 +122,7 @@ impl<'m> Inbound<'m> {
         connection: &mut Connection<'_>,
         run: &mut Run<'_>,
     ) -> Result<(), Stop> {
-        let (Some(channel), true) = (self.definition, self.has_tls(run)) else {
+        let Some(channel) = self.tls(run) else {
             if request.prop(PEER).is_some() {
                 run.tell(Fact::CertificateIgnored(&self.name));
             }
@@ -178,13 +172,12 @@ fn made_on_demand<'m>(
     run: &mut Run<'_>,
 ) -> Option<&'m Definition<Channel>> {
     let switch = &objects.qmgr(run)?.auto_definition;
-    let is_made = switch.is(AutoDefinition::Enabled, run)
-        && Unsettled::MadeOnDemand(model).holds(switch.command(), run);
-    if is_made {
-        objects.channels.get(model, run)
-    } else {
-        None
+    if switch.is(AutoDefinition::Enabled, run)
+        && Unsettled::MadeOnDemand(model).holds(switch.command(), run)
+    {
+        return objects.channels.get(model, run);
     }
+    None
 }
 
 fn unless_blank<'a, T: Content>(
@@ -202,12 +195,9 @@ fn passes(filter: &Attribute<Name>, connection: &Connection<'_>, run: &mut Run<'
     if let Some(unknown) = filter.unknown() {
         return Unsettled::FilterMatches(unknown.clone()).holds(filter.parameter(), run);
     }
-    match DistinguishedName::pattern(filter.text()) {
-        Ok(pattern) => failing(&pattern.tests(&SUBJECT), connection)
-            .next()
-            .is_none(),
-        Err(flaw) => {
-            Unsettled::FilterPasses(filter.text().into(), flaw).holds(filter.command(), run)
-        }
+    let text = filter.text();
+    match DistinguishedName::pattern(text).map(|pattern| pattern.tests(&SUBJECT)) {
+        Ok(tests) => failing(&tests, connection).next().is_none(),
+        Err(flaw) => Unsettled::FilterPasses(text.into(), flaw).holds(filter.command(), run),
     }
 }

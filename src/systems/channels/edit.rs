@@ -94,8 +94,8 @@ impl<T: Content> Edit<T> {
 #[derive(Debug)]
 pub(super) struct States<T> {
     varying: Varying<Option<T>>,
-    /// The commands from the one on that made too many states, as nine conditional additions to a
-    /// list do. Each run carries them out for itself, so that its verdict is as exact as any.
+    /// A command that would make too many states, as the ninth conditional addition to a list does,
+    /// and all that follow it. Each run carries them out for itself, so its verdict stays exact.
     overflow: Vec<(Guard, Edit<T>)>,
     /// While a condition bears on it: the record as it stood before, and what each command gave.
     versions: Vec<T>,
@@ -126,10 +126,9 @@ impl<T: Content> States<T> {
         if guard.is_certain() && matches!(edit, Edit::Replace(_) | Edit::Delete) {
             self.overflow.clear();
         }
+        let change = |old: &Option<T>, _: &mut Run<'_>| edit.next_state(old.as_ref());
         if self.overflow.is_empty()
-            && let Some(new) = self
-                .varying
-                .after(guard, |old, _| edit.next_state(old.as_ref()))
+            && let Some(new) = self.varying.after(guard, change)
         {
             self.varying = new;
         } else {

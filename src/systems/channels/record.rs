@@ -165,9 +165,7 @@ impl RecordKey {
         let mut tests = vec![(Field::Name, name_pattern::compile(&self.profile))];
         match &self.selector {
             Selector::None => {}
-            Selector::ClientUser(user) => {
-                tests.push((Field::User, id_pattern(user, ignore_user_case)))
-            }
+            Selector::ClientUser(user) => tests.push(user_test(user, ignore_user_case)),
             Selector::Partner(name) => tests.push(partner_test(name)),
             Selector::Certificate { subject, issuer } => {
                 tests.extend(subject.tests(&SUBJECT));
@@ -188,12 +186,12 @@ pub(super) fn partner_test(name: &str) -> Test {
     (Field::Property(PARTNER), pattern)
 }
 
-pub(super) fn id_pattern(id: &str, ignore_case: bool) -> Pattern {
-    if ignore_case {
-        Pattern::Glob(Glob::new([Atom::Text(id.into())]).ignoring_case())
-    } else {
-        Pattern::Exact(id.into())
-    }
+pub(super) fn user_test(id: &str, ignore_case: bool) -> Test {
+    let pattern = match ignore_case {
+        true => Pattern::Glob(Glob::new([Atom::Text(id.into())]).ignoring_case()),
+        false => Pattern::Exact(id.into()),
+    };
+    (Field::User, pattern)
 }
 
 /// A user id or an address as a command gives it.
@@ -207,15 +205,6 @@ pub(super) struct Given {
 }
 
 impl Given {
-    /// One that no command gave.
-    pub fn new(text: &str) -> Self {
-        Self {
-            text: text.into(),
-            origin: None,
-            hole: None,
-        }
-    }
-
     pub fn unknown(&self) -> Option<Expression> {
         let (hole, text) = (self.hole.as_deref()?.clone(), self.text.clone());
         Some(Expression { text, hole })

@@ -9,7 +9,7 @@ use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
 use super::name_pattern;
 use super::property::{LOGIN, LOGIN_GROUPS, PEER};
 use super::record::{
-    ADMINISTRATORS, Listed, RecordType, Selector, Source, id_pattern, partner_test,
+    ADMINISTRATORS, Listed, RecordType, Selector, Source, partner_test, user_test,
 };
 use super::script::Records;
 use crate::model::{
@@ -17,7 +17,7 @@ use crate::model::{
     fingerprint,
 };
 use crate::systems::objects::channel::{CertificateDemand, Channel};
-use crate::systems::objects::queue_manager::{AuthInfo, QueueManager};
+use crate::systems::objects::queue_manager::QueueManager;
 use crate::systems::objects::{Attribute, Content, ObjectType, Objects, is_name_char};
 
 pub(crate) const SHAPE: &str = "channel connection";
@@ -57,9 +57,8 @@ pub(crate) fn shape<P: Platform>(platform: &P) -> Shape {
         Dimension::required(Field::Host, Domain::Address),
         Dimension::optional(Field::Property(PEER), CERTIFICATE_NAME),
     ];
-    let filters = channels
-        .states()
-        .filter_map(|(_, channel)| certificate_filter(channel));
+    let states = channels.states();
+    let filters = states.filter_map(|(_, channel)| certificate_filter(channel));
     let filtered = filters.flatten().map(|(field, _)| field);
     let is_of_host = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-".contains(c);
     let is_of_attribute = |c: char| !c.is_uppercase() && !c.is_control();
@@ -118,11 +117,7 @@ pub(crate) fn regions(platform: &impl Platform) -> Vec<Region<'_>> {
         regions: Vec::new(),
     };
     for qmgr in objects.queue_managers.possible("") {
-        let is_open = objects.known_qmgr().is_none();
-        for region in switches(objects, qmgr) {
-            let is_open = is_open || region.approximate;
-            survey.add(region, is_open);
-        }
+        survey.regions.extend(switches(objects, qmgr));
     }
     survey.callers(records);
     survey.definitions(objects);
@@ -135,41 +130,37 @@ pub(crate) fn regions(platform: &impl Platform) -> Vec<Region<'_>> {
 
 /// What the queue manager sets for every connection.
 fn switches(objects: &Objects, qmgr: &QueueManager) -> [Region<'static>; 4] {
-    fn switch<T: Content>(position: usize, switch: &Attribute<T>) -> Region<'static> {
-        let region = Region::new(Vec::new(), (position, switch.text()), switch.command());
-        region.approximate_if(switch.known().is_none())
-    }
-    fn checks(authinfo: &AuthInfo) -> [&str; 3] {
-        let (kind, check) = (&authinfo.authinfo_type, &authinfo.client_check);
-        [kind.text(), check.text(), authinfo.adoption.text()]
-    }
+    let is_open = objects.known_qmgr().is_none();
+    let switch = |position: usize, (text, is_given): (&str, bool), rule| {
+        Region::new(Vec::new(), (position, text), rule).approximate_if(is_open || !is_given)
+    };
     let (connauth, authinfos) = (&qmgr.connection_authentication, &objects.authinfos);
     let (name, known) = (connauth.text(), authinfos.known(connauth.text()));
-    let possible: Vec<_> = authinfos
-        .possible(name)
-        .map(|state| checks(state))
-        .collect();
-    let undefined = possible.is_empty().then_some(name);
-    let stated = known.filter(|authinfo| !authinfo.client_check.is_built_in());
-    let rule = stated.and_then(|authinfo| authinfo.client_check.command().or(authinfo.span));
-    let passwords = Region::new(
-        Vec::new(),
-        (possible, undefined),
-        rule.or(connauth.command()),
-    );
+    let checks = Vec::from_iter(authinfos.possible(name).map(|authinfo| {
+        let (kind, check) = (&authinfo.authinfo_type, &authinfo.client_check);
+        [kind.text(), check.text(), authinfo.adoption.text()]
+    }));
+    let meaning = (&checks, checks.is_empty().then_some(name));
+    let checking = known.filter(|authinfo| !authinfo.client_check.is_built_in());
+    let rule = checking.and_then(|authinfo| authinfo.client_check.command().or(authinfo.span));
+    let passwords = Region::new(Vec::new(), meaning, rule.or(connauth.command()));
+    let (records, names) = (&qmgr.channel_records, &qmgr.reverse_lookup);
+    let on_demand = &qmgr.auto_definition;
     [
-        switch(0, &qmgr.channel_records),
-        switch(1, &qmgr.reverse_lookup),
-        switch(2, &qmgr.auto_definition),
-        passwords.approximate_if(known.is_none() && !name.is_empty()),
+        switch(0, stated(records), records.command()),
+        switch(1, stated(names), names.command()),
+        switch(2, stated(on_demand), on_demand.command()),
+        passwords.approximate_if(is_open || (known.is_none() && !name.is_empty())),
     ]
 }
 
-/// All that admission reads of a definition, each as its text and whether the files give it.
+/// The text of an attribute, and whether the files give it.
+fn stated<T: Content>(attribute: &Attribute<T>) -> (&str, bool) {
+    (attribute.text(), attribute.known().is_some())
+}
+
+/// All that admission reads of a definition.
 fn admission_attributes(channel: &Channel) -> [(&str, bool); 6] {
-    fn stated<T: Content>(attribute: &Attribute<T>) -> (&str, bool) {
-        (attribute.text(), attribute.known().is_some())
-    }
     [
         stated(&channel.channel_type),
         stated(&channel.mca_user),
@@ -235,20 +226,18 @@ impl<'m, P: Platform> Survey<'m, P> {
     fn definitions(&mut self, objects: &'m Objects) {
         for (name, channel) in objects.channels.states() {
             let is_named = (Field::Name, Pattern::Exact(name.clone()));
-            let tls = (!channel.cipher.text().is_empty()).then(|| {
-                let demand = &channel.certificate_demand;
-                (
-                    demand.is_surely(CertificateDemand::Required),
-                    certificate_filter(channel),
-                )
-            });
+            let demand = &channel.certificate_demand;
+            let insists = demand.is_surely(CertificateDemand::Required);
+            let has_tls = !channel.cipher.text().is_empty();
+            let tls = has_tls.then(|| (insists, certificate_filter(channel)));
             if let Some((_, Some(filter))) = &tls {
                 self.distinguish([std::slice::from_ref(&is_named), filter].concat());
             }
             let id = heeded_mca_user(channel).map(|id| self.runs_as(id.text()));
             let meaning = (Caller::of(channel), id, tls, channel.security_exit.text());
             let rule = channel.mca_user.command().or(channel.span);
-            let is_given = admission_attributes(channel).iter().all(|(_, is)| *is);
+            let attributes = admission_attributes(channel);
+            let is_given = attributes.iter().all(|(_, is_given)| *is_given);
             let is_open = objects.channels.known(name).is_none() || !is_given;
             self.add(Region::new(vec![is_named], meaning, rule), is_open);
         }
@@ -326,7 +315,7 @@ impl<'m, P: Platform> Survey<'m, P> {
         for id in BTreeSet::from_iter(client_users) {
             let standing = self.standing(&id);
             if standing != stranger || self.named.contains(id.as_str()) {
-                let tests = vec![(Field::User, id_pattern(&id, true))];
+                let tests = vec![user_test(&id, true)];
                 self.add(Region::new(tests, standing, None), false);
             }
         }

@@ -53,14 +53,15 @@ impl Script {
 
     pub(super) fn apply(self, settings: &Settings, diagnostics: &mut Diagnostics) -> Records {
         let mut builder = Builder::default();
-        match settings.get(STOCK_RECORDS.key) {
-            Some("yes") => builder.add_stock_records(),
-            Some("no") => {}
-            _ if self.has_full_dump => {}
-            _ => builder.add_stock_records(),
+        let has_stock_records = match settings.get(STOCK_RECORDS.key) {
+            None | Some("auto") => !self.has_full_dump,
+            Some(choice) => choice == "yes",
+        };
+        if has_stock_records {
+            builder.add_stock_records();
         }
         let general_list = RecordKey::new("*", RecordType::BlockUser);
-        let mut general_list_removal = None;
+        let mut removal = None;
         for (statement, guard) in self.statements {
             let (span, kind) = (statement.span, statement.key.kind);
             let is_general_list = statement.key == general_list;
@@ -68,28 +69,23 @@ impl Script {
                 Err(TurnedDown::NotFound) if settings.fragment || builder.partly_known() > 0 => {}
                 Err(turned_down) => diagnostics.push(warning(turned_down, span, kind)),
                 Ok(()) if is_general_list => {
-                    general_list_removal =
-                        builder.lists.known(&general_list).is_none().then_some(span);
+                    removal = builder.lists.known(&general_list).is_none().then_some(span);
                 }
                 Ok(()) => {}
             }
         }
         let ignore_user_case = settings.get(IGNORE_USER_CASE.key) == Some("yes");
         let address_list = RecordKey::new("*", RecordType::BlockAddr);
-        let unsettled = builder
-            .unsettled
-            .into_iter()
-            .map(|(key, command, span)| Row::new(key.tests(ignore_user_case), command, Some(span)));
+        let blocked_addresses = builder.lists.keyed.remove(&address_list);
+        let row = |(key, command, span): (RecordKey, _, _)| {
+            Row::new(key.tests(ignore_user_case), command, Some(span))
+        };
         Records {
-            blocked_addresses: builder
-                .lists
-                .keyed
-                .remove(&address_list)
-                .unwrap_or_default(),
+            blocked_addresses: blocked_addresses.unwrap_or_default(),
             blocked_users: builder.lists.rank(ignore_user_case),
-            general_list_removal,
+            general_list_removal: removal,
             mappings: builder.mappings.rank(ignore_user_case),
-            unsettled: Table::new(unsettled.collect()),
+            unsettled: Table::new(builder.unsettled.into_iter().map(row).collect()),
         }
     }
 }
@@ -235,7 +231,8 @@ impl Builder {
             let edit = Edit::Add(Mapping { source, origin });
             self.mappings.edit(key, always, edit).ok();
         }
-        let given = Given::new(ADMINISTRATORS);
+        let (text, hole) = (ADMINISTRATORS.into(), None);
+        let given = Given { text, origin, hole };
         let mut list = List::default();
         list.entries.push(Listed { given, test: None });
         let key = RecordKey::new("*", RecordType::BlockUser);

@@ -119,15 +119,13 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn change(&mut self, key: &mut RecordKey, profile: &Value) -> Result<Change, Diagnostic> {
         let command = self.command;
-        let choices = CHOICES
-            .iter()
-            .filter_map(|keyword| command.parameter(keyword));
-        let values = choices.flat_map(|parameter| &parameter.values);
+        let choices = CHOICES.map(|keyword| command.parameter(keyword));
+        let values = choices.iter().flatten().flat_map(|choice| &choice.values);
         if let Some(choice) = values.chain(&command.gaps).find_map(Expression::of) {
             return Ok(Change::NotKnowable(choice));
         }
-        let Some(kind) = self.choice("TYPE", RecordType::ALL.map(|kind| (kind.word(), kind)))?
-        else {
+        let kinds = RecordType::ALL.map(|kind| (kind.word(), kind));
+        let Some(kind) = self.choice("TYPE", kinds)? else {
             let types = RecordType::ALL.map(RecordType::word).join(", ");
             let error = Diagnostic::wrong(command.span, "`SET CHLAUTH` needs a `TYPE`");
             return Err(error.help(format!("expected one of: {types}")));
@@ -226,8 +224,10 @@ impl<'a> Reader<'a> {
         what: &str,
         object_type: ObjectType,
     ) -> Result<String, Diagnostic> {
-        if let (None, Some(hole)) = (self.known(value), &value.hole) {
-            return Ok(name_pattern::reach(hole));
+        if let Some(unknown) = Expression::of(value) {
+            let reach = name_pattern::reach(&unknown.hole);
+            self.unknown_part.get_or_insert(unknown);
+            return Ok(reach);
         }
         let (text, longest) = (value.text.trim(), object_type.longest_name());
         // A `+` belongs to one of MQ's own inserts, such as `+QMNAME+`.
@@ -263,11 +263,9 @@ impl<'a> Reader<'a> {
         key.selector = match key.kind {
             RecordType::UserMap => match self.known(value) {
                 Some(user) if user.contains('*') => {
-                    let error =
-                        Diagnostic::wrong(value.span, "CLNTUSER is one id, and takes no `*`");
-                    return Err(
-                        error.help("to match every user, use `TYPE(ADDRESSMAP) ADDRESS('*')`")
-                    );
+                    let message = "CLNTUSER is one id, and takes no `*`";
+                    let help = "to match every user, use `TYPE(ADDRESSMAP) ADDRESS('*')`";
+                    return Err(Diagnostic::wrong(value.span, message).help(help));
                 }
                 Some(_) => Selector::ClientUser(self.id(value).text),
                 None => Selector::None,
@@ -364,10 +362,11 @@ impl<'a> Reader<'a> {
         let values = parameter.values.iter();
         for value in values.filter(|value| !value.text.trim().is_empty()) {
             value.check_spelling()?;
-            if let (Action::Remove, Some(entry)) = (action, Expression::of(value)) {
-                return Ok(Change::NotKnowable(
-                    self.unknown_part.take().unwrap_or(entry),
-                ));
+            if action == Action::Remove
+                && let Some(entry) = Expression::of(value)
+            {
+                let first = self.unknown_part.take().unwrap_or(entry);
+                return Ok(Change::NotKnowable(first));
             }
             let (given, test) = match kind {
                 RecordType::BlockUser => (self.id(value), None),
@@ -387,9 +386,8 @@ impl<'a> Reader<'a> {
 fn listed_address(value: &Value) -> Result<Address, Diagnostic> {
     match Address::parse(value.text.trim()) {
         Ok(Address::HostName(_)) => {
-            let error = Diagnostic::wrong(value.span, "ADDRLIST takes no host names");
-            Err(error
-                .help("give an IP pattern, or use `TYPE(ADDRESSMAP)` with `USERSRC(NOACCESS)`"))
+            let help = "give an IP pattern, or use `TYPE(ADDRESSMAP)` with `USERSRC(NOACCESS)`";
+            Err(Diagnostic::wrong(value.span, "ADDRLIST takes no host names").help(help))
         }
         other => other.map_err(|flaw| invalid(value, "address", flaw)),
     }

@@ -41,7 +41,7 @@ pub(crate) fn remedy(
     let request = goal.request;
     let why = match quietly(platform, channel, request, Chlauth::Heeded) {
         Ok(_) if goal.wanted == Decision::Deny && is_connection(request) => {
-            let caller = Caller::of(platform, channel, request)?;
+            let caller = NamedCaller::of(platform, channel, request)?;
             return Ok(Remedy::Records(vec![caller.block()]));
         }
         Ok(asked) => return Ok(Remedy::Authority(asked.into())),
@@ -80,7 +80,7 @@ fn admissions(
     block: Option<Span>,
     administers: impl Fn(&str) -> bool,
 ) -> Result<Vec<NewRecord>, NoFix> {
-    let caller = Caller::of(platform, channel, request)?;
+    let caller = NamedCaller::of(platform, channel, request)?;
     let is_certified = matches!(caller.credential, Credential::Certificate(..));
     let (mut siblings, mut are_all_certified) = (Vec::new(), true);
     for (key, mapping) in platform.channels().records.known_mappings() {
@@ -136,14 +136,15 @@ fn admissions(
     Ok(ids.into_iter().map(|id| caller.admit(id, demand)).collect())
 }
 
-struct Caller {
+/// A caller, as a new record would name it.
+struct NamedCaller {
     credential: Credential,
     /// The start of a command that selects this caller, and as few others as can be.
     command: String,
     words: String,
 }
 
-impl Caller {
+impl NamedCaller {
     fn of(platform: &impl Platform, channel: &str, request: &Request) -> Result<Self, NoFix> {
         let Some(credential) = Credential::of(platform, channel, request) else {
             return refuse("a record needs a caller to name; give `-u`, `qmname=` or `sslpeer=`");
@@ -153,11 +154,10 @@ impl Caller {
                 let words = format!("the certificate `{subject}`");
                 ("TYPE(SSLPEERMAP) SSLPEER", subject.as_str(), words)
             }
-            Credential::Partner(name) => (
-                "TYPE(QMGRMAP) QMNAME",
-                name.as_str(),
-                format!("queue manager {name}"),
-            ),
+            Credential::Partner(name) => {
+                let words = format!("queue manager {name}");
+                ("TYPE(QMGRMAP) QMNAME", name.as_str(), words)
+            }
             Credential::ClientUser(id) => ("TYPE(USERMAP) CLNTUSER", id.as_str(), id.to_string()),
         };
         let (profile, name) = (mqsc_value(channel), mqsc_value(name));

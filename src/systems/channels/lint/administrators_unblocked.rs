@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
 use super::callers::Callers;
-use super::{admitted, is_authenticated, runs_as, with_password, with_records};
+use super::{is_authenticated, runs_as, with_password, with_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::model::Decision;
 use crate::systems::channels::Platform;
 use crate::systems::channels::record::ADMINISTRATORS;
 
@@ -44,9 +45,8 @@ fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
         let mut requests: Vec<_> = channels.map(|channel| channel.asserting(id)).collect();
         told.extend(requests.iter().map(|request| request.name.clone()));
         requests.append(&mut requests.iter().map(with_password).collect());
-        let witnesses = requests
-            .into_iter()
-            .filter_map(|request| admitted(context, [request]));
+        let ask = |request| context.witness(request, Decision::Allow);
+        let witnesses = requests.into_iter().filter_map(ask);
         let intruders = witnesses.filter(|witness| runs_as(witness) == id);
         if let Some(witness) = intruders.min_by_key(is_authenticated) {
             let channel = &witness.request().name;

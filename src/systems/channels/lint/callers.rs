@@ -114,7 +114,7 @@ impl Inbound<'_> {
             Selector::None => true,
             Selector::ClientUser(_) => self.is_client,
             Selector::Partner(_) => !self.is_client,
-            Selector::Certificate { .. } => self.has_tls(&mut Run::quiet()),
+            Selector::Certificate { .. } => self.tls(&mut Run::quiet()).is_some(),
         }
     }
 
@@ -134,13 +134,11 @@ impl Inbound<'_> {
         if !self.is_client {
             request.set_prop(PARTNER, "ANY.QMGR");
         }
-        if let (Some(channel), true) = (self.definition, self.has_tls(&mut Run::quiet())) {
+        if let Some(channel) = self.tls(&mut Run::quiet()) {
+            let demand = &channel.certificate_demand;
             if let Some(filter) = self.filter() {
                 request.set_prop(PEER, &filter.example(None));
-            } else if channel
-                .certificate_demand
-                .is_surely(CertificateDemand::Required)
-            {
+            } else if demand.is_surely(CertificateDemand::Required) {
                 request.set_prop(PEER, "CN=anyone");
             }
         }

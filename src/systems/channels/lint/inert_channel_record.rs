@@ -38,7 +38,9 @@ fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let no_look_up = switched_off(platform.objects(), |qmgr| &qmgr.reverse_lookup);
     for (key, mapping) in records.known_mappings() {
         let Some(span) = mapping.origin else { continue };
-        if let (Some(switch), true) = (no_look_up, key.has_host_name()) {
+        if key.has_host_name()
+            && let Some(switch) = no_look_up
+        {
             let message = "a host name never matches while reverse look-up is off";
             let finding = Finding::new(span, message).label(switch, "switched off here");
             findings.push(finding.help("give an IP pattern").explains(span));
@@ -51,12 +53,10 @@ fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
     if let Some(list) = records.blocked_addresses.known().filter(|list| list.warn) {
         findings.extend(list.origin.map(only_warns));
     }
-    for id in records
-        .known_user_lists()
-        .flat_map(|(_, list)| list.given())
-    {
-        let is_hopeful = id.text.contains('*') && id.text != ADMINISTRATORS && id.hole.is_none();
-        if let (Some(span), true) = (id.origin, is_hopeful) {
+    let lists = records.known_user_lists();
+    for id in lists.flat_map(|(_, list)| list.given()) {
+        let Some(span) = id.origin else { continue };
+        if id.text.contains('*') && id.text != ADMINISTRATORS && id.hole.is_none() {
             let message = format!("`{}` is taken literally, and blocks nobody", id.text);
             let help = "list each id; only `*MQADMIN` stands for several";
             findings.push(Finding::new(span, message).help(help));

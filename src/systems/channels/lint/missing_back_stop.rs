@@ -31,10 +31,12 @@ pub(super) const fn rule<P: Platform>() -> Rule {
 }
 
 fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let (Some((platform, records)), false) = (with_records::<P>(context), context.is_fragment())
-    else {
+    let Some((platform, records)) = with_records::<P>(context) else {
         return;
     };
+    if context.is_fragment() {
+        return;
+    }
     let callers = Callers::new(platform);
     let mappings = || records.known_mappings();
     let commands = BTreeSet::from_iter(mappings().filter_map(|(_, mapping)| mapping.origin));

@@ -37,15 +37,13 @@ fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
     };
     let callers = Callers::new(platform);
     let is_privileged = |id| platform.is_privileged(&platform.account(id, None), &mut Run::quiet());
-    let maps = || {
-        records
-            .known_mappings()
-            .filter_map(|(key, mapping)| match &mapping.source {
-                Source::Map(id, _) => Some((key, &id.text, mapping.origin?)),
-                _ => None,
-            })
-    };
-    let map_commands = BTreeSet::from_iter(maps().map(|(.., span)| Some(span)));
+    let mut maps = Vec::new();
+    for (key, mapping) in records.known_mappings() {
+        if let (Source::Map(id, _), Some(span)) = (&mapping.source, mapping.origin) {
+            maps.push((key, &id.text, span));
+        }
+    }
+    let map_commands = BTreeSet::from_iter(maps.iter().map(|(.., span)| Some(*span)));
     for channel in &callers.channels {
         let Some(definition) = channel.definition else {
             continue;
@@ -72,7 +70,7 @@ fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
             findings.push(found);
         }
     }
-    for (key, _, span) in maps().filter(|(_, id, _)| is_privileged(id)) {
+    for (key, _, span) in maps.into_iter().filter(|(_, id, _)| is_privileged(id)) {
         let witness = callers
             .tried(&key.profile, |_| true)
             .filter_map(|channel| admitted(context, [channel.caller_for(key)]))

@@ -1,7 +1,7 @@
 use super::callers::Callers;
 use super::{admitted, is_authenticated, runs_as, with_records};
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::Decision;
+use crate::model::{Decision, Request};
 use crate::systems::channels::Platform;
 use crate::systems::channels::property::LOGIN;
 use crate::systems::channels::record::Selector;
@@ -69,17 +69,14 @@ fn not_adopted(context: &Context<'_>, objects: &Objects, callers: &Callers<'_>) 
         return None;
     }
     let span = authinfo.adoption.parameter().or(authinfo.span)?;
+    let impostor = |request: Request| {
+        context.witness(request.clone(), Decision::Deny)?;
+        let witness = admitted(context, [request.property(LOGIN, "someone")])?;
+        (runs_as(&witness) == witness.request().user).then_some(witness)
+    };
     let witness = callers
         .tried("*", |channel| channel.is_client)
-        .find_map(|channel| {
-            callers
-                .by_each_user(&channel.stranger())
-                .find_map(|request| {
-                    context.witness(request.clone(), Decision::Deny)?;
-                    let witness = admitted(context, [request.property(LOGIN, "someone")])?;
-                    (runs_as(&witness) == witness.request().user).then_some(witness)
-                })
-        })?;
+        .find_map(|channel| callers.by_each_user(&channel.stranger()).find_map(impostor))?;
     let message = "a client with any valid password can run as another id";
     let finding = Finding::new(span, message).help("say `ADOPTCTX(YES)`");
     Some(finding.witness(witness))

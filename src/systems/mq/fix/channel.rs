@@ -19,7 +19,7 @@ pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<
         Remedy::Authority(asked) => asked,
     };
     let authorize = |request: &Request| super::candidates(mq, &Goal { request, ..*goal });
-    let is_denied = |request| decision(goal, request).is_some_and(|is| is != Decision::Allow);
+    let is_denied = |request| decision(goal, request).is_some_and(|found| found != Decision::Allow);
     let connect = asked.asking("connect", "qmgr", "");
     if goal.wanted == Decision::Deny || !is_denied(&connect) {
         return authorize(&asked);
