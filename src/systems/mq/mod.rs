@@ -51,7 +51,7 @@ pub(crate) struct Mq {
     pub is_absent_from_files: bool,
     objects: Objects,
     pub oam: Oam,
-    pub(super) channels: Channels,
+    pub channels: Channels,
     routing: Routing,
 }
 

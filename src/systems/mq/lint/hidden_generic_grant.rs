@@ -57,13 +57,14 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         let Some(witness) = witness else {
             continue;
         };
-        let message = format!(
-            "with this record, {entity} loses `{lost}` on `{}`",
-            specific.name
-        );
+        let name = &specific.name;
+        let message = format!("with this record, {entity} loses `{lost}` on `{name}`");
+        let label = format!("`{}` no longer counts there", generic.name);
+        let help = "repeat those authorities here, or say with `-all` or `AUTHRMV(ALL)` that \
+                    they are to go";
         let finding = Finding::new(record.span, message)
-            .label(hidden.granted_at(lost), format!("`{}` no longer counts there", generic.name))
-            .help("repeat those authorities here, or say with `-all` or `AUTHRMV(ALL)` that they are to go")
+            .label(hidden.granted_at(lost), label)
+            .help(help)
             .witness(witness);
         // One that repeats some of the generic authorities was probably written with the rule in mind.
         findings.push(match held.any(given) {

@@ -4,14 +4,7 @@ use super::*;
 use crate::broker::lint::Severity;
 use crate::broker::lint::testing::{findings, lines};
 use crate::load::Options;
-
-/// A script of `setmqaut` commands with these arguments.
-fn script(commands: &[&str]) -> String {
-    commands
-        .iter()
-        .map(|arguments| format!("setmqaut {arguments}\n"))
-        .collect()
-}
+use crate::systems::mq::tests::script;
 
 #[track_caller]
 fn found(rule: &Rule, commands: &[&str]) -> Vec<(usize, Severity)> {

@@ -9,7 +9,7 @@ use crate::load::Options;
 use crate::load::testing::{policy_with, setting};
 
 /// A script of `setmqaut` commands with these arguments.
-fn script(commands: &[impl AsRef<str>]) -> String {
+pub(super) fn script(commands: &[impl AsRef<str>]) -> String {
     commands
         .iter()
         .map(|arguments| format!("setmqaut {}\n", arguments.as_ref()))

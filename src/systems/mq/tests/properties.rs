@@ -63,9 +63,9 @@ fn command() -> impl Strategy<Value = String> {
     );
     let topic_words = select(&["+pub", "+sub", "+resume", "+none", "-remove", "+dsp"][..]);
     prop_oneof![
-        4 => (select(PROFILES), entity(), queue_words).prop_map(|(n, e, w)| format!("-t q -n '{n}' {e} {w}")),
-        3 => (topics, entity(), topic_words).prop_map(|(n, e, w)| format!("-t topic -n '{n}' {e} {w}")),
-        1 => (entity(), select(&["+connect", "+setall", "+crt"][..])).prop_map(|(e, w)| format!("-t qmgr {e} {w}")),
+        4 => (select(PROFILES), entity(), queue_words).prop_map(|(profile, entity, words)| format!("-t q -n '{profile}' {entity} {words}")),
+        3 => (topics, entity(), topic_words).prop_map(|(profile, entity, words)| format!("-t topic -n '{profile}' {entity} {words}")),
+        1 => (entity(), select(&["+connect", "+setall", "+crt"][..])).prop_map(|(entity, words)| format!("-t qmgr {entity} {words}")),
     ]
 }
 
@@ -121,7 +121,7 @@ proptest! {
             let best = matching.reduce(|best, next| if profile::outranks(next.0.1, best.0.1) { next } else { best });
             best.is_some_and(|(_, puts)| *puts)
         };
-        let commands: Vec<_> = edits.iter().map(|(n, g, w)| format!("-t q -n '{n}' -g {g} {w}")).collect();
+        let commands: Vec<_> = edits.iter().map(|(profile, group, words)| format!("-t q -n '{profile}' -g {group} {words}")).collect();
         let decision = policy("a.sh", &script(&commands)).check(&format!("-g a -g b put q {name}"));
         prop_assert_eq!(decision == Decision::Allow, holds("a") || holds("b"));
     }
@@ -137,12 +137,12 @@ proptest! {
         ), 1..6),
         values in (select(&["B", "*", "**"][..]), select(&["a", "c"][..]), select(&["+put", "-all", "-remove"][..]), select(&["x", "y"][..])),
     ) {
-        let text: String = edits.iter().map(|(n, g, w, is_conditional)| match !is_conditional {
-            true => format!("setmqaut -t q -n \"{n}\" -g {g} {w}\n"),
-            false => format!("if [ $T = x ]; then setmqaut -t q -n \"{n}\" -g {g} {w}; fi\n"),
+        let text: String = edits.iter().map(|(profile, group, words, is_conditional)| match !is_conditional {
+            true => format!("setmqaut -t q -n \"{profile}\" -g {group} {words}\n"),
+            false => format!("if [ $T = x ]; then setmqaut -t q -n \"{profile}\" -g {group} {words}; fi\n"),
         }).collect();
         let pairs = [("P", values.0), ("G", values.1), ("W", values.2), ("T", values.3)];
-        let options = Options { variables: pairs.map(|(k, v)| (k.to_owned(), v.to_owned())).into(), ..Options::default() };
+        let options = Options { variables: pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).into(), ..Options::default() };
         let without = policy("a.sh", &text).check("-g a put q A.B");
         let with = policy_with(&[("a.sh", &text)], &options).check("-g a put q A.B");
         prop_assert!(without == Decision::Unknown || without == with, "{text}");
