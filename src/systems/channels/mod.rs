@@ -30,7 +30,7 @@ mod wording;
 pub(crate) use self::admission::{as_admitted, decide, refusing_gate};
 pub(crate) use self::advice::{confirmation, related};
 pub(crate) use self::gate::Gate;
-pub(crate) use self::regions::{SHAPE, regions, shape};
+pub(crate) use self::regions::{regions, shape};
 pub(crate) use self::request::{as_connection, channel_of, is_connection, normalize};
 use self::script::Records;
 pub(crate) use self::script::Script;

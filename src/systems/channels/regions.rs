@@ -20,7 +20,7 @@ use crate::systems::objects::channel::{CertificateDemand, Channel};
 use crate::systems::objects::queue_manager::QueueManager;
 use crate::systems::objects::{Attribute, Content, ObjectType, Objects, is_name_char};
 
-pub(crate) const SHAPE: &str = "channel connection";
+const SHAPE: &str = "channel connection";
 
 /// Whose password the client sends, if any: that of the id it asserts, or of one with no groups.
 ///

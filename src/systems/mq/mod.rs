@@ -104,8 +104,8 @@ impl System for Mq {
     }
 
     fn regions(&self, shape: &Shape) -> Vec<Region<'_>> {
-        match shape.label {
-            channels::SHAPE => channels::regions(self),
+        match (shape.object_type, shape.actions.as_slice()) {
+            ("channel", ["connect"]) => channels::regions(self),
             _ => self.object_regions(shape),
         }
     }
