@@ -28,7 +28,7 @@ pub(crate) struct Doubt {
 }
 
 impl Doubt {
-    pub fn that<C: Claim + Hash>(claim: C, origin: Option<Span>) -> Self {
+    pub fn new<C: Claim + Hash>(claim: C, origin: Option<Span>) -> Self {
         Self {
             meaning: fingerprint((TypeId::of::<C>(), &claim)),
             claim: Arc::new(claim),
@@ -37,23 +37,15 @@ impl Doubt {
         }
     }
 
-    pub fn new(
-        whether: impl Into<String>,
-        remedy: impl Into<String>,
-        origin: Option<Span>,
-    ) -> Self {
-        Self::that(Worded(whether.into(), remedy.into()), origin)
-    }
-
     /// That a user whose groups nobody gave is in `group`.
     pub fn membership(user: &str, group: &str) -> Self {
         let (user, group) = (user.into(), group.into());
-        Self::that(NotGiven::Membership { user, group }, None)
+        Self::new(NotGiven::Membership { user, group }, None)
     }
 
     /// That a field which the request lacks would match a row of a table.
     pub(super) fn not_given(field: Field, row: usize, origin: Option<Span>) -> Self {
-        Self::that(NotGiven::Field(field), origin).instance(row)
+        Self::new(NotGiven::Field(field), origin).instance(row)
     }
 
     /// Sets it apart from others with its claim and origin, such as one test in each turn of a loop.
@@ -93,19 +85,6 @@ impl Eq for Doubt {}
 impl Hash for Doubt {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.identity().hash(state);
-    }
-}
-
-#[derive(Debug, Hash)]
-struct Worded(String, String);
-
-impl Claim for Worded {
-    fn whether(&self) -> String {
-        self.0.clone()
-    }
-
-    fn remedy(&self) -> String {
-        self.1.clone()
     }
 }
 

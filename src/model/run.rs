@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Detail, Doubt, Narrator, Step, Story, Tell};
+use super::{Detail, Doubt, Narrator, Story, Tell};
 use crate::source::Sources;
 
 /// The most passes that one request gets.
@@ -15,25 +15,6 @@ pub(crate) struct Run<'a> {
     supposed: &'a [Doubt],
     pub(super) met: Vec<Doubt>,
     pub(super) narrator: Narrator<'a>,
-}
-
-impl<'a> std::ops::Deref for Run<'a> {
-    type Target = Narrator<'a>;
-    fn deref(&self) -> &Narrator<'a> {
-        &self.narrator
-    }
-}
-
-impl std::ops::DerefMut for Run<'_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.narrator
-    }
-}
-
-impl Tell for Step {
-    fn tell(self, to: &mut Narrator<'_>) {
-        to.record(|| self);
-    }
 }
 
 impl<'a> Run<'a> {

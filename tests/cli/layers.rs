@@ -56,7 +56,7 @@ fn a_layer_imports_only_those_below_it() {
 }
 
 #[test]
-#[ignore = "some circles are left"]
+
 fn no_sibling_modules_import_each_other() {
     let modules = read_crate(&|file| std::fs::read_to_string(repository().join(file)).ok());
     assert!(modules.len() > 100, "only {} modules", modules.len());

@@ -248,7 +248,7 @@ impl Builder {
         let (key, span, instance) = (statement.key, statement.span, self.partly_known());
         let profile_is_known = statement.profile_is_known;
         let if_it_decides = |part: &Expression| {
-            let doubt = Doubt::that(Unsettled::CommandDecides(part.clone()), Some(span));
+            let doubt = Doubt::new(Unsettled::CommandDecides(part.clone()), Some(span));
             guard.and(doubt.instance(instance), true)
         };
         match (statement.change, statement.unknown_part) {

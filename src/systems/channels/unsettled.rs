@@ -46,6 +46,6 @@ pub(super) enum Feature {
 impl Unsettled {
     /// This run's answer.
     pub fn holds(self, origin: Option<Span>, run: &mut Run<'_>) -> bool {
-        run.suppose(&Doubt::that(self, origin))
+        run.suppose(&Doubt::new(self, origin))
     }
 }

@@ -345,6 +345,6 @@ fn ldap(objects: &Objects) -> Ldap {
     match (answers.contains(&true), answers.contains(&false)) {
         (false, _) => Ldap::No,
         (true, false) => Ldap::Yes,
-        (true, true) => Ldap::If(Doubt::that(Unsettled::Ldap, None)),
+        (true, true) => Ldap::If(Doubt::new(Unsettled::Ldap, None)),
     }
 }

@@ -170,7 +170,7 @@ impl<W: Word> Attribute<W> {
             Ok(value) => *value == word,
             Err(expression) => {
                 let claim = Unsettled::Is((**expression).clone(), word.word());
-                run.suppose(&Doubt::that(claim, self.parameter()))
+                run.suppose(&Doubt::new(claim, self.parameter()))
             }
         }
     }

@@ -84,7 +84,7 @@ impl<T> Catalogue<T> {
         self.unnamed.iter().rev().find(|unnamed| {
             let claim = || Unsettled::Names(unnamed.name.clone(), name.into());
             unnamed.name.hole.could_be(name)
-                && run.suppose(&Doubt::that(claim(), Some(unnamed.span)))
+                && run.suppose(&Doubt::new(claim(), Some(unnamed.span)))
         })
     }
 

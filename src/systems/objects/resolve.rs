@@ -319,7 +319,7 @@ fn publication(target: &Attribute<Name>) -> Check<'_> {
     match target.unknown() {
         Some(expression) => {
             let claim = Unsettled::Publishable(expression.clone());
-            Check::UnknownAliasTopic(expression, Doubt::that(claim, target.parameter()))
+            Check::UnknownAliasTopic(expression, Doubt::new(claim, target.parameter()))
         }
         None => Check::AliasTopic(target.text()),
     }

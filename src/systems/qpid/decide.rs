@@ -88,10 +88,7 @@ fn first_for_member<'a>(
         let as_member = Question::new(&request, filed.lookup, &qpid.options);
         if let Some(row) = run.aside(|run| filed.table.first(&as_member, run))
             && row.tests.iter().any(patterns::is_personal)
-            && run.suppose(&Doubt::that(
-                Unsettled::MemberIs(member.clone()),
-                row.origin,
-            ))
+            && run.suppose(&Doubt::new(Unsettled::MemberIs(member.clone()), row.origin))
         {
             return Some(row);
         }

@@ -232,7 +232,7 @@ impl Zos {
     fn ask(&self, ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
         let manager = &*self.manager;
         if !self.has_rules {
-            let allow = run.suppose(&Doubt::that(Unsettled::RulesAllow, None));
+            let allow = run.suppose(&Doubt::new(Unsettled::RulesAllow, None));
             return Answer {
                 verdict: Verdict::new(allow, None),
                 found: true,

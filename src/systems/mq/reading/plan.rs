@@ -188,7 +188,7 @@ impl<'a> Planner<'a, '_> {
     fn doubt(&mut self, claim: Unsettled, place: Span, message: impl Into<String>) -> Doubt {
         let report = Diagnostic::new(Kind::NotKnowable, place, message);
         self.diagnostics.push(report.help(claim.remedy()));
-        Doubt::that(claim, Some(place))
+        Doubt::new(claim, Some(place))
     }
 
     fn add_script(&mut self, input: &Input, script: Script) {

@@ -51,7 +51,7 @@ pub(super) fn choose(
         for task in tasks {
             if let Some(expression) = task.qmgr.as_ref().and_then(Expression::verbatim) {
                 let claim = Unsettled::IsQueueManager(expression, wanted.into());
-                task.guard = task.guard.and(Doubt::that(claim, None), true);
+                task.guard = task.guard.and(Doubt::new(claim, None), true);
             }
         }
     }

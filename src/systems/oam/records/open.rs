@@ -78,6 +78,6 @@ impl Open {
             true => Unsettled::Grants(unknown, authority),
             false => Unsettled::Revokes(unknown, authority),
         };
-        Doubt::that(claim, Some(self.span))
+        Doubt::new(claim, Some(self.span))
     }
 }

@@ -219,7 +219,7 @@ impl TopicTree {
             object: name.into(),
             hole: adrift.hole.clone(),
         };
-        Verdict::new(run.suppose(&Doubt::that(claim, adrift.span)), None)
+        Verdict::new(run.suppose(&Doubt::new(claim, adrift.span)), None)
     }
 
     /// The node's definition in this run: `None` if it is not there, `Some(None)` if it is assumed.
@@ -285,7 +285,7 @@ impl TopicTree {
                 hole: adrift.hole.clone(),
                 string: string.into(),
             };
-            run.suppose(&Doubt::that(claim, adrift.span))
+            run.suppose(&Doubt::new(claim, adrift.span))
                 && (!adrift.is_named || check(&adrift.name, run).allow)
         })
     }
@@ -371,6 +371,6 @@ fn granted_elsewhere(
                 profile,
                 string: string.into(),
             };
-            run.suppose(&Doubt::that(claim, rule))
+            run.suppose(&Doubt::new(claim, rule))
         })
 }

@@ -142,7 +142,7 @@ impl Resolver {
         let message = format!("the addresses of `{value}` are not known");
         found.push(Diagnostic::new(Kind::NotKnowable, span, message).help(claim.remedy()));
         let doubt = self.doubts.entry(value.to_owned());
-        let doubt = doubt.or_insert_with(|| Doubt::that(claim, Some(span)).into());
+        let doubt = doubt.or_insert_with(|| Doubt::new(claim, Some(span)).into());
         Hosts::Unknown(Arc::clone(doubt))
     }
 }

@@ -112,7 +112,7 @@ fn no_profile(ask: &Ask<'_>, run: &mut Run<'_>) -> Answer {
     // RACF only says that there is no profile. MQ takes that for a denial; other callers may not.
     let allow = !Class::is_mq(ask.space) && {
         let class = ask.space.into();
-        run.suppose(&Doubt::that(Unsettled::UncoveredIsAllowed { class }, None))
+        run.suppose(&Doubt::new(Unsettled::UncoveredIsAllowed { class }, None))
     };
     Answer {
         verdict: Verdict::new(allow, None),
