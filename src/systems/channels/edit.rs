@@ -1,9 +1,10 @@
 //! What ADD, REPLACE and REMOVE make of one record.
 
 use std::borrow::Cow;
+use std::mem::discriminant;
 
 use super::record::{List, Mapping};
-use crate::model::{Guard, Run, Varying};
+use crate::model::{Guard, Run, Varying, fingerprint};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -99,6 +100,8 @@ pub(super) struct States<T> {
     overflow: Vec<(Guard, Edit<T>)>,
     /// While a condition bears on it: the record as it stood before, and what each command gave.
     versions: Vec<T>,
+    /// A fingerprint of those commands: what each does, and under which conditions. Zero if there are none.
+    pub conditions: u64,
 }
 
 impl<T> Default for States<T> {
@@ -107,6 +110,7 @@ impl<T> Default for States<T> {
             varying: Varying::default(),
             overflow: Vec::new(),
             versions: Vec::new(),
+            conditions: 0,
         }
     }
 }
@@ -118,6 +122,7 @@ impl<T: Content> States<T> {
             edit.apply(old)?;
         }
         if !guard.is_certain() || self.settled().is_none() {
+            self.conditions = fingerprint((self.conditions, guard.meaning(), discriminant(&edit)));
             self.versions.extend(self.known().cloned());
             if let Edit::Add(given) | Edit::Replace(given) | Edit::Subtract(given) = &edit {
                 self.versions.push(given.clone());
@@ -136,6 +141,7 @@ impl<T: Content> States<T> {
         }
         if self.settled().is_some() {
             self.versions.clear();
+            self.conditions = 0;
         }
         Ok(())
     }

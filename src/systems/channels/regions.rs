@@ -258,7 +258,7 @@ impl<'m, P: Platform> Survey<'m, P> {
                     Source::Map(id, _) => (Some(self.runs_as(&id.text)), id.hole.is_some()),
                     _ => (None, false),
                 };
-                let meaning = (mapping.source.effect(), id);
+                let meaning = (mapping.source.effect(), id, states.conditions);
                 let mut region = Region::new(&*row.tests, meaning, mapping.origin);
                 // Adopted late, the id that runs may be any other than the one that this record lets in.
                 let is_late = !self.platform.channels().adopts_early();
@@ -282,7 +282,8 @@ impl<'m, P: Platform> Survey<'m, P> {
         for list in records.blocked_addresses.versions() {
             for Listed { given, test } in &list.entries {
                 let unknown = given.hole.is_some().then_some(&given.text);
-                let meaning = (RecordType::BlockAddr, list.warn, unknown);
+                let conditions = records.blocked_addresses.conditions;
+                let meaning = (RecordType::BlockAddr, list.warn, unknown, conditions);
                 let region = Region::new(test.as_slice(), meaning, given.origin);
                 self.add(region, is_open || unknown.is_some());
             }
@@ -293,7 +294,8 @@ impl<'m, P: Platform> Survey<'m, P> {
                 let blocked = if list.warn { &[][..] } else { &list.entries };
                 let ids = BTreeSet::from_iter(blocked.iter().map(|listed| &*listed.given.text));
                 let is_open = is_open || blocked.iter().any(|listed| listed.given.hole.is_some());
-                let region = Region::new(&*row.tests, &ids, list.origin);
+                let meaning = (&ids, row.value.states.conditions);
+                let region = Region::new(&*row.tests, meaning, list.origin);
                 self.add(region.ranked("BLOCKUSER records", false), is_open);
                 self.named.extend(ids);
             }

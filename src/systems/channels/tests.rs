@@ -272,6 +272,25 @@ fn a_removal_that_may_run_is_a_change() {
 }
 
 #[test]
+fn a_block_that_may_be_removed_is_not_the_same_as_one_that_stays() {
+    let block = "echo \"SET CHLAUTH(A.IN) TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)";
+    let kept = format!("{block}\" | runmqsc\n");
+    let removed = format!("{kept}if [ -n \"$X\" ]; then {block} ACTION(REMOVE)\" | runmqsc; fi\n");
+    let load = |script| {
+        policy_with(
+            &[("base.mqsc", BASE), ("a.sh", script)],
+            &Options::default(),
+        )
+    };
+    let is_same = |old, new| {
+        let diff = crate::analysis::diff(load(old).evaluator(), load(new).evaluator());
+        diff.changes.is_empty() && diff.gaps.is_empty()
+    };
+    assert!(!is_same(&kept, &removed));
+    assert!(is_same(&removed, &removed));
+}
+
+#[test]
 fn a_replacement_that_always_runs_settles_a_record() {
     let replace = "SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('u1') ACTION(REPLACE)";
     for count in [2, 12] {
