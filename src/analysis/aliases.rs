@@ -22,8 +22,7 @@ pub(super) fn mind_changes(
         if !types.insert(object_type) {
             continue;
         }
-        let [before, after] =
-            [old, new].map(|policy| BTreeSet::from_iter(policy.system.aliases(object_type)));
+        let [before, after] = [old, new].map(|policy| policy.system.aliases(shape));
         let added = after.difference(&before).map(|pair| (true, pair));
         let removed = before.difference(&after).map(|pair| (false, pair));
         for (number, (is_new, pair)) in added.chain(removed).enumerate() {

@@ -78,7 +78,7 @@ fn holders_of(
             .or_insert_with(|| group.members.clone());
     }
     let mut routes = vec![(None, question.within.clone())];
-    for (alias, object) in policy.system.aliases(shape.object_type) {
+    for (alias, object) in policy.system.aliases(shape) {
         if question.names(&object) && !question.names(&alias) {
             routes.push((Some(alias.clone()), question.with_name(alias)));
         }

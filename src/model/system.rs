@@ -1,5 +1,6 @@
 use std::any::Any;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::{Name, Region, Request, RequestError, Run, Shape};
 use crate::source::Span;
@@ -65,9 +66,9 @@ pub(crate) trait System: Any + Send + Sync {
         true
     }
 
-    /// Other names that reach an object of this type, each with that object's name.
-    fn aliases(&self, _object_type: &str) -> Vec<(Name, Name)> {
-        Vec::new()
+    /// Other names through which a request of this shape reaches an object, each with that object's name.
+    fn aliases(&self, _shape: &Shape) -> BTreeSet<(Name, Name)> {
+        BTreeSet::new()
     }
 
     fn related(&self, request: &Request) -> Vec<Related>;

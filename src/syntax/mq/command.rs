@@ -15,7 +15,7 @@ pub(crate) enum Verb {
     Refresh,
     /// A valid verb that changes no rule, such as `DISPLAY` or `START`.
     Other,
-    /// The verb or the noun is itself a value that the files do not give: see [`Command::gaps`].
+    /// The verb or the noun is itself a value that the files do not give: see [`Command::unknown_words`].
     NotKnowable,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Command {
     /// No keyword comes twice.
     pub parameters: Vec<Parameter>,
     /// Unknown values that stand where a keyword should, and so may be any parameters.
-    pub gaps: Vec<Value>,
+    pub unknown_words: Vec<Value>,
     pub span: Span,
     /// Made from a block of `DISPLAY` output, so it states what is and replaces what was.
     pub displayed: bool,

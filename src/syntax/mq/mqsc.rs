@@ -180,7 +180,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
         noun: CompactString::default(),
         name: None,
         parameters: Vec::with_capacity(operands.len().saturating_sub(2)),
-        gaps: Vec::new(),
+        unknown_words: Vec::new(),
         span: text.whole_span(),
         displayed: false,
     };
@@ -192,7 +192,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
     let no_verb = || Diagnostic::wrong(text.whole_span(), "expected a command");
     let first = operands.next().ok_or_else(no_verb)?;
     if let Some(gap) = gap(first) {
-        command.gaps.push(gap);
+        command.unknown_words.push(gap);
         return Ok(command);
     }
     let verb = verb(text, first, previous)?;
@@ -203,7 +203,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
     if verb != Verb::Other
         && let Some(gap) = gap(noun)
     {
-        command.gaps.push(gap);
+        command.unknown_words.push(gap);
         return Ok(command);
     }
     command.verb = verb;
@@ -215,7 +215,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
     command.noun = named.keyword;
     for operand in operands {
         match gap(operand) {
-            Some(gap) => command.gaps.push(gap),
+            Some(gap) => command.unknown_words.push(gap),
             None => command
                 .parameters
                 .push(parameter(text, operand, &PARAMETER_SYNONYMS)?),

@@ -34,7 +34,7 @@ impl Script {
 
     /// Takes a command whose verb the files do not give: it may be a `SET CHLAUTH` of any kind.
     pub fn push_unknown(&mut self, command: &Command, guard: &Guard) {
-        if let Some(verb) = command.gaps.iter().find_map(Expression::of) {
+        if let Some(verb) = command.unknown_words.iter().find_map(Expression::of) {
             let statement = Statement {
                 key: RecordKey::new("*", RecordType::AddressMap),
                 change: Change::NotKnowable(verb),

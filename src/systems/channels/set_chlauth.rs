@@ -98,7 +98,7 @@ pub(super) fn read(
     let parameters = command.parameters.iter();
     let kept = parameters.filter(|parameter| !["DESCR", "CUSTOM"].contains(&&*parameter.keyword));
     let values = kept.flat_map(|parameter| &parameter.values);
-    for value in values.chain([profile]).chain(&command.gaps) {
+    for value in values.chain([profile]).chain(&command.unknown_words) {
         diagnostics.list.extend(value.not_knowable());
     }
     Ok(Statement {
@@ -121,7 +121,10 @@ impl<'a> Reader<'a> {
         let command = self.command;
         let choices = CHOICES.map(|keyword| command.parameter(keyword));
         let values = choices.iter().flatten().flat_map(|choice| &choice.values);
-        if let Some(choice) = values.chain(&command.gaps).find_map(Expression::of) {
+        if let Some(choice) = values
+            .chain(&command.unknown_words)
+            .find_map(Expression::of)
+        {
             return Ok(Change::NotKnowable(choice));
         }
         let kinds = RecordType::ALL.map(|kind| (kind.word(), kind));

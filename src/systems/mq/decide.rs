@@ -4,7 +4,7 @@ use super::Mq;
 use crate::model::{Name, Request, Run, Verdict};
 use crate::source::closest;
 use crate::systems::oam::Asker;
-use crate::systems::objects::resolve::{Check, Landing, Operation, Resolution, resolve};
+use crate::systems::objects::resolve::{Check, Landing, Operation, Resolver};
 use crate::systems::objects::topics::Walk;
 use crate::systems::objects::{Authorities, Inhibited, ObjectType};
 
@@ -24,18 +24,19 @@ pub(super) enum Fact<'a> {
 }
 
 impl Mq {
-    pub(super) fn resolve<'a>(
-        &'a self,
-        operation: Operation<'a>,
-        run: &mut Run<'_>,
-    ) -> Resolution<'a> {
-        resolve(&self.objects, &self.routing, operation, run)
+    pub(super) fn resolver(&self) -> Resolver<'_> {
+        Resolver {
+            objects: &self.objects,
+            routing: &self.routing,
+        }
     }
 
     /// The authorities on a queue that are checked on the queue manager too.
     pub(super) fn context_authorities(&self) -> Authorities {
         let sets_context = |authority: &Authorities| {
-            let resolution = self.resolve(Operation::on_queue(*authority, ""), &mut Run::quiet());
+            let resolution = self
+                .resolver()
+                .resolve(Operation::on_queue(*authority, ""), &mut Run::quiet());
             resolution.checks.contains(&Check::Context)
         };
         let all = ObjectType::Queue.authorities().each();
@@ -50,8 +51,8 @@ impl Mq {
         if operation.authority != Authorities::CRT {
             self.tell_about_name(operation, run);
         }
-        let resolution = self.resolve(operation, run);
-        if let Landing::Base(target) = resolution.landing {
+        let resolution = self.resolver().resolve(operation, run);
+        if let Some(&Landing::Queue(target)) = resolution.landings.first() {
             run.tell(Fact::AliasForQueue(operation.name, target));
         }
         // A denial names the check that failed, and an allow the first.

@@ -16,6 +16,7 @@ mod unsettled;
 mod wording;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use crate::broker::Product;
 use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
@@ -110,8 +111,8 @@ impl System for Mq {
         }
     }
 
-    fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
-        self.objects.aliases(object_type)
+    fn aliases(&self, shape: &Shape) -> BTreeSet<(Name, Name)> {
+        self.resolver().aliases(shape)
     }
 
     fn related(&self, request: &Request) -> Vec<Related> {

@@ -1,6 +1,6 @@
 //! The kinds of request about objects, and what the definitions of queues add to the regions of records.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Mq;
 use crate::model::{
@@ -46,9 +46,6 @@ fn shape(
     }
 }
 
-/// What an open of a queue comes to in each case. `None` where another definition speaks for it.
-type Cases<'a> = Varying<Option<Resolution<'a>>>;
-
 impl Mq {
     pub(super) fn object_shapes(&self) -> Vec<Shape> {
         let (walked, context) = (Authorities::WALKED, self.context_authorities());
@@ -78,7 +75,7 @@ impl Mq {
         let unnamed = queues.unnamed().iter().map(|unnamed| &unnamed.name.text);
         let most = |name: &Name| {
             let put = Operation::on_queue(Authorities::PUT, name);
-            let cases = Varying::of(|run| self.resolve(put, run).checks.len());
+            let cases = Varying::of(|run| self.resolver().resolve(put, run).checks.len());
             cases?.possible().copied().max()
         };
         let names = queues.names().into_iter().chain(unnamed);
@@ -89,8 +86,7 @@ impl Mq {
         let Some(object_type) = ObjectType::parse(shape.object_type) else {
             return Vec::new();
         };
-        let words = shape.actions.iter().copied();
-        let actions: Authorities = words.filter_map(Authorities::parse).collect();
+        let actions = Authorities::of_shape(shape);
         let mut gatherer = Gatherer::new(&self.oam, actions);
         match actions.any(Authorities::WALKED) {
             true => gatherer.topic_tree(),
@@ -128,57 +124,67 @@ impl Mq {
         is_named: bool,
         gatherer: &mut Gatherer<'_>,
     ) {
-        let (queues, asked) = (&self.objects.queues, gatherer.asked);
-        // Where a queue with an unknown name takes its place, the regions of that one speak.
-        let cases = |authority| {
-            Cases::of(|run| {
-                let is_replaced = is_named && queues.stand_in(name, run).is_some();
-                (!is_replaced).then(|| self.resolve(Operation::on_queue(authority, name), run))
-            })
-        };
-        let (Some(puts), Some(gets)) = (cases(Authorities::PUT), cases(Authorities::GET)) else {
-            return gatherer.add(None, tests, fingerprint("too many cases"), None, true);
-        };
-        let always = |cases: &Cases<'_>, holds: &dyn Fn(&Resolution<'_>) -> bool| {
-            let mut all = cases.possible();
-            is_named && all.all(|case| case.as_ref().is_some_and(holds))
-        };
-        let doing = |actions| [tests, &[acting(actions)]].concat();
-        let reading = Authorities::GET | Authorities::BROWSE;
-        for (cases, actions) in [(&puts, Authorities::PUT), (&gets, reading)] {
-            if !asked.any(actions) {
-                continue;
-            }
-            let is_open = !always(cases, &|case| case.inhibition.is_some());
-            let meaning = fingerprint(("inhibited", is_open));
-            let possible = cases.possible().flatten();
-            let rules = possible.filter_map(|case| Some(case.inhibition?.rule));
-            for rule in BTreeSet::from_iter(rules) {
-                gatherer.add(None, &doing(actions), meaning, rule, is_open);
+        // Actions that fare alike share a region. Each is open if it does not hold in every case.
+        let mut inhibitions = BTreeMap::new();
+        let mut checks: Vec<(Check<'_>, bool, Authorities)> = Vec::new();
+        for action in gatherer.asked.each() {
+            let Some(cases) = self.resolver().cases(action, name) else {
+                return gatherer.add(None, tests, fingerprint("too many cases"), None, true);
+            };
+            let is_open = |holds: &dyn Fn(&Resolution<'_>) -> bool| {
+                !is_named
+                    || !cases
+                        .possible()
+                        .all(|case| case.as_ref().is_some_and(holds))
+            };
+            for case in cases.possible().flatten() {
+                if let Some(inhibition) = case.inhibition {
+                    let key = (inhibition.rule, is_open(&|case| case.inhibition.is_some()));
+                    let actions: &mut Authorities = inhibitions.entry(key).or_default();
+                    *actions = *actions | action;
+                }
+                for check in case
+                    .checks
+                    .iter()
+                    .filter(|check| **check != Check::Object(ObjectType::Queue, name))
+                {
+                    let is_open = is_open(&|case| case.checks.contains(check));
+                    match checks
+                        .iter_mut()
+                        .find(|known| (&known.0, known.1) == (check, is_open))
+                    {
+                        Some((.., actions)) => *actions = *actions | action,
+                        None => checks.push((check.clone(), is_open, action)),
+                    }
+                }
             }
         }
-        // No open needs a check that a put does not, but for the one of context.
-        let mut seen = Vec::new();
-        for check in puts.possible().flatten().flat_map(|case| &case.checks) {
-            if *check == Check::Object(ObjectType::Queue, name) || seen.contains(&check) {
-                continue;
-            }
-            seen.push(check);
-            let is_open = !always(&puts, &|case| case.checks.contains(check));
-            let (topic, is_open) = match check {
+        let doing = |actions| [tests, &[acting(actions)]].concat();
+        for ((rule, is_open), actions) in inhibitions {
+            let meaning = fingerprint(("inhibited", is_open));
+            gatherer.add(None, &doing(actions), meaning, rule, is_open);
+        }
+        let rule = self
+            .objects
+            .queues
+            .possible(name)
+            .find_map(|queue| queue.span);
+        for (check, is_open, asked) in checks {
+            match check {
                 Check::Object(object_type, checked) => {
-                    let role = fingerprint(("checked as", checked, is_open));
+                    let (role, tests) =
+                        (fingerprint(("checked as", checked, is_open)), &doing(asked));
                     gatherer.add(None, tests, role, None, is_open);
-                    gatherer.object(*object_type, checked, Demand { tests, asked, role });
-                    continue;
+                    gatherer.object(object_type, checked, Demand { tests, asked, role });
                 }
-                Check::AliasTopic(topic) => (*topic, is_open),
-                Check::UnknownAliasTopic(topic, _) => (topic.text.as_str(), true),
-                Check::Context | Check::Topic(_) => continue,
-            };
-            if asked.any(Authorities::PUT) {
-                let rule = queues.possible(name).find_map(|alias| alias.span);
-                gatherer.publication(topic, &doing(Authorities::PUT), rule, is_open);
+                Check::AliasTopic(topic) => {
+                    gatherer.publication(topic, &doing(asked), rule, is_open)
+                }
+                Check::UnknownAliasTopic(topic, _) => {
+                    gatherer.publication(&topic.text, &doing(asked), rule, true)
+                }
+                // Neither turns on the queue.
+                Check::Context | Check::Topic(_) => {}
             }
         }
     }

@@ -64,7 +64,7 @@ impl Mq {
                 add(on_queue("passall", backout), why);
             }
         }
-        for check in self.resolve(operation, &mut Run::quiet()).checks {
+        for check in self.resolver().resolve(operation, &mut Run::quiet()).checks {
             match check {
                 Check::Context => {
                     let why = "setting context needs the authority on the queue manager too";

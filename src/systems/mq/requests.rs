@@ -89,7 +89,7 @@ impl Mq {
             (ObjectType::Qmgr, _) => format!("dspmqaut{qmgr} -t qmgr {who}"),
             (_, name) => format!("dspmqaut{qmgr} -t {object_type} -n {name} {who}"),
         };
-        let checks = self.resolve(operation, &mut Run::quiet()).checks;
+        let checks = self.resolver().resolve(operation, &mut Run::quiet()).checks;
         Some(match checks.first() {
             _ if operation.authority == Authorities::CRT => command(profile::CLASS),
             Some(Check::Topic(walk)) => {

@@ -68,13 +68,13 @@ pub(super) trait Attributes: Clone + PartialEq {
             remarks.extend(value.not_knowable());
         }
         // An unknown word among the parameters may set any attribute that is not named.
-        if let Some(gap) = command.gaps.first() {
+        if let Some(unknown_word) = command.unknown_words.first() {
             for (keyword, slot) in slots {
                 if command.parameter(keyword).is_none() {
-                    slot.set(keyword, gap, given(gap.span))?;
+                    slot.set(keyword, unknown_word, given(unknown_word.span))?;
                 }
             }
-            remarks.extend(gap.not_knowable());
+            remarks.extend(unknown_word.not_knowable());
         }
         Ok(remarks)
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
+use crate::model::Shape;
+
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(crate) enum ObjectType {
     Queue,
@@ -202,6 +204,16 @@ impl Authorities {
         };
         let mut all = Self::SINGLE.iter().copied();
         all.find(|(known, _)| known.eq_ignore_ascii_case(word))
+    }
+
+    /// The actions of a shape that is about objects.
+    pub fn of_shape(shape: &Shape) -> Self {
+        shape
+            .actions
+            .iter()
+            .copied()
+            .filter_map(Self::parse)
+            .collect()
     }
 
     pub fn known_words() -> Vec<&'static str> {

@@ -76,7 +76,7 @@ impl<'c, T: Attributes> Change<'c, T> {
 
 /// Refuses a command that does not say which variety of its noun it is about, although it must.
 pub(super) fn require(command: &Command, keyword: &str) -> Result<(), Diagnostic> {
-    let may_say = command.parameter(keyword).is_some() || !command.gaps.is_empty();
+    let may_say = command.parameter(keyword).is_some() || !command.unknown_words.is_empty();
     if may_say || command.verb == Verb::Delete || command.displayed {
         return Ok(());
     }

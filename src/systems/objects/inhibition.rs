@@ -1,34 +1,29 @@
 //! An attribute that switches an operation off for everybody.
 
-use super::{queue, topic};
 use crate::source::Span;
 
-/// The ways in which a message enters or leaves an object.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(crate) enum Transfer {
-    Put,
-    /// Browsing too.
-    Get,
-    Publish,
-    /// Resuming a subscription too.
-    Subscribe,
+/// How such an attribute is written, and what an application then gets.
+#[derive(Debug, PartialEq)]
+pub(super) struct Stop {
+    /// The type of object that has it.
+    pub noun: &'static str,
+    pub setting: &'static str,
+    pub reason_code: u16,
 }
 
-impl Transfer {
-    /// The attribute that inhibits it, and the reason code that an application then gets.
-    pub(super) fn switch(self) -> (&'static str, u16) {
-        match self {
-            Self::Put => (queue::PUT, 2051),
-            Self::Get => (queue::GET, 2016),
-            Self::Publish => (topic::PUB, 2051),
-            Self::Subscribe => (topic::SUB, 2503),
+impl Stop {
+    pub const fn new(noun: &'static str, setting: &'static str, reason_code: u16) -> Self {
+        Self {
+            noun,
+            setting,
+            reason_code,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Inhibition<'a> {
-    pub transfer: Transfer,
+    pub(super) stop: &'static Stop,
     /// The queue or the topic object that has the attribute.
     pub object: &'a str,
     pub rule: Option<Span>,

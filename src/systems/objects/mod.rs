@@ -34,7 +34,7 @@ use self::change::Change;
 pub(crate) use self::change::Circumstances;
 use self::channel::Channel;
 pub(crate) use self::expression::Expression;
-pub(crate) use self::inhibition::{Inhibited, Transfer};
+pub(crate) use self::inhibition::Inhibited;
 use self::queue::Queue;
 use self::queue_manager::{AuthInfo, QueueManager};
 pub(crate) use self::reading::{each_command, read_mqsc};
@@ -122,17 +122,6 @@ impl Objects {
                 .get(&object_type)
                 .map_or(Vec::new(), Catalogue::names),
         }
-    }
-
-    /// Other names that reach an object of this type, each with that object's name.
-    pub fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
-        if object_type != ObjectType::Queue.word() {
-            return Vec::new();
-        }
-        self.queues
-            .states()
-            .filter_map(|(name, queue)| Some((name.clone(), queue.base()?.into())))
-            .collect()
     }
 
     /// Carries out a command about an object. One that MQ would refuse is reported and has no effect.

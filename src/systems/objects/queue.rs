@@ -2,12 +2,16 @@
 
 use super::attribute::{Attribute, Switch, words};
 use super::attributes::{Attributes, Slots};
+use super::inhibition::Stop;
 use crate::model::{Name, Run};
 
 pub(crate) const COMMAND_QUEUE: &str = "SYSTEM.ADMIN.COMMAND.QUEUE";
 pub(crate) const CLUSTER_XMITQ: &str = "SYSTEM.CLUSTER.TRANSMIT.QUEUE";
 pub(crate) const DEFAULT_MODEL: &str = "SYSTEM.DEFAULT.MODEL.QUEUE";
 pub(crate) const EXPLORER_MODEL: &str = "SYSTEM.MQEXPLORER.REPLY.MODEL";
+
+pub(super) const PUT_DISABLED: Stop = Stop::new("queue", "PUT(DISABLED)", 2051);
+pub(super) const GET_DISABLED: Stop = Stop::new("queue", "GET(DISABLED)", 2016);
 
 words!(Usage { Normal = "NORMAL", Transmission = "XMITQ" });
 words!(TargetType { Queue = "QUEUE", Topic = "TOPIC" });
@@ -100,16 +104,6 @@ impl Queue {
     pub fn backout_queue(&self) -> Option<&str> {
         Some(self.storage()?.backout_queue.text()).filter(|name| !name.is_empty())
     }
-
-    /// The queue that an alias is known to stand for.
-    pub(super) fn base(&self) -> Option<&str> {
-        match &self.kind {
-            QueueKind::Alias(alias) if alias.target_type.is_surely(TargetType::Queue) => {
-                Some(alias.target.text()).filter(|name| !name.is_empty())
-            }
-            _ => None,
-        }
-    }
 }
 
 impl QueueKind {
@@ -134,8 +128,6 @@ impl QueueKind {
 }
 
 pub(crate) const LOCAL_NOUN: &str = "QLOCAL";
-pub(super) const PUT: &str = "PUT";
-pub(super) const GET: &str = "GET";
 
 impl Attributes for Queue {
     fn noun(&self) -> &'static str {
@@ -143,8 +135,8 @@ impl Attributes for Queue {
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
-        slots.keep(PUT, &mut self.put);
-        slots.keep(GET, &mut self.get);
+        slots.keep("PUT", &mut self.put);
+        slots.keep("GET", &mut self.get);
         slots.keep("CLUSTER", &mut self.cluster);
         match &mut self.kind {
             QueueKind::Local(storage) | QueueKind::Model(storage) => {

@@ -1,4 +1,4 @@
-//! From a request to the checks that it needs, and the place where its message lands.
+//! From a request to the checks that it needs, and the places where its message lands.
 //!
 //! Who passes a check is for the platform to say. Verdicts, regions, related requests and fixes
 //! all start here.
@@ -10,12 +10,12 @@ use smallvec::{SmallVec, smallvec};
 use super::attribute::{Attribute, Switch};
 use super::authority::{Authorities, ObjectType};
 use super::expression::Expression;
-use super::inhibition::{Inhibition, Transfer};
-use super::queue::{CLUSTER_XMITQ, Queue, QueueKind, TargetType};
+use super::inhibition::Inhibition;
+use super::queue::{CLUSTER_XMITQ, GET_DISABLED, PUT_DISABLED, Queue, QueueKind, TargetType};
 use super::topics::Walk;
 use super::unsettled::Unsettled;
 use super::{Objects, Platform};
-use crate::model::{Doubt, Name, Request, Run};
+use crate::model::{Doubt, Name, Request, Run, Shape, Varying};
 
 /// The property of a request that names the topic object which its topic string continues.
 pub(crate) const OBJECT: &str = "object";
@@ -76,12 +76,10 @@ pub(crate) enum Check<'a> {
 /// Where the message of a put goes, or where that of a get comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Landing<'a> {
-    /// The operation moves no message through a queue.
-    Nowhere,
     /// The queue that it names.
     Named,
-    /// The queue that the named alias stands for.
-    Base(&'a str),
+    /// Another queue of this queue manager, such as the one that the named alias stands for.
+    Queue(&'a str),
     /// The subscribers of the topic that the named alias stands for.
     Subscribers,
     /// Another queue manager.
@@ -92,9 +90,20 @@ pub(crate) enum Landing<'a> {
 pub(crate) struct Resolution<'a> {
     /// All must pass, in this order.
     pub checks: SmallVec<[Check<'a>; 2]>,
-    pub landing: Landing<'a>,
+    /// Empty if the operation moves no message through a queue.
+    pub landings: SmallVec<[Landing<'a>; 1]>,
     /// A queue on the way that stops everybody.
     pub inhibition: Option<Inhibition<'a>>,
+}
+
+impl<'a> Resolution<'a> {
+    fn of(check: Check<'a>) -> Self {
+        Self {
+            checks: smallvec![check],
+            landings: SmallVec::new(),
+            inhibition: None,
+        }
+    }
 }
 
 /// What resolving a name takes that MQSC does not say.
@@ -123,35 +132,12 @@ pub(super) enum Fact<'a> {
     },
 }
 
-pub(crate) fn resolve<'a>(
-    objects: &'a Objects,
-    routing: &'a Routing,
-    operation: Operation<'a>,
-    run: &mut Run<'_>,
-) -> Resolution<'a> {
-    let Operation {
-        object_type,
-        authority,
-        name,
-        topic_object,
-        ..
-    } = operation;
-    let check = match object_type {
-        ObjectType::Queue => return Resolver { objects, routing }.open(operation, run),
-        ObjectType::Qmgr => Check::Object(object_type, ""),
-        ObjectType::Topic if authority.any(Authorities::WALKED) => Check::Topic(Walk {
-            authority,
-            string: name,
-            object: topic_object,
-        }),
-        ObjectType::Topic => Check::Object(object_type, topic_object.unwrap_or(name)),
-        _ => Check::Object(object_type, name),
-    };
-    Resolution {
-        checks: smallvec![check],
-        landing: Landing::Nowhere,
-        inhibition: None,
-    }
+/// Which way an open of a queue moves messages.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Transfer {
+    Put,
+    /// Browsing too.
+    Get,
 }
 
 impl Platform {
@@ -167,12 +153,80 @@ impl Platform {
     }
 }
 
-struct Resolver<'a> {
-    objects: &'a Objects,
-    routing: &'a Routing,
+/// What an open of a queue comes to in each case. `None` where another definition speaks for it.
+pub(crate) type Cases<'a> = Varying<Option<Resolution<'a>>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Resolver<'a> {
+    pub objects: &'a Objects,
+    pub routing: &'a Routing,
 }
 
 impl<'a> Resolver<'a> {
+    pub fn resolve(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
+        let Operation {
+            object_type,
+            authority,
+            name,
+            topic_object,
+            ..
+        } = operation;
+        let check = match object_type {
+            ObjectType::Queue => return self.open(operation, run),
+            ObjectType::Qmgr => Check::Object(object_type, ""),
+            ObjectType::Topic if authority.any(Authorities::WALKED) => Check::Topic(Walk {
+                authority,
+                string: name,
+                object: topic_object,
+            }),
+            ObjectType::Topic => Check::Object(object_type, topic_object.unwrap_or(name)),
+            _ => Check::Object(object_type, name),
+        };
+        Resolution::of(check)
+    }
+
+    /// `None` if there are too many cases. A name that is an expression is no other definition's to take.
+    pub fn cases(&self, authority: Authorities, name: &'a str) -> Option<Cases<'a>> {
+        let queues = &self.objects.queues;
+        let is_expression = queues
+            .unnamed()
+            .iter()
+            .any(|unnamed| unnamed.name.text == name);
+        Cases::of(|run| {
+            let is_replaced = !is_expression && queues.stand_in(name, run).is_some();
+            (!is_replaced).then(|| self.resolve(Operation::on_queue(authority, name), run))
+        })
+    }
+
+    /// The queues through which a request of `shape` may reach another, each with that other.
+    pub fn aliases(&self, shape: &Shape) -> BTreeSet<(Name, Name)> {
+        let mut aliases = BTreeSet::new();
+        if shape.object_type != ObjectType::Queue.word() {
+            return aliases;
+        }
+        // What moves no message follows a name as far as a get does.
+        let moving = |authority| match self.routing.platform.transfer(authority) {
+            Some(Transfer::Put) => Authorities::PUT,
+            _ => Authorities::GET,
+        };
+        let moving: Authorities = Authorities::of_shape(shape).each().map(moving).collect();
+        for name in self.objects.queues.names() {
+            for cases in moving
+                .each()
+                .filter_map(|authority| self.cases(authority, name))
+            {
+                for landing in cases.possible().flatten().flat_map(|case| &case.landings) {
+                    if let Landing::Queue(reached) = *landing
+                        && !reached.is_empty()
+                    {
+                        aliases.insert((name.clone(), reached.into()));
+                    }
+                }
+            }
+        }
+        aliases
+    }
+
     fn open(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
         let Operation {
             authority, name, ..
@@ -182,24 +236,17 @@ impl<'a> Resolver<'a> {
             true => self.away(operation, run),
             false => None,
         };
-        let mut resolution = Resolution {
-            landing: if away.is_some() {
-                Landing::Elsewhere
-            } else {
-                Landing::Nowhere
-            },
-            checks: smallvec![away.unwrap_or(Check::Object(ObjectType::Queue, name))],
-            inhibition: None,
-        };
+        let is_away = away.is_some();
+        let mut resolution = Resolution::of(away.unwrap_or(Check::Object(ObjectType::Queue, name)));
         if platform == Platform::Multiplatforms && authority.any(Authorities::SET_CONTEXT) {
             resolution.checks.push(Check::Context);
         }
-        if let (Landing::Nowhere, Some(transfer)) =
-            (resolution.landing, platform.transfer(authority))
-        {
-            resolution.landing = Landing::Named;
-            if let Some(queue) = self.objects.queues.get(name, run) {
-                self.follow(name, queue, transfer, &mut resolution, run);
+        if is_away {
+            resolution.landings.push(Landing::Elsewhere);
+        } else if let Some(transfer) = platform.transfer(authority) {
+            match self.objects.queues.get(name, run) {
+                Some(queue) => self.follow(name, queue, transfer, &mut resolution, run),
+                None => resolution.landings.push(Landing::Named),
             }
         }
         resolution
@@ -215,35 +262,36 @@ impl<'a> Resolver<'a> {
         run: &mut Run<'_>,
     ) {
         let mut base = None;
-        match &queue.kind {
+        let landing = match &queue.kind {
             QueueKind::Alias(alias) if !alias.target_type.is(TargetType::Topic, run) => {
                 let target = alias.target.text();
-                resolution.landing = Landing::Base(target);
+
                 base = self
                     .objects
                     .queues
                     .get(target, run)
                     .map(|base| (target, &**base));
+                Landing::Queue(target)
             }
             QueueKind::Alias(alias) if transfer == Transfer::Put => {
-                resolution.landing = Landing::Subscribers;
                 resolution.checks.push(publication(&alias.target));
+                Landing::Subscribers
             }
-            QueueKind::Remote(_) => resolution.landing = Landing::Elsewhere,
-            _ => {}
-        }
+            QueueKind::Remote(_) => Landing::Elsewhere,
+            _ => Landing::Named,
+        };
+        resolution.landings.push(landing);
         resolution.inhibition =
             [(name, queue)]
                 .into_iter()
                 .chain(base)
                 .find_map(|(object, queue)| {
-                    let switch = if transfer == Transfer::Put {
-                        &queue.put
-                    } else {
-                        &queue.get
+                    let (switch, stop) = match transfer {
+                        Transfer::Put => (&queue.put, &PUT_DISABLED),
+                        Transfer::Get => (&queue.get, &GET_DISABLED),
                     };
                     switch.is(Switch::Disabled, run).then(|| Inhibition {
-                        transfer,
+                        stop,
                         object,
                         rule: switch.command(),
                     })

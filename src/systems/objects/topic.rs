@@ -2,6 +2,7 @@
 
 use super::attribute::{Attribute, Content, words};
 use super::attributes::{Attributes, Slots};
+use super::inhibition::Stop;
 use crate::model::Name;
 use crate::source::Diagnostic;
 use crate::syntax::mq::Value;
@@ -14,8 +15,9 @@ pub(super) const ADMIN_STRING: &str = "$SYS/MQ";
 
 pub(super) const NOUN: &str = "TOPIC";
 pub(super) const STRING: &str = "TOPICSTR";
-pub(super) const PUB: &str = "PUB";
-pub(super) const SUB: &str = "SUB";
+
+pub(super) const PUB_DISABLED: Stop = Stop::new("topic object", "PUB(DISABLED)", 2051);
+pub(super) const SUB_DISABLED: Stop = Stop::new("topic object", "SUB(DISABLED)", 2503);
 
 words!(Inherited { AsParent = "ASPARENT", Enabled = "ENABLED", Disabled = "DISABLED" });
 words!(Wildcard { PassThrough = "PASSTHRU", Block = "BLOCK" });
@@ -52,8 +54,8 @@ impl Attributes for Topic {
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
         slots.keep(STRING, &mut self.string);
-        slots.keep(PUB, &mut self.publishing);
-        slots.keep(SUB, &mut self.subscribing);
+        slots.keep("PUB", &mut self.publishing);
+        slots.keep("SUB", &mut self.subscribing);
         slots.keep("WILDCARD", &mut self.wildcard);
         slots.keep("CLUSTER", &mut self.cluster);
     }

@@ -1,6 +1,6 @@
 //! The words for what is found, and what is left open, about objects.
 
-use super::inhibition::{Inhibited, Inhibition, Transfer};
+use super::inhibition::{Inhibited, Inhibition, Stop};
 use super::queue::CLUSTER_XMITQ;
 use super::resolve;
 use super::topic::{ADMIN, ROOT};
@@ -45,26 +45,19 @@ impl Claim for Unsettled {
 
 impl Tell for Inhibited<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
-        let Self(
-            Inhibition {
-                transfer,
-                object,
-                rule,
-            },
-            is_authorized,
-        ) = self;
-        let (keyword, code) = transfer.switch();
-        let noun = match transfer {
-            Transfer::Put | Transfer::Get => "queue",
-            Transfer::Publish | Transfer::Subscribe => "topic object",
-        };
+        let Self(Inhibition { stop, object, rule }, is_authorized) = self;
+        let Stop {
+            noun,
+            setting,
+            reason_code,
+        } = stop;
         to.reason(|all| {
             let (by, authority) = match is_authorized {
                 Some(true) => (by(all, rule), ", although the authority is there"),
                 Some(false) => (by(all, rule), ", and the authority is missing too"),
                 None => (String::new(), ""),
             };
-            format!("inhibited for everybody with {keyword}(DISABLED) on {noun} {object}{by} (reason {code}){authority}")
+            format!("inhibited for everybody with {setting} on {noun} {object}{by} (reason {reason_code}){authority}")
         });
     }
 }

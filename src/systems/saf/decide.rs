@@ -8,17 +8,16 @@ use super::facts::{Fact, Unsettled};
 use super::manager::{Answer, Ask, Purpose};
 use super::site::Naming;
 use crate::model::{Doubt, Request, Run, Verdict};
-use crate::systems::objects::resolve::{self, Operation, Resolution};
+use crate::systems::objects::resolve::{self, Operation, Resolution, Resolver, Transfer};
 use crate::systems::objects::topics::Walk;
-use crate::systems::objects::{Authorities, Inhibited, ObjectType, Platform, Transfer};
+use crate::systems::objects::{Authorities, Inhibited, ObjectType, Platform};
 
 impl Zos {
-    pub(super) fn resolve<'a>(
-        &'a self,
-        operation: Operation<'a>,
-        run: &mut Run<'_>,
-    ) -> Resolution<'a> {
-        resolve::resolve(&self.objects, &self.routing, operation, run)
+    pub(super) fn resolver(&self) -> Resolver<'_> {
+        Resolver {
+            objects: &self.objects,
+            routing: &self.routing,
+        }
     }
 
     pub(super) fn decide_resource(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
@@ -33,7 +32,7 @@ impl Zos {
     ) -> Verdict {
         let Resolution {
             checks, inhibition, ..
-        } = self.resolve(operation, run);
+        } = self.resolver().resolve(operation, run);
         let mut verdict = Verdict::new(true, None);
         for (position, check) in checks.iter().enumerate() {
             let answer = match self.translate(check, operation, request, run) {
@@ -44,9 +43,11 @@ impl Zos {
                 logged: verdict.logged || answer.logged,
                 ..answer
             };
-            // Without access to the queue itself, its switches are not looked at.
-            if !verdict.allow && position == 0 {
-                return verdict;
+            match (verdict.allow, position) {
+                (true, _) => {}
+                // Without access to the queue itself, its switches are not looked at.
+                (false, 0) => return verdict,
+                (false, _) => break,
             }
         } // This is how sites tell put from get, which need the same access.
         let Some(inhibition) = inhibition else {
@@ -271,7 +272,7 @@ impl Zos {
             let askers = self
                 .reslevel_grants()
                 .into_iter()
-                .map(|guard| guard.asker());
+                .map(|clause| clause.asker());
             let mut exempt = askers.filter(|asker| self.bypass(asker, run).is_some());
             exempt.find_map(|asker| asker.groups?.pop())
         });

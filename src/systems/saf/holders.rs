@@ -2,15 +2,15 @@
 
 use super::Zos;
 use super::checks::{BYPASS_LEVELS, Check, RESLEVEL, resource_name};
-use super::manager::{Guard, Level, Survey};
+use super::manager::{Clause, Level, Survey};
 use super::names::{matches, specimens};
 use crate::model::{Field, Name, Pattern, Request, Test};
 
 /// What [`specimens`] puts for a position that a mask leaves open.
 const FILLER: char = 'X';
 
-impl Guard {
-    /// Someone whom the guard is for.
+impl Clause {
+    /// Someone whom the clause is for.
     pub fn asker(&self) -> Request {
         asker(self.tests.iter())
     }
@@ -55,8 +55,8 @@ fn overlay(first: &str, second: &str) -> Name {
 }
 
 impl Zos {
-    /// The guards of a check, for any of these levels, each with the names that it bears on.
-    pub fn rules_for(&self, check: &Check, levels: &[Level]) -> Vec<(Guard, Pattern)> {
+    /// The clauses of a check, for any of these levels, each with the names that it bears on.
+    pub fn rules_for(&self, check: &Check, levels: &[Level]) -> Vec<(Clause, Pattern)> {
         let vocabulary = self.manager.vocabulary();
         let needs = Vec::from_iter(levels.iter().map(|&level| (vocabulary.word(level), level)));
         let survey = Survey {
@@ -67,19 +67,19 @@ impl Zos {
         let prefix = |qualifier: &Name| resource_name(qualifier, check, "");
         let prefixes: Vec<Name> = self.qualifiers().iter().map(prefix).collect();
         let mut rules = Vec::new();
-        self.manager.guards(survey, &mut |guard| {
-            let names = prefixes.iter().flat_map(|prefix| guard.after(prefix));
-            rules.extend(names.map(|names| (guard.clone(), names)));
+        self.manager.clauses(survey, &mut |clause| {
+            let names = prefixes.iter().flat_map(|prefix| clause.after(prefix));
+            rules.extend(names.map(|names| (clause.clone(), names)));
         });
         rules
     }
 
     /// The rules that may give enough access to RESLEVEL to skip all API checks.
-    pub fn reslevel_grants(&self) -> Vec<Guard> {
+    pub fn reslevel_grants(&self) -> Vec<Clause> {
         let rules = self.rules_for(&RESLEVEL, &BYPASS_LEVELS).into_iter();
         rules
-            .filter(|(guard, rest)| guard.may_allow && matches(rest, ""))
-            .map(|(guard, _)| guard)
+            .filter(|(clause, rest)| clause.may_allow && matches(rest, ""))
+            .map(|(clause, _)| clause)
             .collect()
     }
 }

@@ -82,7 +82,7 @@ impl Answer {
 
 /// A distinction that a manager makes: a rule, or a part of one.
 #[derive(Clone, Debug)]
-pub(crate) struct Guard {
+pub(crate) struct Clause {
     /// The resource names that it bears on; `None` for all.
     pub resources: Option<Pattern>,
     /// On the asker and the action.
@@ -95,7 +95,7 @@ pub(crate) struct Guard {
     pub rank: Option<(u64, bool)>,
 }
 
-impl Guard {
+impl Clause {
     pub fn new(
         resources: Option<Pattern>,
         tests: Vec<Test>,
@@ -118,10 +118,10 @@ impl Guard {
     }
 }
 
-/// Which guards are wanted.
+/// Which clauses are wanted.
 #[derive(Clone, Copy)]
 pub(crate) struct Survey<'a> {
-    /// Empty for the guards that hold in every space that [`Manager::spaces`] does not list.
+    /// Empty for the clauses that hold in every space that [`Manager::spaces`] does not list.
     pub space: &'a str,
     pub purpose: Purpose,
     /// Each action, with a level that it asks for.
@@ -189,7 +189,7 @@ pub(crate) trait Manager: Any + Send + Sync {
     fn doubts_groups(&self, asker: &Request) -> bool;
 
     /// In order of precedence.
-    fn guards(&self, survey: Survey<'_>, each: &mut dyn FnMut(Guard));
+    fn clauses(&self, survey: Survey<'_>, each: &mut dyn FnMut(Clause));
 
     /// The statement that makes this switch profile exist.
     fn switch_profile(&self, class: Class, name: &str) -> Option<Span>;

@@ -225,8 +225,8 @@ impl System for Zos {
         request.prop(self.manager.vocabulary().space.0) != Some(self.space(Protects::Commands))
     }
 
-    fn aliases(&self, object_type: &str) -> Vec<(Name, Name)> {
-        self.objects.aliases(object_type)
+    fn aliases(&self, shape: &Shape) -> BTreeSet<(Name, Name)> {
+        self.resolver().aliases(shape)
     }
 
     fn related(&self, request: &Request) -> Vec<Related> {

@@ -1,9 +1,9 @@
-//! The security manager's guards, seen as sets of MQ requests.
+//! The security manager's clauses, seen as sets of MQ requests.
 
 use std::collections::BTreeSet;
 
 use super::checks::{self, ALTERNATE_USER, BYPASS_LEVELS, Check, QueueTraits, RESLEVEL, Tail};
-use super::manager::{Guard, Level, Purpose, Survey};
+use super::manager::{Clause, Level, Purpose, Survey};
 use super::switches::Switch;
 use super::{Zos, matches, resource_name};
 use crate::model::{
@@ -54,21 +54,21 @@ fn resources(zos: &Zos, has_lower_case: bool, regions: &mut Regions) {
     let needs: Needs = vocabulary.needs().collect();
     for space in zos.manager.spaces().into_iter().chain([""]) {
         let blind = has_lower_case && zos.manager.folds(space);
-        zos.manager.guards(
+        zos.manager.clauses(
             Survey {
                 space,
                 purpose: Purpose::Direct,
                 needs: &needs,
             },
-            &mut |guard| {
-                let Guard {
+            &mut |clause| {
+                let Clause {
                     resources,
                     mut tests,
                     meaning,
                     rule,
                     rank,
                     ..
-                } = guard;
+                } = clause;
                 tests.extend(resources.map(|names| (Field::Name, blinded(names, blind))));
                 if !space.is_empty() {
                     tests.push((
@@ -91,22 +91,27 @@ fn resources(zos: &Zos, has_lower_case: bool, regions: &mut Regions) {
 struct Effect<'a> {
     traits: QueueTraits,
     is_inhibited: bool,
+    /// No regions follow the rules of that other object, so its own is approximate.
+    checks_another: bool,
     /// The topic object that it publishes on, and that object's string.
     topic: Option<(&'a str, Option<&'a Name>)>,
 }
 
 impl<'a> Effect<'a> {
     fn of(zos: &'a Zos, operation: Operation<'a>, run: &mut Run<'_>) -> Self {
-        let resolution = zos.resolve(operation, run);
+        let resolution = zos.resolver().resolve(operation, run);
         let object = resolution.checks.iter().find_map(|check| match *check {
             resolve::Check::AliasTopic(object) => Some(object),
             resolve::Check::UnknownAliasTopic(target, ref doubt) => {
                 // Asking makes it a case of its own, so that the region is approximate.
                 run.suppose(doubt).then_some(target.text.as_str())
             }
-            _ => None,
+            resolve::Check::Object(..) | resolve::Check::Context | resolve::Check::Topic(_) => None,
         });
+        let named = resolve::Check::Object(ObjectType::Queue, operation.name);
+        let is_other = |check: &_| matches!(check, resolve::Check::Object(..)) && *check != named;
         Self {
+            checks_another: resolution.checks.iter().any(is_other),
             traits: zos.queue_traits(operation, run),
             is_inhibited: resolution.inhibition.is_some(),
             topic: object.map(|object| (object, zos.tree().node(object).map(|node| &node.string))),
@@ -115,7 +120,10 @@ impl<'a> Effect<'a> {
 
     fn is_felt(&self, zos: &Zos, action: &str) -> bool {
         let checks = checks::of(ObjectType::Queue, action, self.traits, zos.site.connection);
-        self.is_inhibited || self.topic.is_some() || checks != zos.checks(ObjectType::Queue, action)
+        self.is_inhibited
+            || self.checks_another
+            || self.topic.is_some()
+            || checks != zos.checks(ObjectType::Queue, action)
     }
 }
 
@@ -162,6 +170,7 @@ fn queues(
             {
                 topic_aliases.push(name.clone());
             }
+            let is_open = is_open || effects.iter().any(|effect| effect.checks_another);
             regions.push(Region::new(tests(), effects, queue.span).approximate_if(is_open));
         }
     }
@@ -206,7 +215,7 @@ fn operations(
     has_lower_case: bool,
     regions: &mut Regions,
 ) {
-    // Checks that differ only in their level share their guards.
+    // Checks that differ only in their level share their clauses.
     let mut groups: Vec<(Check, Needs)> = Vec::new();
     let mut add = |check: Check, action: &'static str| {
         let (key, need) = (
@@ -271,9 +280,9 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
         needs,
     };
     for (position, prefix) in prefixes.iter().enumerate() {
-        zos.manager.guards(survey, &mut |guard| {
+        zos.manager.clauses(survey, &mut |clause| {
             let mut add = |field: Field, names: Option<Pattern>, more: u64| {
-                let mut tests = guard.tests.clone();
+                let mut tests = clause.tests.clone();
                 tests.extend(
                     names
                         .filter(|names| !names.is_anything())
@@ -281,13 +290,13 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
                 );
                 regions.push(Region::new(
                     tests,
-                    (guard.meaning, check, position, more),
-                    guard.rule,
+                    (clause.meaning, check, position, more),
+                    clause.rule,
                 ));
             };
             match check.tail {
                 Tail::Fixed(_)
-                    if guard
+                    if clause
                         .resources
                         .as_ref()
                         .is_none_or(|names| matches(names, prefix)) =>
@@ -296,13 +305,13 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
                 }
                 Tail::Fixed(_) => {}
                 Tail::Name if check.switch == Switch::AlternateUser => {
-                    guard
+                    clause
                         .after(prefix)
                         .into_iter()
                         .for_each(|ids| add(Field::Property(ALTERNATE_USER), Some(ids), 0));
                 }
                 Tail::Name => {
-                    let names = guard.after(prefix).into_iter();
+                    let names = clause.after(prefix).into_iter();
                     names.for_each(|names| {
                         add(
                             Field::Name,
@@ -312,10 +321,10 @@ fn guarded(zos: &Zos, check: &Check, needs: &Needs, has_lower_case: bool, region
                     });
                 }
                 Tail::TopicObject => {
-                    for objects in guard.after(prefix) {
+                    for objects in clause.after(prefix) {
                         // Each node is a region already, so one that reaches everywhere need not name them.
                         if matches(&objects, ROOT)
-                            || (guard.may_allow && zos.may_lie_anywhere(&objects))
+                            || (clause.may_allow && zos.may_lie_anywhere(&objects))
                         {
                             add(Field::Name, None, fingerprint(&objects));
                         } else {

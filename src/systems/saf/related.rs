@@ -67,7 +67,7 @@ impl Zos {
             return Vec::new();
         };
         let run = &mut Run::quiet();
-        let resolved = self.resolve(operation, run).checks;
+        let resolved = self.resolver().resolve(operation, run).checks;
         let translated = resolved
             .iter()
             .filter_map(|check| self.translate(check, operation, request, run).ok());

@@ -2,7 +2,7 @@
 
 use super::checks::Check;
 use super::holders::asker;
-use super::manager::Guard;
+use super::manager::Clause;
 use super::{Zos, matches};
 use crate::model::{Field, Pattern, Row, Run, Table, Value};
 
@@ -34,7 +34,7 @@ impl TopicRules for Zos {
         for (action, check) in self.topic_checks() {
             let rules = self.rules_for(&check, &[check.level]).into_iter();
             let (grants, mut refusals): (Vec<_>, Vec<_>) =
-                rules.partition(|(guard, _)| guard.may_allow);
+                rules.partition(|(clause, _)| clause.may_allow);
             refusals.retain(|(_, objects)| !objects.prefix().is_empty());
             let (grants, refusals) = (by_object(grants), by_object(refusals));
             for node in self
@@ -77,13 +77,13 @@ impl TopicRules for Zos {
             return found;
         }
         for (action, check) in self.topic_checks() {
-            for (guard, objects) in self.rules_for(&check, &[check.level]) {
+            for (clause, objects) in self.rules_for(&check, &[check.level]) {
                 if let (Pattern::Exact(name), Some(rule), true) =
-                    (&objects, guard.rule, guard.may_allow)
+                    (&objects, clause.rule, clause.may_allow)
                     && !name.is_empty()
                     && !self.tree().knows(name)
                 {
-                    let request = guard.asker().asking(action, "topic", name);
+                    let request = clause.asker().asking(action, "topic", name);
                     found.push(StrayGrant {
                         intent: Intent { rule, request },
                         cause: Astray::Undefined,
@@ -100,11 +100,12 @@ impl TopicRules for Zos {
     fn root_grants(&self) -> Vec<Intent> {
         let of_check = |(action, check): (&'static str, Check)| {
             let rules = self.rules_for(&check, &[check.level]).into_iter();
-            let grants = rules.filter(|(guard, objects)| guard.may_allow && matches(objects, ROOT));
-            grants.filter_map(move |(guard, _)| {
+            let grants =
+                rules.filter(|(clause, objects)| clause.may_allow && matches(objects, ROOT));
+            grants.filter_map(move |(clause, _)| {
                 Some(Intent {
-                    rule: guard.rule?,
-                    request: guard.asker().asking(action, "topic", "any/topic"),
+                    rule: clause.rule?,
+                    request: clause.asker().asking(action, "topic", "any/topic"),
                 })
             })
         };
@@ -112,12 +113,12 @@ impl TopicRules for Zos {
     }
 }
 
-fn by_object(rules: Vec<(Guard, Pattern)>) -> Table<Guard> {
-    let row = |(guard, objects)| Row::new([(Field::Name, objects)], guard, None);
+fn by_object(rules: Vec<(Clause, Pattern)>) -> Table<Clause> {
+    let row = |(clause, objects)| Row::new([(Field::Name, objects)], clause, None);
     Table::new(rules.into_iter().map(row).collect())
 }
 
-fn on<'t>(rules: &'t Table<Guard>, node: &Node) -> Vec<&'t Guard> {
+fn on<'t>(rules: &'t Table<Clause>, node: &Node) -> Vec<&'t Clause> {
     let key = [(Field::Name, Value::Text(&node.name))];
     rules.matching(&key).map(|row| &row.value).collect()
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::checks::Check;
 use super::classes::Protects;
-use super::manager::{Guard, Level, Manager, Purpose, Survey};
+use super::manager::{Clause, Level, Manager, Purpose, Survey};
 use super::{Zos, specimens};
 use crate::model::{Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Value, Verdict};
 use crate::systems::objects::Objects;
@@ -41,14 +41,14 @@ impl Topics {
                 .iter()
                 .flat_map(|qualifier| STEMS.map(|stem| format!("{qualifier}.{stem}")))
                 .collect();
-            manager.guards(
+            manager.clauses(
                 Survey {
                     space,
                     purpose: Purpose::Topic,
                     needs: &needs,
                 },
-                &mut |guard| {
-                    for rest in prefixes.iter().flat_map(|prefix| guard.after(prefix)) {
+                &mut |clause| {
+                    for rest in prefixes.iter().flat_map(|prefix| clause.after(prefix)) {
                         if let Pattern::Exact(object) = rest {
                             named.push(object);
                         }
@@ -67,8 +67,8 @@ impl Topics {
     }
 }
 
-impl Guard {
-    /// The names that, after `prefix`, are resources that this guard bears on.
+impl Clause {
+    /// The names that, after `prefix`, are resources that this clause bears on.
     pub fn after(&self, prefix: &str) -> Vec<Pattern> {
         match &self.resources {
             None => vec![Pattern::anything()],
@@ -164,17 +164,17 @@ impl Zos {
             purpose: check.purpose,
             needs: &[("", check.level)],
         };
-        self.manager.guards(survey, &mut |guard| {
-            if !guard.may_allow {
+        self.manager.clauses(survey, &mut |clause| {
+            if !clause.may_allow {
                 return;
             }
             for qualifier in self.qualifiers() {
-                let objects = guard
+                let objects = clause
                     .after(&format!("{qualifier}.{}", check.stem))
                     .into_iter();
                 let loose = objects.filter(|objects| self.may_lie_anywhere(objects));
                 rows.extend(
-                    loose.map(|objects| Row::new(guard.tests.clone(), objects, guard.rule)),
+                    loose.map(|objects| Row::new(clause.tests.clone(), objects, clause.rule)),
                 );
             }
         });

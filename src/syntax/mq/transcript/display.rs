@@ -59,7 +59,7 @@ pub(super) fn read(
         noun: noun.into(),
         name: None,
         parameters,
-        gaps: Vec::new(),
+        unknown_words: Vec::new(),
         span,
         displayed: true,
     };

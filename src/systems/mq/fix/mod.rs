@@ -133,7 +133,11 @@ impl<'a> Fixer<'a> {
             }
             Check::UnknownAliasTopic(..) => None,
         };
-        let checks = self.mq.resolve(operation, &mut Run::quiet()).checks;
+        let checks = self
+            .mq
+            .resolver()
+            .resolve(operation, &mut Run::quiet())
+            .checks;
         checks.into_iter().filter_map(need).collect()
     }
 

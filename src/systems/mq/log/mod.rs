@@ -4,21 +4,15 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::reader::FORMAT;
 use self::reader::{BLOCKED, BLOCKED_ADDRESS, BLOCKED_USER, TOPIC_STRING, USER_FAILED};
 use super::Mq;
 use crate::broker::Policy;
-use crate::broker::log::splitter::MessageReader;
-use crate::broker::log::{Check, Format, Lack, LoggedRequest, Replay};
+use crate::broker::log::{Check, Lack, LoggedRequest, Replay};
 use crate::model::{Decision, Detail, Outcome, Request};
 use crate::systems::channels::{Gate, as_admitted, is_connection, refusing_gate};
 use crate::systems::objects::resolve::OBJECT;
 use crate::systems::objects::{Authorities, ObjectType};
-
-pub(super) const FORMAT: Format = Format {
-    writer: "IBM MQ",
-    messages: "AMQ8077, AMQ8245, AMQ8009, AMQ9557, AMQ9776, AMQ9777 and AMQ9782",
-    reader: || Box::<MessageReader<reader::Log>>::default(),
-};
 
 /// Whether the name in such a record is that of the topic object at which a walk started.
 fn names_topic_object(id: &str, action: &str) -> bool {

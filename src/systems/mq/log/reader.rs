@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use crate::broker::log::fields::{after, before, bracketed, filled, word_after};
-use crate::broker::log::splitter::{Mark, Marks, Message, Messages};
-use crate::broker::log::{Check, Event, Record};
+use crate::broker::log::splitter::{Mark, Marks, Message, MessageReader, Messages};
+use crate::broker::log::{Check, Event, Format, Record};
 use crate::syntax::text::{before_any, starts_with_any};
 
 const OBJECT: &str = "AMQ8077";
@@ -19,15 +19,23 @@ pub(super) const BLOCKED: &str = "AMQ9777";
 pub(super) const BLOCKED_ADDRESS: &str = "AMQ9782";
 const WARNED: &str = "AMQ9787";
 
-/// The records of checks that rules decide.
-const CHECKS: [&str; 7] = [
-    OBJECT,
-    DISPLAY,
-    TOPIC_STRING,
-    USER_FAILED,
-    BLOCKED_USER,
-    BLOCKED,
-    BLOCKED_ADDRESS,
+pub(in crate::systems::mq) const FORMAT: Format = Format {
+    writer: "IBM MQ",
+    messages: "AMQ8077, AMQ8245, AMQ8009, AMQ9557, AMQ9776, AMQ9777 and AMQ9782",
+    reader: || Box::<MessageReader<Log>>::default(),
+};
+
+type ReadCheck = fn(&Fields<'_>, id: &str) -> Check;
+
+/// The records of checks that rules decide, each with the way to read it.
+const CHECKS: &[(&str, ReadCheck)] = &[
+    (OBJECT, |fields, id| fields.object(id)),
+    (DISPLAY, |fields, id| fields.object(id)),
+    (TOPIC_STRING, |fields, id| fields.object(id)),
+    (USER_FAILED, |fields, _| fields.failed_user()),
+    (BLOCKED_USER, |fields, id| fields.channel(id)),
+    (BLOCKED, |fields, id| fields.channel(id)),
+    (BLOCKED_ADDRESS, |fields, id| fields.channel(id)),
 ];
 
 /// Words by which a record is known without its id. The first that it holds counts.
@@ -228,7 +236,10 @@ impl<'a> Fields<'a> {
         let stated = json_string(self.whole, "ibm_messageId")
             .or_else(|| json_string(self.whole, "ibm_messageID"));
         let stated = stated.as_deref().or_else(|| id_at(&self.text));
-        let mut known = CHECKS.into_iter().chain(OTHERS.map(|(id, ..)| id));
+        let mut known = CHECKS
+            .iter()
+            .map(|(id, _)| *id)
+            .chain(OTHERS.map(|(id, ..)| id));
         let by_id = stated.and_then(|stated| known.find(|id| stated.starts_with(id)));
         let is_held = |(phrase, _): &(&str, &str)| self.text.contains(phrase);
         let by_phrase = PHRASES.into_iter().find(is_held).map(|(_, id)| id);
@@ -237,17 +248,19 @@ impl<'a> Fields<'a> {
             Some(id @ (WARNED | BLOCKED_USER)) => id,
             _ => by_phrase.or(by_id)?,
         };
-        let mut check = match id {
-            OBJECT | DISPLAY | TOPIC_STRING => self.object(id),
-            USER_FAILED => Check {
-                user: self.value(1),
-                ..Check::refused(Some("connect"), Some("qmgr"))
-            },
-            BLOCKED | BLOCKED_USER | BLOCKED_ADDRESS => self.channel(id),
-            _ => return other(id).map(|(_, about, _)| (id, Event::Other(about))),
+        let Some((_, read)) = CHECKS.iter().find(|(known, _)| *known == id) else {
+            return other(id).map(|(_, about, _)| (id, Event::Other(about)));
         };
+        let mut check = read(self, id);
         check.qmgr = self.field("QMgr", "ibm_serverName");
         Some((id, check.into()))
+    }
+
+    fn failed_user(&self) -> Check {
+        Check {
+            user: self.value(1),
+            ..Check::refused(Some("connect"), Some("qmgr"))
+        }
     }
 
     fn object(&self, id: &str) -> Check {

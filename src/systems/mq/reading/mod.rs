@@ -140,8 +140,8 @@ impl Reader<'_> {
             (Verb::Set, "CHLAUTH") => self.chlauth.push(command, guard, diagnostics),
             (Verb::NotKnowable, _) => {
                 self.chlauth.push_unknown(command, guard);
-                for gap in &command.gaps {
-                    self.queue(Edit::anything(gap, command.span), guard);
+                for unknown_word in &command.unknown_words {
+                    self.queue(Edit::anything(unknown_word, command.span), guard);
                 }
             }
             _ => match self.objects.apply(command, circumstances, diagnostics) {

@@ -32,34 +32,34 @@ pub(crate) fn read(command: &Command) -> Result<(Edit, Vec<Diagnostic>), Diagnos
     if let Some(state) = command.value("IGNSTATE")? {
         state.choice("IGNSTATE", &["YES", "NO"])?;
     }
-    let gap = command.gaps.first();
+    let unknown_word = command.unknown_words.first();
     let lacks = |what: &str| Diagnostic::wrong(command.span, format!("this command needs {what}"));
-    let type_word = command.value("OBJTYPE")?.or(gap);
+    let type_word = command.value("OBJTYPE")?.or(unknown_word);
     let (object_type, unknown_type) = match type_word.ok_or_else(|| lacks("`OBJTYPE`"))? {
         word if word.hole.is_some() => (None, Some(word)),
         word => (Some(object_type(word)?), None),
     };
     let written = command.value("PROFILE")?;
     let profile = super::checked_profile(object_type, written, command.span)?
-        .or(gap.or(unknown_type).map(super::unbounded))
+        .or(unknown_word.or(unknown_type).map(super::unbounded))
         .ok_or_else(|| lacks("`PROFILE`").help("only `OBJTYPE(QMGR)` needs none"))?;
     let entities = entities(command)?.ok_or_else(|| lacks("`GROUP` or `PRINCIPAL`"))?;
     let has_list = command.parameter("AUTHADD").is_some() || command.parameter("AUTHRMV").is_some();
     let mut remarks = Vec::new();
     let change = match command.verb {
         Verb::Delete => Change::Remove,
-        _ if !has_list && gap.is_none() => return Err(lacks("`AUTHADD` or `AUTHRMV`")),
+        _ if !has_list && unknown_word.is_none() => return Err(lacks("`AUTHADD` or `AUTHRMV`")),
         _ => change(command, object_type, &profile.text, &mut remarks)?,
     };
     let unknown_in = |keyword| {
         let mut values = command.parameter(keyword)?.values.iter();
         values.find(|value| value.hole.is_some())
     };
-    let revoking = gap.or(unknown_in("AUTHRMV"));
+    let revoking = unknown_word.or(unknown_in("AUTHRMV"));
     let unread = revoking.or(unknown_in("AUTHADD")).or(unknown_type);
     let unread = unread.map(|value| Unread {
         value: value.clone(),
-        may_grant: gap.or(unknown_in("AUTHADD")).is_some(),
+        may_grant: unknown_word.or(unknown_in("AUTHADD")).is_some(),
         may_revoke: revoking.is_some(),
     });
     remarks.extend(entities.iter().filter_map(|(_, name)| name.lost_its_case()));
@@ -94,7 +94,7 @@ fn entities(command: &Command) -> Result<Option<Entities>, Diagnostic> {
         }
         (Some(group), None) => (EntityKind::Group, group),
         (None, Some(user)) => (EntityKind::Principal, user),
-        (None, None) => return Ok(command.gaps.first().map(super::any_entity)),
+        (None, None) => return Ok(command.unknown_words.first().map(super::any_entity)),
     };
     super::check_named(name)?;
     Ok(Some(smallvec![(kind, super::trimmed(name))]))

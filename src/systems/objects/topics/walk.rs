@@ -6,8 +6,8 @@ use super::{Adrift, Node, TopicTree, before_wildcard, is_within, without_trailin
 use crate::model::{Doubt, Name, Run, Verdict};
 use crate::source::Span;
 use crate::systems::objects::authority::Authorities;
-use crate::systems::objects::inhibition::{Inhibited, Inhibition, Transfer};
-use crate::systems::objects::topic::{Inherited, ROOT, Topic};
+use crate::systems::objects::inhibition::{Inhibited, Inhibition};
+use crate::systems::objects::topic::{Inherited, PUB_DISABLED, ROOT, SUB_DISABLED, Topic};
 use crate::systems::objects::unsettled::Unsettled;
 
 /// The most levels without an object that an explanation lists.
@@ -32,18 +32,15 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn transfer(&self) -> Transfer {
-        match self.authority {
-            Authorities::PUB => Transfer::Publish,
-            _ => Transfer::Subscribe,
-        }
+    fn publishes(&self) -> bool {
+        self.authority == Authorities::PUB
     }
 
     /// Where it starts in its whole topic string. Only a subscription has wildcards.
     pub fn start<'s>(&self, whole: &'s str) -> &'s str {
-        match self.transfer() {
-            Transfer::Publish => whole,
-            _ => before_wildcard(whole),
+        match self.publishes() {
+            true => whole,
+            false => before_wildcard(whole),
         }
     }
 
@@ -167,11 +164,10 @@ impl TopicTree {
             }
         };
         verdict.logged = climb.logged;
-        if walk.transfer() == Transfer::Publish && self.is_system(string) && string.contains("MQ/")
-        {
+        if walk.publishes() && self.is_system(string) && string.contains("MQ/") {
             run.tell(WalkFact::Reserved);
             (verdict.allow, verdict.rule) = (false, None);
-        } else if let Some(inhibition) = self.inhibition(walk.transfer(), string, run) {
+        } else if let Some(inhibition) = self.inhibition(walk, string, run) {
             run.tell(Inhibited(inhibition, Some(verdict.allow)));
             (verdict.allow, verdict.rule) = (false, inhibition.rule);
         }
@@ -293,7 +289,7 @@ impl TopicTree {
     /// The nearest object that does not leave the switch to its parent decides.
     fn inhibition<'t>(
         &'t self,
-        transfer: Transfer,
+        walk: Walk<'_>,
         string: &'t str,
         run: &mut Run<'_>,
     ) -> Option<Inhibition<'t>> {
@@ -301,14 +297,13 @@ impl TopicTree {
             let Some(Some(topic)) = self.present(node, run) else {
                 continue;
             };
-            let switch = if transfer == Transfer::Publish {
-                &topic.publishing
-            } else {
-                &topic.subscribing
+            let (switch, stop) = match walk.publishes() {
+                true => (&topic.publishing, &PUB_DISABLED),
+                false => (&topic.subscribing, &SUB_DISABLED),
             };
             if switch.is(Inherited::Disabled, run) {
                 return Some(Inhibition {
-                    transfer,
+                    stop,
                     object: &node.name,
                     rule: switch.command(),
                 });

@@ -1,9 +1,9 @@
 //! ACF2 as the security manager: one rule set is chosen, and its first matching entry decides.
 
+mod clauses;
 mod decide;
 mod facts;
 mod fix;
-mod guards;
 pub(super) mod lint;
 mod load;
 mod log;
@@ -28,7 +28,7 @@ use self::options::Options;
 use self::roles::Roles;
 use self::rule_set::{RuleSet, RuleSets, SHIFT, SOURCE};
 use super::classes::Class;
-use super::manager::{Answer, Ask, Guard, Manager, Purpose, Survey, Vocabulary};
+use super::manager::{Answer, Ask, Clause, Manager, Purpose, Survey, Vocabulary};
 use super::names::split_first;
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::broker::lint::Finding;
@@ -137,8 +137,8 @@ impl Manager for Acf2 {
         false
     }
 
-    fn guards(&self, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
-        guards::survey(self, survey, each);
+    fn clauses(&self, survey: Survey<'_>, each: &mut dyn FnMut(Clause)) {
+        clauses::survey(self, survey, each);
     }
 
     fn switch_profile(&self, class: Class, name: &str) -> Option<Span> {

@@ -25,19 +25,22 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         return;
     };
     let mut reported = BTreeSet::new();
-    for guard in zos.reslevel_grants() {
-        let is_named = guard.resources.as_ref().is_some_and(|names| {
+    for clause in zos.reslevel_grants() {
+        let is_named = clause.resources.as_ref().is_some_and(|names| {
             matches!(names, Pattern::Exact(_)) || names.prefix().ends_with(".RESLEVEL")
         });
-        let request = guard.asker().asking("put", "queue", "ANY.QUEUE");
+        let request = clause.asker().asking("put", "queue", "ANY.QUEUE");
         // A fragment's catch-all may be mended by a rule for RESLEVEL in another file.
         if (is_named || !context.is_fragment())
-            && let Some(rule) = guard.rule
+            && let Some(rule) = clause.rule
             && let Some(witness) = context.witness(request, Decision::Allow)
-            && witness.outcome().rule == guard.rule
+            && witness.outcome().rule == clause.rule
             && reported.insert(rule)
         {
-            let names_users = guard.tests.iter().any(|(field, _)| *field != Field::Action);
+            let names_users = clause
+                .tests
+                .iter()
+                .any(|(field, _)| *field != Field::Action);
             let exempts = "exempts its holders from all API checks";
             let finding = match is_named {
                 true => Finding::new(rule, format!("this {exempts}"))

@@ -32,14 +32,14 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let mut seen = BTreeSet::new();
     for check in zos.checks(ObjectType::Topic, "sub") {
         for level in [Level::Alter, Level::Update, Level::Read] {
-            for (guard, objects) in zos.rules_for(&check, &[level]) {
-                let (Some(rule), Pattern::Exact(object)) = (guard.rule, objects) else {
+            for (clause, objects) in zos.rules_for(&check, &[level]) {
+                let (Some(rule), Pattern::Exact(object)) = (clause.rule, objects) else {
                     continue;
                 };
-                if !guard.may_allow || !seen.insert(rule) || level == Level::Alter {
+                if !clause.may_allow || !seen.insert(rule) || level == Level::Alter {
                     continue;
                 }
-                let request = guard.asker().asking("sub", "topic", "");
+                let request = clause.asker().asking("sub", "topic", "");
                 let request = request.property("object", &object);
                 let Some(witness) = context.witness(request, Decision::Deny) else {
                     continue;

@@ -1,11 +1,11 @@
 //! RACF as the security manager: the most specific profile is chosen, and its access list decides.
 
+mod clauses;
 mod database;
 mod decide;
 mod facts;
 mod fix;
 mod generic;
-mod guards;
 mod lint;
 mod log;
 mod people;
@@ -25,7 +25,7 @@ pub(super) use self::log::LOG;
 use self::people::People;
 use self::profile::Profile;
 use super::classes::Class;
-use super::manager::{Answer, Ask, Guard, Manager, Survey, Vocabulary};
+use super::manager::{Answer, Ask, Clause, Manager, Survey, Vocabulary};
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::broker::lint::Finding;
 use crate::model::{Field, Name, Request, Row, Run, Table, Value};
@@ -98,8 +98,8 @@ impl Manager for Racf {
         self.people.doubts_groups(asker)
     }
 
-    fn guards(&self, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
-        guards::survey(self, survey, each);
+    fn clauses(&self, survey: Survey<'_>, each: &mut dyn FnMut(Clause)) {
+        clauses::survey(self, survey, each);
     }
 
     /// Neither a generic profile nor a member of a grouping profile is a switch.

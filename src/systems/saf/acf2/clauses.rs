@@ -7,7 +7,7 @@ use super::rule_set::{Compiled, RuleSet, RuleSets};
 use super::{Acf2, VOCABULARY};
 use crate::model::{Field, Glob, Name, Pattern, Row, Test, fingerprint};
 use crate::syntax::zos::acf2::RuleEntry;
-use crate::systems::saf::manager::{Guard, Purpose, Survey};
+use crate::systems::saf::manager::{Clause, Purpose, Survey};
 use crate::systems::saf::names::matches;
 
 /// A way for a name to come to a rule set.
@@ -57,35 +57,35 @@ impl Route {
     }
 }
 
-pub(super) fn survey(acf2: &Acf2, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
+pub(super) fn survey(acf2: &Acf2, survey: Survey<'_>, each: &mut dyn FnMut(Clause)) {
     if survey.purpose != Purpose::Reslevel {
         for (user, privilege) in &acf2.options.privileged {
             let user = Pattern::Exact(user.clone());
-            each(Guard::on_users(user, "privileged", privilege.origin));
+            each(Clause::on_users(user, "privileged", privilege.origin));
         }
     }
     let Some(sets) = acf2.sets(survey.space, survey.purpose) else {
         return;
     };
-    let holders = role_guards(acf2, sets, each);
+    let holders = role_clauses(acf2, sets, each);
     for set in sets.iter() {
         // A key takes its names away from every less specific one, whatever its entries say.
         if let Some(key) = &set.head.key {
             for route in Route::by_key(key) {
                 let (names, meaning) = (route.names(Some("-")), fingerprint(("key", key)));
-                each(Guard::new(names, Vec::new(), meaning, None));
+                each(Clause::new(names, Vec::new(), meaning, None));
             }
         }
         for route in Route::all(set, sets) {
             let table = fingerprint((&set.head.key, &route));
             for row in set.table.rows() {
-                let Some(guard) = entry_guard(row, &route, table, survey) else {
+                let Some(clause) = entry_clause(row, &route, table, survey) else {
                     continue;
                 };
                 if let Some(users) = role_of(&row.value.entry).and_then(|role| holders.get(role)) {
-                    for_holders(&guard, users, acf2, each);
+                    for_holders(&clause, users, acf2, each);
                 }
-                each(guard);
+                each(clause);
             }
         }
     }
@@ -96,12 +96,12 @@ fn role_of(entry: &RuleEntry) -> Option<&str> {
     (whom == Whom::Role).then_some(name)
 }
 
-fn entry_guard(
+fn entry_clause(
     row: &Row<Compiled>,
     route: &Route,
     table: u64,
     survey: Survey<'_>,
-) -> Option<Guard> {
+) -> Option<Clause> {
     let entry = &row.value.entry;
     let mut served = survey.needs.to_vec();
     served.retain(|(_, level)| entry.serves(VOCABULARY.word(*level)));
@@ -117,34 +117,34 @@ fn entry_guard(
     }
     let (allows, nextkey) = (entry.allows(), entry.passes_to());
     let meaning = fingerprint((table, masks::subject(&entry.who), allows, nextkey, served));
-    Some(Guard {
+    Some(Clause {
         may_allow: allows || nextkey.is_some(),
         rank: Some((table, allows)),
-        ..Guard::new(route.names(entry.mask()), tests, meaning, row.origin)
+        ..Clause::new(route.names(entry.mask()), tests, meaning, row.origin)
     })
 }
 
 /// A `ROLE` entry hides later entries only in its own role's pass, so only the bare role is ranked.
-fn for_holders(bare: &Guard, holders: &[Pattern], acf2: &Acf2, each: &mut dyn FnMut(Guard)) {
+fn for_holders(bare: &Clause, holders: &[Pattern], acf2: &Acf2, each: &mut dyn FnMut(Clause)) {
     let is_bare = |users: &Pattern| {
         matches!(users, Pattern::Member(group) if group.members.is_empty())
             && bare.tests.iter().any(|(_, pattern)| pattern == users)
     };
     for users in holders.iter().filter(|users| !is_bare(users)) {
-        let mut guard = bare.clone();
-        guard.tests.retain(|(field, _)| *field != Field::User);
-        guard.tests.push((Field::User, users.clone()));
-        guard.meaning = fingerprint((bare.meaning, acf2.roles.fingerprint));
-        guard.rank = None;
-        each(guard);
+        let mut clause = bare.clone();
+        clause.tests.retain(|(field, _)| *field != Field::User);
+        clause.tests.push((Field::User, users.clone()));
+        clause.meaning = fingerprint((bare.meaning, acf2.roles.fingerprint));
+        clause.rank = None;
+        each(clause);
     }
 }
 
-/// Gives the guards that tell the holders of roles apart, and returns who holds each role.
-fn role_guards(
+/// Gives the clauses that tell the holders of roles apart, and returns who holds each role.
+fn role_clauses(
     acf2: &Acf2,
     sets: &RuleSets,
-    each: &mut dyn FnMut(Guard),
+    each: &mut dyn FnMut(Clause),
 ) -> BTreeMap<Name, Vec<Pattern>> {
     let role_sets = || sets.iter().filter(|set| set.head.roleset);
     let entries = || role_sets().flat_map(RuleSet::entries);
@@ -152,8 +152,13 @@ fn role_guards(
         return BTreeMap::new();
     }
     let holders = acf2.roles.holders(entries().filter_map(role_of));
-    let mut set_apart =
-        |users: &Pattern| each(Guard::on_users(users.clone(), acf2.roles.fingerprint, None));
+    let mut set_apart = |users: &Pattern| {
+        each(Clause::on_users(
+            users.clone(),
+            acf2.roles.fingerprint,
+            None,
+        ))
+    };
     // Any further role is a further pass, which matters once a pass can end in someone's own denial.
     if entries().any(|entry| !entry.allows() && masks::subject(&entry.who) != masks::EVERYONE) {
         holders.values().flatten().for_each(&mut set_apart);

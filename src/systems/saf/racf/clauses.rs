@@ -1,19 +1,19 @@
-//! RACF's access lists as guards.
+//! RACF's access lists as clauses.
 
 use super::Racf;
 use super::profile::{AccessEntry, EVERYONE};
 use crate::model::{Field, Pattern, fingerprint};
 use crate::syntax::zos::racf::Access;
-use crate::systems::saf::manager::{Guard, Purpose, Survey};
+use crate::systems::saf::manager::{Clause, Purpose, Survey};
 
-pub(super) fn survey(racf: &Racf, survey: Survey<'_>, each: &mut dyn FnMut(Guard)) {
+pub(super) fn survey(racf: &Racf, survey: Survey<'_>, each: &mut dyn FnMut(Clause)) {
     let (people, rows) = (&racf.people, racf.rows(survey.space));
     if rows.is_empty() {
         return;
     }
     for (id, origin) in people.restricted() {
         let user = Pattern::Exact(id.clone());
-        each(Guard::on_users(user, "restricted", Some(origin)));
+        each(Clause::on_users(user, "restricted", Some(origin)));
     }
     for row in rows {
         let profile = &row.value;
@@ -24,9 +24,9 @@ pub(super) fn survey(racf: &Racf, survey: Survey<'_>, each: &mut dyn FnMut(Guard
             let meaning = fingerprint((&profile.name, step, &passed, people.counts_one_group));
             let names = row.tests.first().map(|(_, names)| names.clone());
             let tests = Vec::from_iter(users.map(|users| (Field::User, users)));
-            each(Guard {
+            each(Clause {
                 may_allow: !passed.is_empty(),
-                ..Guard::new(names, tests, meaning, Some(entry.span))
+                ..Clause::new(names, tests, meaning, Some(entry.span))
             });
         };
         for (id, &entry) in profile.entries() {
