@@ -9,8 +9,14 @@ use crate::model::{Group, Name, Pattern, Region, fingerprint};
 /// For each region of the old policy and then of the new, whether it is changed or reordered.
 pub(super) fn changed_regions(old: &[Region<'_>], new: &[Region<'_>]) -> Vec<bool> {
     let table = |region: &Region<'_>| region.rank.map(|rank| rank.table);
-    let identity =
-        |region: &Region<'_>| fingerprint((&region.tests, region.meaning, table(region)));
+    let identity = |region: &Region<'_>| {
+        fingerprint((
+            &region.tests,
+            region.meaning,
+            region.approximate,
+            table(region),
+        ))
+    };
     let ours: Vec<u64> = old.iter().map(identity).collect();
     let theirs: Vec<u64> = new.iter().map(identity).collect();
     // Most changes are local, and what stands before and after them needs no matching up.

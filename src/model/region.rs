@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Field, Pattern, Test};
 use crate::source::Span;
@@ -37,6 +38,12 @@ impl<'a> Region<'a> {
             rank: None,
             approximate: false,
         }
+    }
+
+    /// For requests about which too much is open to say what happens. It differs between any two policies.
+    pub fn never_the_same(tests: Vec<Test>) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self::new(tests, COUNT.fetch_add(1, Ordering::Relaxed), None).approximate_if(true)
     }
 
     /// Tells one user from the rest, and means nothing more.

@@ -7,8 +7,8 @@ use crate::source::Sources;
 
 /// The most passes that one request gets.
 pub(super) const MOST_RUNS: usize = 64;
-/// A run lists one more than this at most. Past the limit on runs a verdict is unknown anyway.
-pub(super) const MOST_DOUBTS: usize = 2 * MOST_RUNS;
+/// A run lists one more than this at most, which is past every limit on runs and states.
+pub(super) const MOST_DOUBTS: usize = 1024;
 
 pub(crate) struct Run<'a> {
     /// The doubts to take as true. All others are false.

@@ -1,7 +1,9 @@
 //! A value for each answer to the doubts that it turns on.
 
+use std::hash::Hash;
+
 use super::run::MOST_DOUBTS;
-use super::{Doubt, Guard, Run};
+use super::{Doubt, Guard, Run, fingerprint};
 
 /// Each independent doubt can double the states.
 const MOST_STATES: usize = 256;
@@ -43,6 +45,17 @@ impl<T> Varying<T> {
         match self {
             Self::Known(value) => Some(value),
             Self::Depends(_) => None,
+        }
+    }
+
+    /// A [`fingerprint`] of what `aspect` makes of it in each case, and of the doubts that this turns on.
+    pub fn meaning<H: Hash>(&self, aspect: &impl Fn(&T) -> H) -> u64 {
+        match self {
+            Self::Known(value) => fingerprint(aspect(value)),
+            Self::Depends(fork) => match (fork.yes.meaning(aspect), fork.no.meaning(aspect)) {
+                (yes, no) if yes == no => yes,
+                branches => fingerprint((fork.doubt.meaning(), branches)),
+            },
         }
     }
 

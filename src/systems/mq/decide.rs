@@ -25,18 +25,14 @@ pub(super) enum Fact<'a> {
 
 impl Mq {
     pub(super) fn resolver(&self) -> Resolver<'_> {
-        Resolver {
-            objects: &self.objects,
-            routing: &self.routing,
-        }
+        Resolver::new(&self.objects, &self.routing)
     }
 
     /// The authorities on a queue that are checked on the queue manager too.
     pub(super) fn context_authorities(&self) -> Authorities {
         let sets_context = |authority: &Authorities| {
-            let resolution = self
-                .resolver()
-                .resolve(Operation::on_queue(*authority, ""), &mut Run::quiet());
+            let open = Operation::on_queue(*authority, "");
+            let resolution = self.resolver().resolve(open, &mut Run::quiet());
             resolution.checks.contains(&Check::Context)
         };
         let all = ObjectType::Queue.authorities().each();

@@ -1,14 +1,17 @@
 //! The kinds of request about objects, and what the definitions of queues add to the regions of records.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Mq;
 use crate::model::{
-    Dimension, Domain, Field, Name, Pattern, Region, Shape, Test, Varying, Wildcards, fingerprint,
+    Dimension, Domain, Field, Name, Pattern, Region, Shape, Varying, Wildcards, fingerprint,
 };
+use crate::source::Span;
+use crate::syntax::mq::Unknown;
 use crate::systems::oam::{Demand, Gatherer, acting, profile};
+use crate::systems::objects::queue::Queue;
 use crate::systems::objects::resolve::{Check, Operation, Resolution};
-use crate::systems::objects::{Authorities, ObjectType, is_name_char, topics};
+use crate::systems::objects::{Authorities, Object, ObjectType, is_name_char, topics};
 
 pub(super) const USERS: Domain = Domain::Text {
     is_legal: |c| !c.is_control(),
@@ -71,15 +74,14 @@ impl Mq {
     }
 
     fn most_checks_of_a_put(&self) -> usize {
-        let queues = &self.objects.queues;
-        let unnamed = queues.unnamed().iter().map(|unnamed| &unnamed.name.text);
-        let most = |name: &Name| {
-            let put = Operation::on_queue(Authorities::PUT, name);
-            let cases = Varying::of(|run| self.resolver().resolve(put, run).checks.len());
-            cases?.possible().copied().max()
+        let most = |queue| {
+            let cases = self.opens(queue, Authorities::PUT);
+            cases?.possible().map(|case| case.checks.len()).max()
         };
-        let names = queues.names().into_iter().chain(unnamed);
-        names.filter_map(most).fold(1, usize::max)
+        self.listed_queues()
+            .iter()
+            .filter_map(most)
+            .fold(1, usize::max)
     }
 
     pub(super) fn object_regions(&self, shape: &Shape) -> Vec<Region<'static>> {
@@ -96,96 +98,135 @@ impl Mq {
             if actions.any(self.context_authorities()) {
                 gatherer.named_objects(ObjectType::Qmgr);
             }
-            self.gather_queues(&mut gatherer);
+            for queue in self.listed_queues() {
+                self.gather_queue(&queue, &mut gatherer);
+            }
         }
         gatherer.regions
     }
 
-    /// Each queue that the files or the settings speak of.
-    fn gather_queues(&self, gatherer: &mut Gatherer<'_>) {
-        let defined = self.objects.queues.names().into_iter();
+    /// Each queue that the files or the settings speak of, with the tests that its names pass.
+    fn listed_queues(&self) -> Vec<ListedQueue<'_>> {
+        let queues = &self.objects.queues;
+        let defined = queues.names().into_iter();
         let names: BTreeSet<&Name> = defined.chain(&self.routing.remote_cluster_queues).collect();
-        for name in names {
-            let tests = [(Field::Name, Pattern::Exact(name.clone()))];
-            self.gather_queue(name, &tests, true, gatherer);
-        }
-        // Such a queue is resolved under its expression, which is one of the names that it may have.
-        for unnamed in self.objects.queues.unnamed() {
-            let tests = profile::reach(&unnamed.name.hole);
-            self.gather_queue(&unnamed.name.text, &tests, false, gatherer);
-        }
+        let named = names.into_iter().map(|name| ListedQueue {
+            name,
+            object: queues.object(name),
+            hole: None,
+        });
+        let unnamed = queues.unnamed().iter().map(|unnamed| ListedQueue {
+            name: &unnamed.name.text,
+            object: Some(&unnamed.object),
+            hole: Some(&unnamed.name.hole),
+        });
+        named.chain(unnamed).collect()
     }
 
-    /// The regions of one queue, for the requests that pass `tests`.
-    fn gather_queue(
-        &self,
-        name: &str,
-        tests: &[Test],
-        is_named: bool,
-        gatherer: &mut Gatherer<'_>,
-    ) {
+    fn opens<'a>(
+        &'a self,
+        queue: &ListedQueue<'a>,
+        authority: Authorities,
+    ) -> Option<Varying<Resolution<'a>>> {
+        let open = Operation::on_queue(authority, queue.name);
+        self.resolver()
+            .cases(queue.name, queue.object, |resolver, run| {
+                resolver.resolve(open, run)
+            })
+    }
+
+    fn gather_queue(&self, queue: &ListedQueue<'_>, gatherer: &mut Gatherer<'_>) {
+        let (queues, name) = (&self.objects.queues, queue.name);
+        let tests = || match queue.hole {
+            Some(hole) => profile::reach(hole),
+            None => vec![(Field::Name, Pattern::Exact(name.clone()))],
+        };
         // Actions that fare alike share a region. Each is open if it does not hold in every case.
-        let mut inhibitions = BTreeMap::new();
-        let mut checks: Vec<(Check<'_>, bool, Authorities)> = Vec::new();
+        let mut shared: Vec<(Distinction<'_>, u64, bool, Authorities)> = Vec::new();
         for action in gatherer.asked.each() {
-            let Some(cases) = self.resolver().cases(action, name) else {
-                return gatherer.add(None, tests, fingerprint("too many cases"), None, true);
+            let Some(cases) = self.opens(queue, action) else {
+                return gatherer.regions.push(Region::never_the_same(tests()));
             };
-            let is_open = |holds: &dyn Fn(&Resolution<'_>) -> bool| {
-                !is_named
-                    || !cases
-                        .possible()
-                        .all(|case| case.as_ref().is_some_and(holds))
-            };
-            for case in cases.possible().flatten() {
-                if let Some(inhibition) = case.inhibition {
-                    let key = (inhibition.rule, is_open(&|case| case.inhibition.is_some()));
-                    let actions: &mut Authorities = inhibitions.entry(key).or_default();
-                    *actions = *actions | action;
-                }
-                for check in case
-                    .checks
-                    .iter()
-                    .filter(|check| **check != Check::Object(ObjectType::Queue, name))
+            for distinction in cases
+                .possible()
+                .flat_map(|case| Distinction::all(case, name))
+            {
+                let holds = |case: &Resolution<'_>| distinction.holds_in(case);
+                let is_open = !cases.possible().all(holds) || queues.may_stand_in(name);
+                let key = (&distinction, cases.meaning(&holds), is_open);
+                match shared
+                    .iter_mut()
+                    .find(|known| (&known.0, known.1, known.2) == key)
                 {
-                    let is_open = is_open(&|case| case.checks.contains(check));
-                    match checks
-                        .iter_mut()
-                        .find(|known| (&known.0, known.1) == (check, is_open))
-                    {
-                        Some((.., actions)) => *actions = *actions | action,
-                        None => checks.push((check.clone(), is_open, action)),
-                    }
+                    Some((.., actions)) => *actions = *actions | action,
+                    None => shared.push((distinction.clone(), key.1, is_open, action)),
                 }
             }
         }
-        let doing = |actions| [tests, &[acting(actions)]].concat();
-        for ((rule, is_open), actions) in inhibitions {
-            let meaning = fingerprint(("inhibited", is_open));
-            gatherer.add(None, &doing(actions), meaning, rule, is_open);
-        }
-        let rule = self
-            .objects
-            .queues
-            .possible(name)
-            .find_map(|queue| queue.span);
-        for (check, is_open, asked) in checks {
-            match check {
-                Check::Object(object_type, checked) => {
-                    let (role, tests) =
-                        (fingerprint(("checked as", checked, is_open)), &doing(asked));
+        // An inhibition overrules every check, so it is listed first.
+        shared.sort_by_key(|(distinction, ..)| matches!(distinction, Distinction::Needs(_)));
+        let rule = queues.possible(name).find_map(|queue| queue.span);
+        for (distinction, cases, is_open, asked) in shared {
+            let tests = &[tests(), vec![acting(asked)]].concat();
+            let mut publication = |topic, is_open| {
+                gatherer.publication(topic, tests, rule, is_open);
+                if is_open {
+                    gatherer.add(None, tests, cases, rule, is_open);
+                }
+            };
+            match distinction {
+                Distinction::Inhibited(rule) => gatherer.add(
+                    None,
+                    tests,
+                    fingerprint(("inhibited", cases)),
+                    rule,
+                    is_open,
+                ),
+                Distinction::Needs(Check::Object(object_type, checked)) => {
+                    let role = fingerprint(("checked as", checked, cases));
                     gatherer.add(None, tests, role, None, is_open);
                     gatherer.object(object_type, checked, Demand { tests, asked, role });
                 }
-                Check::AliasTopic(topic) => {
-                    gatherer.publication(topic, &doing(asked), rule, is_open)
-                }
-                Check::UnknownAliasTopic(topic, _) => {
-                    gatherer.publication(&topic.text, &doing(asked), rule, true)
+                Distinction::Needs(Check::AliasTopic(topic)) => publication(topic, is_open),
+                Distinction::Needs(Check::UnknownAliasTopic(topic, _)) => {
+                    publication(&topic.text, true)
                 }
                 // Neither turns on the queue.
-                Check::Context | Check::Topic(_) => {}
+                Distinction::Needs(Check::Context | Check::Topic(_)) => {}
             }
+        }
+    }
+}
+
+struct ListedQueue<'a> {
+    /// If it is not known, its expression, which is one of the names that it may have.
+    name: &'a Name,
+    object: Option<&'a Object<Queue>>,
+    hole: Option<&'a Unknown>,
+}
+
+/// What sets an open of a queue apart from that of a name which no file defines.
+#[derive(Clone, PartialEq)]
+enum Distinction<'a> {
+    Inhibited(Option<Span>),
+    Needs(Check<'a>),
+}
+
+impl<'a> Distinction<'a> {
+    fn all(case: &Resolution<'a>, name: &str) -> impl Iterator<Item = Self> {
+        let further = case.checks.iter().filter(move |check| {
+            **check != Check::Object(ObjectType::Queue, name) && **check != Check::Context
+        });
+        let inhibited = case
+            .inhibition
+            .map(|inhibition| Self::Inhibited(inhibition.rule));
+        further.cloned().map(Self::Needs).chain(inhibited)
+    }
+
+    fn holds_in(&self, case: &Resolution<'_>) -> bool {
+        match self {
+            Self::Inhibited(_) => case.inhibition.is_some(),
+            Self::Needs(check) => case.checks.contains(check),
         }
     }
 }

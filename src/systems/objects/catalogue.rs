@@ -72,20 +72,19 @@ impl<T> Catalogue<T> {
 
     /// The object as it is in this run, or else one with an unknown name that is supposed to be it.
     pub fn get(&self, name: &str, run: &mut Run<'_>) -> Option<&Definition<T>> {
-        let object = self
-            .stand_in(name, run)
-            .map(|unnamed| &unnamed.object)
-            .or_else(|| self.object(name))?;
-        object.get(run).as_ref()
-    }
-
-    /// The last command with an unknown name that is supposed to be about this object.
-    pub fn stand_in(&self, name: &str, run: &mut Run<'_>) -> Option<&Unnamed<T>> {
-        self.unnamed.iter().rev().find(|unnamed| {
+        let stand_in = self.unnamed.iter().rev().find(|unnamed| {
             let claim = || Unsettled::Names(unnamed.name.clone(), name.into());
             unnamed.name.hole.could_be(name)
                 && run.suppose(&Doubt::new(claim(), Some(unnamed.span)))
-        })
+        });
+        let object = stand_in.map(|unnamed| &unnamed.object);
+        object.or(self.object(name))?.get(run).as_ref()
+    }
+
+    /// Whether a command with an unknown name may be about this object.
+    pub fn may_stand_in(&self, name: &str) -> bool {
+        let mut all = self.unnamed.iter();
+        all.any(|unnamed| unnamed.name.hole.could_be(name))
     }
 
     /// The object, if it exists whatever a script's conditions.

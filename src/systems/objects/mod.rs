@@ -29,7 +29,7 @@ pub(crate) use self::attribute::{Attribute, Content, Switch, Word};
 use self::attributes::{Attributes, Plain};
 pub(crate) use self::authority::{Authorities, ObjectType, is_name_char};
 use self::catalogue::Catalogue;
-pub(crate) use self::catalogue::Definition;
+pub(crate) use self::catalogue::{Definition, Object};
 use self::change::Change;
 pub(crate) use self::change::Circumstances;
 use self::channel::Channel;

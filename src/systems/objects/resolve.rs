@@ -9,6 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::attribute::{Attribute, Switch};
 use super::authority::{Authorities, ObjectType};
+use super::catalogue::Object;
 use super::expression::Expression;
 use super::inhibition::Inhibition;
 use super::queue::{CLUSTER_XMITQ, GET_DISABLED, PUT_DISABLED, Queue, QueueKind, TargetType};
@@ -153,49 +154,71 @@ impl Platform {
     }
 }
 
-/// What an open of a queue comes to in each case. `None` where another definition speaks for it.
-pub(crate) type Cases<'a> = Varying<Option<Resolution<'a>>>;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Resolver<'a> {
-    pub objects: &'a Objects,
-    pub routing: &'a Routing,
+    objects: &'a Objects,
+    routing: &'a Routing,
+    /// A name, and the queue that it is taken for. No unnamed definition then stands in for any other.
+    given: Option<(&'a str, Option<&'a Queue>)>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn resolve(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
-        let Operation {
-            object_type,
-            authority,
-            name,
-            topic_object,
-            ..
-        } = operation;
-        let check = match object_type {
-            ObjectType::Queue => return self.open(operation, run),
-            ObjectType::Qmgr => Check::Object(object_type, ""),
-            ObjectType::Topic if authority.any(Authorities::WALKED) => Check::Topic(Walk {
-                authority,
-                string: name,
-                object: topic_object,
-            }),
-            ObjectType::Topic => Check::Object(object_type, topic_object.unwrap_or(name)),
-            _ => Check::Object(object_type, name),
-        };
-        Resolution::of(check)
+    pub fn new(objects: &'a Objects, routing: &'a Routing) -> Self {
+        Self {
+            objects,
+            routing,
+            given: None,
+        }
     }
 
-    /// `None` if there are too many cases. A name that is an expression is no other definition's to take.
-    pub fn cases(&self, authority: Authorities, name: &'a str) -> Option<Cases<'a>> {
-        let queues = &self.objects.queues;
-        let is_expression = queues
-            .unnamed()
-            .iter()
-            .any(|unnamed| unnamed.name.text == name);
-        Cases::of(|run| {
-            let is_replaced = !is_expression && queues.stand_in(name, run).is_some();
-            (!is_replaced).then(|| self.resolve(Operation::on_queue(authority, name), run))
+    /// What `body` finds in each case of one queue's own definitions. `None` if they are too many.
+    pub fn cases<T: PartialEq>(
+        &self,
+        name: &'a str,
+        object: Option<&'a Object<Queue>>,
+        body: impl Fn(Self, &mut Run<'_>) -> T,
+    ) -> Option<Varying<T>> {
+        Varying::of(|run| {
+            body(
+                self.taking(name, object.and_then(|object| object.get(run).as_deref())),
+                run,
+            )
         })
+    }
+
+    fn taking(&self, name: &'a str, queue: Option<&'a Queue>) -> Self {
+        Self {
+            given: Some((name, queue)),
+            ..*self
+        }
+    }
+
+    pub fn queue(&self, name: &str, run: &mut Run<'_>) -> Option<&'a Queue> {
+        match self.given {
+            None => self.objects.queues.get(name, run).map(|queue| &**queue),
+            Some((given, queue)) if given == name => queue,
+            Some(_) => self.objects.queues.object(name)?.get(run).as_deref(),
+        }
+    }
+
+    pub fn resolve(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
+        let (authority, name) = (operation.authority, operation.name);
+        let check = match (operation.object_type, operation.topic_object) {
+            (ObjectType::Queue, _) => return self.open(operation, run),
+            (ObjectType::Qmgr, _) => Check::Object(ObjectType::Qmgr, ""),
+            (ObjectType::Topic, object) if authority.any(Authorities::WALKED) => {
+                Check::Topic(Walk {
+                    authority,
+                    string: name,
+                    object,
+                })
+            }
+            (ObjectType::Topic, Some(object)) if self.routing.platform != Platform::Zos => {
+                Check::Object(ObjectType::Topic, object)
+            }
+            (object_type, _) => Check::Object(object_type, name),
+        };
+        Resolution::of(check)
     }
 
     /// The queues through which a request of `shape` may reach another, each with that other.
@@ -210,17 +233,15 @@ impl<'a> Resolver<'a> {
             _ => Authorities::GET,
         };
         let moving: Authorities = Authorities::of_shape(shape).each().map(moving).collect();
-        for name in self.objects.queues.names() {
-            for cases in moving
-                .each()
-                .filter_map(|authority| self.cases(authority, name))
-            {
-                for landing in cases.possible().flatten().flat_map(|case| &case.landings) {
-                    if let Landing::Queue(reached) = *landing
-                        && !reached.is_empty()
-                    {
-                        aliases.insert((name.clone(), reached.into()));
-                    }
+        for (name, queue) in self.objects.queues.states() {
+            let resolver = self.taking(name, Some(queue));
+            let open =
+                |authority| resolver.open(Operation::on_queue(authority, name), &mut Run::quiet());
+            for landing in moving.each().flat_map(|authority| open(authority).landings) {
+                if let Landing::Queue(reached) = landing
+                    && !reached.is_empty()
+                {
+                    aliases.insert((name.clone(), reached.into()));
                 }
             }
         }
@@ -228,9 +249,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn open(&self, operation: Operation<'a>, run: &mut Run<'_>) -> Resolution<'a> {
-        let Operation {
-            authority, name, ..
-        } = operation;
+        let (authority, name) = (operation.authority, operation.name);
         let platform = self.routing.platform;
         let away = match authority.any(Authorities::OUTPUT) {
             true => self.away(operation, run),
@@ -244,7 +263,7 @@ impl<'a> Resolver<'a> {
         if is_away {
             resolution.landings.push(Landing::Elsewhere);
         } else if let Some(transfer) = platform.transfer(authority) {
-            match self.objects.queues.get(name, run) {
+            match self.queue(name, run) {
                 Some(queue) => self.follow(name, queue, transfer, &mut resolution, run),
                 None => resolution.landings.push(Landing::Named),
             }
@@ -265,12 +284,7 @@ impl<'a> Resolver<'a> {
         let landing = match &queue.kind {
             QueueKind::Alias(alias) if !alias.target_type.is(TargetType::Topic, run) => {
                 let target = alias.target.text();
-
-                base = self
-                    .objects
-                    .queues
-                    .get(target, run)
-                    .map(|base| (target, &**base));
+                base = self.queue(target, run).map(|base| (target, base));
                 Landing::Queue(target)
             }
             QueueKind::Alias(alias) if transfer == Transfer::Put => {
@@ -281,21 +295,17 @@ impl<'a> Resolver<'a> {
             _ => Landing::Named,
         };
         resolution.landings.push(landing);
-        resolution.inhibition =
-            [(name, queue)]
-                .into_iter()
-                .chain(base)
-                .find_map(|(object, queue)| {
-                    let (switch, stop) = match transfer {
-                        Transfer::Put => (&queue.put, &PUT_DISABLED),
-                        Transfer::Get => (&queue.get, &GET_DISABLED),
-                    };
-                    switch.is(Switch::Disabled, run).then(|| Inhibition {
-                        stop,
-                        object,
-                        rule: switch.command(),
-                    })
-                });
+        let mut passed = [(name, queue)].into_iter().chain(base);
+        resolution.inhibition = passed.find_map(|(object, queue)| {
+            let (switch, stop) = match transfer {
+                Transfer::Put => (&queue.put, &PUT_DISABLED),
+                Transfer::Get => (&queue.get, &GET_DISABLED),
+            };
+            let rule = switch.command();
+            switch
+                .is(Switch::Disabled, run)
+                .then_some(Inhibition { stop, object, rule })
+        });
     }
 
     /// The check for an open for output, if the queue is at another queue manager.
@@ -306,7 +316,7 @@ impl<'a> Resolver<'a> {
         }
         let is_remote = self.routing.checks_cluster_xmitq
             && self.routing.remote_cluster_queues.contains(name)
-            && self.objects.queues.get(name, run).is_none();
+            && self.queue(name, run).is_none();
         is_remote.then(|| {
             run.tell(Fact::RemoteClusterQueue(name));
             Check::Object(ObjectType::Queue, CLUSTER_XMITQ)
@@ -327,8 +337,7 @@ impl<'a> Resolver<'a> {
     /// What is checked for a queue at `qmgr`: the transmission queue, past any queue manager alias.
     fn route_to(&self, mut qmgr: &'a str, run: &mut Run<'_>) -> Check<'a> {
         let on_queue = |name| Check::Object(ObjectType::Queue, name);
-        let kind_of =
-            |name, run: &mut Run<'_>| self.objects.queues.get(name, run).map(|queue| &queue.kind);
+        let kind_of = |name, run: &mut Run<'_>| self.queue(name, run).map(|queue| &queue.kind);
         let mut kind = kind_of(qmgr, run);
         if let Some(QueueKind::Remote(alias)) = kind {
             if let Some(expression) = alias.transmission_queue.unknown().or(alias.qmgr.unknown()) {

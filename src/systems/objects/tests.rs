@@ -68,3 +68,48 @@ fn a_new_queue_copies_its_template_or_the_one_that_it_is_like() {
         Deny,
     );
 }
+
+#[track_caller]
+fn are_the_same(old: &str, new: &str) -> [bool; 2] {
+    let ([old_mq, old_zos], [new_mq, new_zos]) = (platforms(old), platforms(new));
+    [(old_mq, new_mq), (old_zos, new_zos)].map(|(old, new)| {
+        let diff = crate::analysis::diff(old.evaluator(), new.evaluator());
+        diff.changes.is_empty() && diff.gaps.is_empty()
+    })
+}
+
+#[test]
+fn a_queue_that_is_surely_shut_is_not_the_same_as_one_that_may_be() {
+    for others in [
+        "DEFINE QLOCAL(${Q}) PUT(DISABLED)",
+        "DEFINE QLOCAL(BASE) PUT(${P})",
+    ] {
+        let alias = |switch| format!("{others}\nDEFINE QALIAS(PAY) TARGET(BASE) PUT({switch})");
+        let shut = alias("DISABLED");
+        assert_eq!(are_the_same(&shut, &shut), [true; 2]);
+        assert_eq!(are_the_same(&shut, &alias("ENABLED")), [false; 2]);
+        assert_eq!(are_the_same(&shut, &alias("${R}")), [false; 2]);
+        assert_eq!(are_the_same(&alias("${R}"), &alias("${S}")), [false; 2]);
+    }
+}
+
+#[test]
+fn many_unnamed_queues_hide_no_change_of_a_named_one() {
+    let unnamed: String = (0..130)
+        .map(|n| format!("DEFINE QLOCAL(${{Q{n}}})\n"))
+        .collect();
+    let queue = |switch| format!("{unnamed}DEFINE QLOCAL(PAY) PUT({switch})");
+    assert_eq!(
+        are_the_same(&queue("ENABLED"), &queue("DISABLED")),
+        [false; 2]
+    );
+}
+
+#[test]
+fn a_long_chain_of_conditional_definitions_loads() {
+    let define =
+        |n| format!("if [ -n \"$C{n}\" ]; then echo 'DEFINE QLOCAL(Q) REPLACE' | runmqsc; fi\n");
+    let script: String = (0..140).map(define).collect();
+    let policy = policy_with(&[("a.sh", &script)], &Options::default());
+    assert_eq!(policy.check("-u mqm put queue OTHER"), Allow);
+}

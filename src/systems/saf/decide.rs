@@ -8,16 +8,13 @@ use super::facts::{Fact, Unsettled};
 use super::manager::{Answer, Ask, Purpose};
 use super::site::Naming;
 use crate::model::{Doubt, Request, Run, Verdict};
-use crate::systems::objects::resolve::{self, Operation, Resolution, Resolver, Transfer};
+use crate::systems::objects::resolve::{self, Operation, Resolver, Transfer};
 use crate::systems::objects::topics::Walk;
 use crate::systems::objects::{Authorities, Inhibited, ObjectType, Platform};
 
 impl Zos {
     pub(super) fn resolver(&self) -> Resolver<'_> {
-        Resolver {
-            objects: &self.objects,
-            routing: &self.routing,
-        }
+        Resolver::new(&self.objects, &self.routing)
     }
 
     pub(super) fn decide_resource(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
@@ -30,11 +27,9 @@ impl Zos {
         request: &Request,
         run: &mut Run<'_>,
     ) -> Verdict {
-        let Resolution {
-            checks, inhibition, ..
-        } = self.resolver().resolve(operation, run);
+        let resolution = self.resolver().resolve(operation, run);
         let mut verdict = Verdict::new(true, None);
-        for (position, check) in checks.iter().enumerate() {
+        for (position, check) in resolution.checks.iter().enumerate() {
             let answer = match self.translate(check, operation, request, run) {
                 Ok((checks, subject)) => self.pass_all(&checks, request, subject, run),
                 Err(doubt) => Verdict::new(run.suppose(doubt), None),
@@ -49,8 +44,9 @@ impl Zos {
                 (false, 0) => return verdict,
                 (false, _) => break,
             }
-        } // This is how sites tell put from get, which need the same access.
-        let Some(inhibition) = inhibition else {
+        }
+        // This is how sites tell put from get, which need the same access.
+        let Some(inhibition) = resolution.inhibition else {
             return verdict;
         };
         run.tell(Inhibited(inhibition, None));
@@ -66,22 +62,17 @@ impl Zos {
         run: &mut Run<'_>,
     ) -> Result<(Checks, Subject<'a>), &'c Doubt> {
         let on_topic = |walk: Walk<'a>| {
-            (
-                self.checks(ObjectType::Topic, walk.authority.word()),
-                Subject::Topic(walk),
-            )
+            let checks = self.checks(ObjectType::Topic, walk.authority.word());
+            (checks, Subject::Topic(walk))
         };
         Ok(match *check {
             resolve::Check::Object(object_type, name) => {
-                let traits = self.queue_traits(operation, run);
+                let traits = queue_traits(self.resolver(), operation, run);
                 let checks = checks::of(object_type, &request.action, traits, self.site.connection);
-                let is_alternate = operation.authority == Authorities::ALTUSR;
-                let name = if is_alternate {
-                    request.prop(checks::ALTERNATE_USER).unwrap_or(name)
-                } else {
-                    name
-                };
-                (checks, Subject::Name(name))
+                match (operation.authority, request.prop(checks::ALTERNATE_USER)) {
+                    (Authorities::ALTUSR, Some(other)) => (checks, Subject::Name(other)),
+                    _ => (checks, Subject::Name(name)),
+                }
             }
             resolve::Check::Topic(walk) => on_topic(walk),
             resolve::Check::AliasTopic(object) => on_topic(Walk::publishing(object)),
@@ -89,29 +80,6 @@ impl Zos {
             // The context profile of the queue is among the checks of the queue itself.
             resolve::Check::Context => (Checks::new(), Subject::Name("")),
         })
-    }
-
-    pub(super) fn queue_traits(&self, operation: Operation<'_>, run: &mut Run<'_>) -> QueueTraits {
-        let Operation {
-            object_type,
-            authority,
-            name,
-            ..
-        } = operation;
-        if object_type != ObjectType::Queue {
-            return QueueTraits::LOCAL;
-        }
-        let Some(queue) = self.objects.queues.get(name, run) else {
-            if authority.any(Authorities::CRT | Authorities::CHG | Authorities::DLT) {
-                run.tell(Fact::TakenForLocal(name));
-            }
-            return QueueTraits::LOCAL;
-        };
-        QueueTraits {
-            noun: queue.kind.noun(),
-            transmits: Platform::Zos.transfer(authority) == Some(Transfer::Put)
-                && queue.transmits(run),
-        }
     }
 
     /// The checks for an object that is an ordinary one of its type.
@@ -189,6 +157,11 @@ impl Zos {
         Some(verdict)
     }
 
+    /// Whether the user's access to RESLEVEL can do away with this check.
+    pub fn may_exempt(&self, check: &Check) -> bool {
+        check.switch.is_for_api() && self.site.is_batch()
+    }
+
     /// The RESLEVEL check that exempts this user, if one does.
     pub fn bypass(&self, request: &Request, run: &Run<'_>) -> Option<Check> {
         let mut checks = BYPASS_LEVELS
@@ -261,11 +234,7 @@ impl Zos {
 
     /// Such a group is privileged, so being in it is not a doubt to be raised for every denial.
     fn tell_group_is_not_exempt(&self, check: &Check, request: &Request, run: &mut Run<'_>) {
-        if !(run.wants_reason()
-            && check.switch.is_for_api()
-            && self.site.is_batch()
-            && self.manager.doubts_groups(request))
-        {
+        if !(run.wants_reason() && self.may_exempt(check) && self.manager.doubts_groups(request)) {
             return;
         }
         let group = self.exempt_group.get_or_init(|| {
@@ -279,5 +248,27 @@ impl Zos {
         if let Some(group) = group {
             run.tell(Fact::OutsideExemptGroup { request, group });
         }
+    }
+}
+
+pub(super) fn queue_traits(
+    resolver: Resolver<'_>,
+    operation: Operation<'_>,
+    run: &mut Run<'_>,
+) -> QueueTraits {
+    let (authority, name) = (operation.authority, operation.name);
+    if operation.object_type != ObjectType::Queue {
+        return QueueTraits::LOCAL;
+    }
+    let Some(queue) = resolver.queue(name, run) else {
+        if authority.any(Authorities::CRT | Authorities::CHG | Authorities::DLT) {
+            run.tell(Fact::TakenForLocal(name));
+        }
+        return QueueTraits::LOCAL;
+    };
+    let puts = Platform::Zos.transfer(authority) == Some(Transfer::Put);
+    QueueTraits {
+        noun: queue.kind.noun(),
+        transmits: puts && queue.transmits(run),
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::checks::{self, ALTERNATE_USER, BYPASS_LEVELS, Check, QueueTraits, RESLEVEL, Tail};
+use super::decide::queue_traits;
 use super::manager::{Clause, Level, Purpose, Survey};
 use super::switches::Switch;
 use super::{Zos, matches, resource_name};
 use crate::model::{
-    Atom, Domain, Field, Glob, Name, Pattern, Region, Run, Shape, Test, Varying, fingerprint,
+    Atom, Domain, Field, Glob, Name, Pattern, Region, Run, Shape, Test, fingerprint,
 };
-use crate::systems::objects::resolve::{self, Operation};
+use crate::systems::objects::resolve::{self, Operation, Resolver};
 use crate::systems::objects::topic::ROOT;
 use crate::systems::objects::topics::Node;
 use crate::systems::objects::{Authorities, ObjectType};
@@ -98,8 +99,13 @@ struct Effect<'a> {
 }
 
 impl<'a> Effect<'a> {
-    fn of(zos: &'a Zos, operation: Operation<'a>, run: &mut Run<'_>) -> Self {
-        let resolution = zos.resolver().resolve(operation, run);
+    fn of(
+        zos: &'a Zos,
+        resolver: Resolver<'a>,
+        operation: Operation<'a>,
+        run: &mut Run<'_>,
+    ) -> Self {
+        let resolution = resolver.resolve(operation, run);
         let object = resolution.checks.iter().find_map(|check| match *check {
             resolve::Check::AliasTopic(object) => Some(object),
             resolve::Check::UnknownAliasTopic(target, ref doubt) => {
@@ -112,7 +118,7 @@ impl<'a> Effect<'a> {
         let is_other = |check: &_| matches!(check, resolve::Check::Object(..)) && *check != named;
         Self {
             checks_another: resolution.checks.iter().any(is_other),
-            traits: zos.queue_traits(operation, run),
+            traits: queue_traits(resolver, operation, run),
             is_inhibited: resolution.inhibition.is_some(),
             topic: object.map(|object| (object, zos.tree().node(object).map(|node| &node.string))),
         }
@@ -135,44 +141,37 @@ fn queues(
     regions: &mut Regions,
 ) {
     let mut topic_aliases: Vec<Name> = Vec::new();
-    let authorities: Vec<Authorities> = actions
-        .iter()
-        .filter_map(|action| Authorities::parse(action))
-        .collect();
+    let authorities = actions.iter().copied().filter_map(Authorities::parse);
     for (name, queue) in zos.objects.queues.states() {
         let tests = || vec![(Field::Name, Pattern::Exact(name.clone()))];
-        let cases = Varying::of(|run| {
-            // A queue with an unknown name has a region of its own.
-            if zos.objects.queues.stand_in(name, run).is_some() {
-                return None;
-            }
-            let effect = |authority: &Authorities| {
-                Effect::of(zos, Operation::on_queue(*authority, name), run)
-            };
-            Some(authorities.iter().map(effect).collect::<Vec<_>>())
-        });
+        let cases = zos
+            .resolver()
+            .cases(name, zos.objects.queues.object(name), |resolver, run| {
+                let opens = authorities
+                    .clone()
+                    .map(|authority| Operation::on_queue(authority, name));
+                Vec::from_iter(opens.map(|open| Effect::of(zos, resolver, open, run)))
+            });
         let Some(cases) = cases else {
-            regions.push(Region::new(tests(), "too many cases", queue.span).approximate_if(true));
+            regions.push(Region::never_the_same(tests()));
             continue;
         };
-        let is_open = cases.possible().flatten().nth(1).is_some();
-        for effects in cases.possible().flatten() {
-            if !effects
-                .iter()
-                .zip(actions)
-                .any(|(effect, action)| effect.is_felt(zos, action))
-            {
-                continue;
-            }
-            kinds.extend(effects.iter().map(|effect| effect.traits));
-            if effects.iter().any(|effect| effect.topic.is_some())
-                && topic_aliases.last() != Some(name)
-            {
-                topic_aliases.push(name.clone());
-            }
-            let is_open = is_open || effects.iter().any(|effect| effect.checks_another);
-            regions.push(Region::new(tests(), effects, queue.span).approximate_if(is_open));
+        let all = cases
+            .possible()
+            .flat_map(|effects| effects.iter().zip(actions));
+        let felt: Vec<&Effect<'_>> = all
+            .filter_map(|(effect, action)| effect.is_felt(zos, action).then_some(effect))
+            .collect();
+        if felt.is_empty() {
+            continue;
         }
+        kinds.extend(felt.iter().map(|effect| effect.traits));
+        if felt.iter().any(|effect| effect.topic.is_some()) {
+            topic_aliases.push(name.clone());
+        }
+        let is_open = cases.known().is_none() || felt.iter().any(|effect| effect.checks_another);
+        let meaning = cases.meaning(&|effects| fingerprint(effects));
+        regions.push(Region::new(tests(), meaning, queue.span).approximate_if(is_open));
     }
     for unnamed in zos.objects.queues.unnamed() {
         regions.push(
@@ -237,10 +236,7 @@ fn operations(
             .flat_map(|kind| checks::of(object_type, action, *kind, zos.site.connection))
         {
             add(check, action);
-            if check.switch.is_for_api()
-                && zos.site.is_batch()
-                && zos.switches.off(check.switch).is_none()
-            {
+            if zos.may_exempt(&check) && zos.switches.off(check.switch).is_none() {
                 BYPASS_LEVELS
                     .into_iter()
                     .for_each(|level| add(Check { level, ..RESLEVEL }, action));

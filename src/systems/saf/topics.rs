@@ -158,26 +158,12 @@ impl Zos {
     }
 
     fn find_loose_grants(&self, check: &Check) -> LooseGrants {
-        let mut rows = Vec::new();
-        let survey = Survey {
-            space: self.space(check.protects),
-            purpose: check.purpose,
-            needs: &[("", check.level)],
-        };
-        self.manager.clauses(survey, &mut |clause| {
-            if !clause.may_allow {
-                return;
-            }
-            for qualifier in self.qualifiers() {
-                let objects = clause
-                    .after(&format!("{qualifier}.{}", check.stem))
-                    .into_iter();
-                let loose = objects.filter(|objects| self.may_lie_anywhere(objects));
-                rows.extend(
-                    loose.map(|objects| Row::new(clause.tests.clone(), objects, clause.rule)),
-                );
-            }
-        });
+        let rules = self.rules_for(check, &[check.level]).into_iter();
+        let loose =
+            rules.filter(|(clause, objects)| clause.may_allow && self.may_lie_anywhere(objects));
+        let rows: Vec<_> = loose
+            .map(|(clause, objects)| Row::new(clause.tests, objects, clause.rule))
+            .collect();
         let is_for_group = |row: &&Row<Pattern>| {
             row.tests
                 .iter()

@@ -40,8 +40,7 @@ impl Fixes for Zos {
             checks.retain(|question| !fixer.passes(question));
         } else {
             let first = checks.first().map(|(check, _)| *check);
-            if first.is_some_and(|check| check.switch.is_for_api())
-                && self.site.is_batch()
+            if first.is_some_and(|check| self.may_exempt(&check))
                 && self.bypass(request, &Run::quiet()).is_some()
             {
                 let why =
