@@ -154,7 +154,12 @@ impl Automaton {
                 }
                 Node::One(chars) | Node::Run(chars) => {
                     wildcards.push(at);
-                    if let Chars::Except(c) = chars {
+                    let told_apart = match chars {
+                        Chars::Any => continue,
+                        Chars::Except(c) => c..=c,
+                        Chars::Capital => 'A'..='Z',
+                    };
+                    for c in told_apart {
                         literals.entry(c).or_default();
                     }
                 }

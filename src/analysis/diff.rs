@@ -235,6 +235,9 @@ impl Comparison<'_> {
                 return Some(Compared::Steady { allows, asker });
             }
         };
+        // In lower case it is still the client's own id, unless its case is the very change.
+        let ids = [&before, &after].map(|outcome| outcome.runs_as.as_ref());
+        let lowered = (!ids.contains(&Some(&witness.user))).then(|| witness.user.to_lowercase());
         let side = |outcome: Outcome, is_old: bool| {
             let is_cause =
                 |version: &&Versioned<'_>| version.is_changed && version.is_old == is_old;
@@ -244,7 +247,9 @@ impl Comparison<'_> {
             causes.sort();
             causes.dedup();
             // An id that is the client's own would make a change of each user.
-            let runs_as = outcome.runs_as.filter(|id| *id != witness.user);
+            let runs_as = outcome
+                .runs_as
+                .filter(|id| *id != witness.user && Some(id) != lowered.as_ref());
             Side {
                 rule: outcome.rule,
                 runs_as,

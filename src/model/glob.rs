@@ -14,11 +14,17 @@ pub(crate) enum Chars {
     Any,
     /// All but the separator, so that the wildcard stays within one qualifier.
     Except(char),
+    /// A letter in upper case.
+    Capital,
 }
 
 impl Chars {
     pub fn admits(self, c: char) -> bool {
-        self != Self::Except(c)
+        match self {
+            Self::Any => true,
+            Self::Except(separator) => c != separator,
+            Self::Capital => c.is_uppercase(),
+        }
     }
 }
 

@@ -133,10 +133,11 @@ impl Wildcards {
     pub fn spell(&self, atoms: &[Atom]) -> String {
         let spell = |atom: &Atom| match atom {
             Atom::Text(text) => text.to_string(),
+            Atom::One(Chars::Capital) => "[A-Z]".to_owned(),
             Atom::One(_) | Atom::Maybe(_) => self.one.to_owned(),
             Atom::Run(Chars::Any) if atoms.len() == 1 => self.words.to_owned(),
             Atom::Run(Chars::Any) => self.rest.to_owned(),
-            Atom::Run(Chars::Except(_)) => self.within_word.to_owned(),
+            Atom::Run(_) => self.within_word.to_owned(),
             Atom::WordsBefore(separator) => format!("{}{separator}", self.words),
             Atom::WordsAfter(separator) => format!("{separator}{}", self.words),
             Atom::MayEnd => String::new(),

@@ -13,8 +13,8 @@ use super::record::{
 };
 use super::script::Records;
 use crate::model::{
-    Dimension, Domain, Field, Pattern, Region, Request, Row, Shape, Table, Test, Value, Wildcards,
-    fingerprint,
+    Atom, Chars, Dimension, Domain, Field, Glob, Pattern, Region, Request, Row, Shape, Table, Test,
+    Value, Wildcards, fingerprint,
 };
 use crate::systems::objects::channel::{CertificateDemand, Channel};
 use crate::systems::objects::queue_manager::QueueManager;
@@ -216,6 +216,13 @@ impl<'m, P: Platform> Survey<'m, P> {
         self.add(Region::new(Vec::new(), (settings, ids), None), false);
         for whose in [ASSERTED, ANOTHER] {
             self.distinguish([(Field::Property(PASSWORD), Pattern::Exact(whose.into()))]);
+        }
+        // An id that is asserted is put in lower case, and one that is adopted is not.
+        if !self.platform.is_windows() {
+            let any = || Atom::Run(Chars::Any);
+            let capital = Glob::new([any(), Atom::One(Chars::Capital), any()]).into();
+            let login = (Field::Property(PASSWORD), Pattern::Exact(ASSERTED.into()));
+            self.distinguish([(Field::User, capital), login]);
         }
         self.distinguish([SUBJECT.is_present()]);
         if tested_fields(records).any(|field| Aspect::of(field) == Aspect::Partner) {

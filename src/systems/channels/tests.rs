@@ -357,6 +357,16 @@ AMQ8414I: Display Channel details.
     assert_eq!(fate(&policy, "ann", "A.IN"), "app");
 }
 
+#[test]
+fn diff_sees_that_an_adopted_id_keeps_its_capitals() {
+    let (old, new) = (load("ALTER QMGR CONNAUTH(' ')"), load(""));
+    let runs_as = |policy| fate(policy, "Ann -g ''", "A.IN authuser=Ann");
+    assert_eq!([runs_as(&old), runs_as(&new)], ["ann", "Ann"]);
+    let changes = crate::analysis::diff(old.evaluator(), new.evaluator()).changes;
+    let mut witnesses = changes.iter().map(|change| &change.extent.witness);
+    assert!(witnesses.any(|witness| witness.user.contains(char::is_uppercase)));
+}
+
 fn statement() -> impl Strategy<Value = String> {
     let one_of = |words: &'static [&'static str]| prop::sample::select(words);
     let profile = || one_of(&["*", "A*", "A", "B", "*B"]);

@@ -284,7 +284,8 @@ proptest! {
     fn no_text_panics(
         text in "(setmqaut |runmqsc |echo |printf |sh -c |eval |if |then |fi|for a in |do |done|case |esac|f\\(\\) |<<E|\nE\n|\\$\\{|\\$\\(|\\{\\{a\\}\\}|[-a1 \n\r;|&<>(){}'\"`$\\\\=,%é‘*]){0,30}",
     ) {
-        let lines = text.lines().count() + 1;
+        // A file whose lines all end in CR alone is read by those lines.
+let lines = text.matches(['\n', '\r']).count() + 1;
         prop_assert!(shell(&text).said.iter().all(|(_, said)| said.split(':').next().unwrap().parse::<usize>().unwrap() <= lines));
     }
 }
