@@ -76,11 +76,7 @@ impl PolicyFile {
         let id = sources.add(Arc::clone(&self.source));
         let (text, start) = (Mapped::of_file(id, &self.source.text), Span::new(id, 0..0));
         if is_blank(&self.source.text) {
-            diagnostics.push(Diagnostic::new(
-                Kind::Warning,
-                start,
-                "this file holds no statement",
-            ));
+            diagnostics.push(Diagnostic::warning(start, "this file holds no statement"));
         }
         if self.source.had_bare_returns {
             let message = "the lines of this file end in CR alone, so it is one long line";

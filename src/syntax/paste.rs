@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Mapped, paste_damage};
 use crate::syntax::language::Dialect;
 
 /// A line without its quoting, prompt and margins.
@@ -56,7 +56,7 @@ pub(crate) fn extract(mail: &Mapped, diagnostics: &mut Diagnostics) -> Vec<(Dial
             }
             _ if mentions_rule(line.text) => {
                 let message = "this line speaks of a rule, but is a sentence and was not used";
-                let warning = Diagnostic::new(Kind::Warning, span, message);
+                let warning = Diagnostic::warning(span, message);
                 diagnostics
                     .push(warning.help("if it is part of the policy, put it on a line of its own"));
                 continue;
@@ -80,7 +80,7 @@ pub(crate) fn extract(mail: &Mapped, diagnostics: &mut Diagnostics) -> Vec<(Dial
     if let Some(&(_, first)) = used.first() {
         let numbers: Vec<usize> = used.iter().map(|(number, _)| *number).collect();
         let message = format!("used as rules: {}", list(&numbers));
-        diagnostics.push(Diagnostic::new(Kind::Notice, first, message));
+        diagnostics.push(Diagnostic::notice(first, message));
     }
     found
 }

@@ -25,6 +25,17 @@ impl<'a> Context<'a> {
         self.policy.system_as()
     }
 
+    /// Runs a rule's `check` with the policy's system, if that is an `S`.
+    pub fn with<S: System>(
+        &self,
+        check: fn(&Self, &'a S, &mut Vec<Finding>),
+        findings: &mut Vec<Finding>,
+    ) {
+        if let Some(system) = self.system() {
+            check(self, system, findings);
+        }
+    }
+
     /// The files are only a part of a policy, so nothing follows from what they lack.
     pub fn is_fragment(&self) -> bool {
         self.policy.settings.fragment

@@ -1,6 +1,5 @@
-use super::Refused;
 use super::flags::{Flags, bad_arguments};
-use super::layout;
+use super::{Refused, layout};
 use crate::cli::{Exit, Output};
 use crate::systems::oam::{Scope, profile};
 use crate::systems::objects::Authorities;

@@ -7,8 +7,7 @@ use ignore::gitignore::Gitignore;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Args, settings};
-use crate::broker::BuildError;
-use crate::broker::Policy;
+use crate::broker::{BuildError, Policy};
 use crate::lint::{Linter, Subject, paths};
 use crate::load::config::{self, Config};
 use crate::load::{self, LoadError, Options, files};

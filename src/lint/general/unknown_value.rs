@@ -1,4 +1,4 @@
-use crate::lint::{Context, Example, Finding, Rule, Severity};
+use crate::lint::{Example, Rule, Severity};
 use crate::source::Kind;
 
 pub(super) const UNKNOWN_VALUE: Rule = Rule {
@@ -17,9 +17,5 @@ pub(super) const UNKNOWN_VALUE: Rule = Rule {
         "setmqaut -m QM1 -t queue -n PAY.IN -g $GROUP +put\n",
     )])
     .options(&["--var", "GROUP=apps"]),
-    check,
+    check: |context, findings| findings.extend(context.diagnostics(Kind::NotKnowable)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.diagnostics(Kind::NotKnowable));
-}

@@ -1,4 +1,4 @@
-use crate::lint::{Context, Example, Finding, Rule, Severity};
+use crate::lint::{Example, Rule, Severity};
 use crate::source::Kind;
 
 pub(super) const UNSUPPORTED_STATEMENT: Rule = Rule {
@@ -16,9 +16,5 @@ pub(super) const UNSUPPORTED_STATEMENT: Rule = Rule {
         "broker.acl",
         "acl allow joerg@QPID consume queue\nacl allow all all\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.diagnostics(Kind::Unsupported)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.diagnostics(Kind::Unsupported));
-}

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Platform;
 use super::connection::Aspect;
 use super::definition::{Caller, heeded_mca_user};
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
-use super::name_pattern;
 use super::property::{LOGIN, LOGIN_GROUPS, PEER};
 use super::record::{
     ADMINISTRATORS, Listed, RecordType, Selector, Source, partner_test, user_test,
 };
 use super::script::Records;
+use super::{Platform, name_pattern};
 use crate::model::{
     Atom, Chars, Dimension, Domain, Field, Glob, Pattern, Region, Request, Row, Shape, Table, Test,
     Value, Wildcards, fingerprint,

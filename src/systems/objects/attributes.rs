@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::attribute::{Origin, Slot};
+use super::authority::ObjectType;
 use crate::source::Diagnostic;
-use crate::syntax::mq::Command;
+use crate::syntax::mq::{Command, Verb};
 
 /// Each modelled keyword of an object, with its attribute.
 #[derive(Default)]
@@ -20,6 +21,9 @@ impl<'a> Slots<'a> {
 pub(super) trait Attributes: Clone + PartialEq {
     /// The noun of the commands that define it.
     fn noun(&self) -> &'static str;
+
+    /// The type of the object that `command` is about, where these are the attributes that it gives.
+    fn object_type(&self, command: &Command) -> Result<ObjectType, Diagnostic>;
 
     /// Lists the keywords that are modelled.
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>);
@@ -80,13 +84,29 @@ pub(super) trait Attributes: Clone + PartialEq {
     }
 }
 
+/// Refuses a command that does not say which variety of its noun it is about, although it must.
+pub(super) fn require(command: &Command, keyword: &str) -> Result<(), Diagnostic> {
+    let may_say = command.parameter(keyword).is_some() || !command.unknown_words.is_empty();
+    if may_say || command.verb == Verb::Delete || command.displayed {
+        return Ok(());
+    }
+    Err(Diagnostic::wrong(
+        command.span,
+        format!("this command needs `{keyword}` after the name"),
+    ))
+}
+
 /// An object of which only the name matters, such as a listener.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Plain(pub &'static str);
+pub(super) struct Plain(pub &'static str, pub ObjectType);
 
 impl Attributes for Plain {
     fn noun(&self) -> &'static str {
         self.0
+    }
+
+    fn object_type(&self, _: &Command) -> Result<ObjectType, Diagnostic> {
+        Ok(self.1)
     }
 
     fn slots<'a>(&'a mut self, _: &mut Slots<'a>) {}

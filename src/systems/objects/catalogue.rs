@@ -9,7 +9,7 @@ use super::change::{Change, Circumstances};
 use super::expression::Expression;
 use super::unsettled::Unsettled;
 use crate::model::{Doubt, Name, Run, Varying};
-use crate::source::{Diagnostic, Diagnostics, Kind, Span};
+use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::mq::Verb;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -160,7 +160,7 @@ pub(super) fn apply<T: Attributes>(
     }
     let new = new.unwrap_or_else(|| {
         let message = "conditions leave this object in over 256 possible states";
-        diagnostics.push(Diagnostic::new(Kind::Unsupported, command.span, message));
+        diagnostics.push(Diagnostic::unsupported(command.span, message));
         old.clone()
     });
     catalogue.defines_any |= command.verb == Verb::Define;
@@ -195,7 +195,7 @@ struct Transition<'a, T> {
 
 impl<T: Attributes> Transition<'_, T> {
     fn warn(&mut self, message: String, other: Option<Span>) {
-        let mut warning = Diagnostic::new(Kind::Warning, self.change.name_span(), message);
+        let mut warning = Diagnostic::warning(self.change.name_span(), message);
         warning
             .labels
             .extend(other.map(|span| (span, "defined here".to_owned())));

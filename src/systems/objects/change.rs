@@ -3,7 +3,7 @@
 use super::attributes::Attributes;
 use super::authority::{ObjectType, is_name_char};
 use crate::model::{Guard, Name};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::mq::{Command, Value, Verb};
 
 /// What a command is carried out under.
@@ -23,25 +23,24 @@ pub(super) struct Change<'c, T> {
     /// What the command makes of the built-in defaults.
     pub given: T,
     pub like: Option<&'c Value>,
-    pub remarks: Vec<Diagnostic>,
 }
 
 impl<'c, T: Attributes> Change<'c, T> {
-    /// `classify` gives the type of the object, once its attributes are read.
     pub fn of(
         command: &'c Command,
-        mut blank: T,
-        classify: impl FnOnce(&T) -> Result<ObjectType, Diagnostic>,
+        mut given: T,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
-        let remarks = blank.read(command)?;
-        let object_type = classify(&blank)?;
+        let remarks = given.read(command)?;
+        let object_type = given.object_type(command)?;
+        let (name, like) = (name(command, object_type)?, command.value("LIKE")?);
+        diagnostics.list.extend(remarks);
         Ok(Self {
             command,
             object_type,
-            name: name(command, object_type)?,
-            given: blank,
-            like: command.value("LIKE")?,
-            remarks,
+            name,
+            given,
+            like,
         })
     }
 
@@ -72,18 +71,6 @@ impl<'c, T: Attributes> Change<'c, T> {
         let name = self.command.name.as_ref();
         name.map_or(self.command.span, |name| name.span)
     }
-}
-
-/// Refuses a command that does not say which variety of its noun it is about, although it must.
-pub(super) fn require(command: &Command, keyword: &str) -> Result<(), Diagnostic> {
-    let may_say = command.parameter(keyword).is_some() || !command.unknown_words.is_empty();
-    if may_say || command.verb == Verb::Delete || command.displayed {
-        return Ok(());
-    }
-    Err(Diagnostic::wrong(
-        command.span,
-        format!("this command needs `{keyword}` after the name"),
-    ))
 }
 
 fn name(command: &Command, object_type: ObjectType) -> Result<Name, Diagnostic> {

@@ -1,9 +1,9 @@
 //! Channel definitions.
 
 use super::attribute::{Attribute, Content, words};
-use super::attributes::{Attributes, Slots};
+use super::attributes::{Attributes, Slots, require};
 use super::authority::ObjectType;
-use super::change::require;
+
 use crate::model::Name;
 use crate::source::Diagnostic;
 use crate::syntax::mq::{Command, Value};
@@ -76,9 +76,14 @@ impl Channel {
     pub(super) fn is_client_connection(&self) -> bool {
         self.channel_type.is_surely(ChannelType::ClientConnection)
     }
+}
 
-    /// Which of the two `command` is about, where these are the attributes that it gives.
-    pub(super) fn object_type(&self, command: &Command) -> Result<ObjectType, Diagnostic> {
+impl Attributes for Channel {
+    fn noun(&self) -> &'static str {
+        NOUN
+    }
+
+    fn object_type(&self, command: &Command) -> Result<ObjectType, Diagnostic> {
         let names_client_table = command
             .value("CHLTABLE")?
             .is_some_and(|table| table.text == "CLNTTBL");
@@ -86,12 +91,6 @@ impl Channel {
             return Ok(ObjectType::Clntconn);
         }
         require(command, TYPE).map(|()| ObjectType::Channel)
-    }
-}
-
-impl Attributes for Channel {
-    fn noun(&self) -> &'static str {
-        NOUN
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {

@@ -40,7 +40,7 @@ use self::queue_manager::{AuthInfo, QueueManager};
 pub(crate) use self::reading::{each_command, read_mqsc};
 use self::topic::Topic;
 use crate::model::{Name, Run};
-use crate::source::{Diagnostic, Diagnostics};
+use crate::source::Diagnostics;
 use crate::syntax::mq::{Command, Verb};
 
 const PLAIN_NOUNS: [(&str, ObjectType); 5] = [
@@ -137,76 +137,59 @@ impl Objects {
         if !matches!(command.verb, Verb::Define | Verb::Alter | Verb::Delete) {
             return Applied::NotMine;
         }
-        self.change(command, circumstances, diagnostics)
-            .unwrap_or_else(|error| {
-                diagnostics.push(error);
-                Applied::Done
-            })
-    }
-
-    fn change(
-        &mut self,
-        command: &Command,
-        circumstances: Circumstances<'_>,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<Applied, Diagnostic> {
         let noun = command.noun.as_str();
-        let under = (circumstances, diagnostics);
-        Ok(if let Some(blank) = Queue::blank(noun) {
-            carry_out(
-                &mut self.queues,
-                Change::of(command, blank, |_| Ok(ObjectType::Queue))?,
-                under,
-            )
-        } else if noun == topic::NOUN {
-            carry_out(
-                &mut self.topics,
-                Change::of(command, Topic::default(), |_| Ok(ObjectType::Topic))?,
-                under,
-            )
-        } else if noun == channel::NOUN {
-            let change = Change::of(command, Channel::default(), |given| {
-                given.object_type(command)
-            })?;
-            match change.object_type {
-                ObjectType::Clntconn => carry_out(&mut self.client_connections, change, under),
-                _ => carry_out(&mut self.channels, change, under),
+        let plain = PLAIN_NOUNS.into_iter().find(|(plain, _)| *plain == noun);
+        let change = Pending {
+            command,
+            circumstances,
+            diagnostics,
+        };
+        match noun {
+            _ if let Some(blank) = Queue::blank(noun) => change.apply(blank, |_| &mut self.queues),
+            topic::NOUN => change.apply(Topic::default(), |_| &mut self.topics),
+            channel::NOUN => change.apply(Channel::default(), |object_type| match object_type {
+                ObjectType::Clntconn => &mut self.client_connections,
+                _ => &mut self.channels,
+            }),
+            queue_manager::NOUN => {
+                change.apply(QueueManager::default(), |_| &mut self.queue_managers)
             }
-        } else if noun == queue_manager::NOUN {
-            let change = Change::of(command, QueueManager::default(), |_| Ok(ObjectType::Qmgr))?;
-            carry_out(&mut self.queue_managers, change, under)
-        } else if noun == queue_manager::AUTHINFO_NOUN {
-            let change = Change::of(command, AuthInfo::default(), |_| {
-                AuthInfo::object_type(command)
-            })?;
-            carry_out(&mut self.authinfos, change, under)
-        } else if let Some(&(noun, object_type)) =
-            PLAIN_NOUNS.iter().find(|(plain, _)| *plain == noun)
-        {
-            let catalogue = self
-                .plain
-                .entry(object_type)
-                .or_insert_with(|| Catalogue::new([]));
-            carry_out(
-                catalogue,
-                Change::of(command, Plain(noun), |_| Ok(object_type))?,
-                under,
-            )
-        } else {
-            Applied::NotMine
-        })
+            queue_manager::AUTHINFO_NOUN => {
+                change.apply(AuthInfo::default(), |_| &mut self.authinfos)
+            }
+            _ if let Some((noun, object_type)) = plain => {
+                let catalogue = self.plain.entry(object_type).or_insert(Catalogue::new([]));
+                change.apply(Plain(noun, object_type), |_| catalogue)
+            }
+            _ => Applied::NotMine,
+        }
     }
 }
 
-fn carry_out<T: Attributes>(
-    catalogue: &mut Catalogue<T>,
-    mut change: Change<'_, T>,
-    (circumstances, diagnostics): (Circumstances<'_>, &mut Diagnostics),
-) -> Applied {
-    diagnostics.list.append(&mut change.remarks);
-    let may_be_gone = catalogue::apply(catalogue, &change, circumstances, diagnostics);
-    if may_be_gone && change.deletes_records() {
-        return Applied::Deleted(change.object_type, change.name);
+/// A `DEFINE`, `ALTER` or `DELETE` on its way to a catalogue.
+struct Pending<'a> {
+    command: &'a Command,
+    circumstances: Circumstances<'a>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Pending<'_> {
+    fn apply<'c, T: Attributes + 'c>(
+        self,
+        blank: T,
+        catalogue_of: impl FnOnce(ObjectType) -> &'c mut Catalogue<T>,
+    ) -> Applied {
+        match Change::of(self.command, blank, self.diagnostics) {
+            Ok(change) => {
+                let catalogue = catalogue_of(change.object_type);
+                let may_be_gone =
+                    catalogue::apply(catalogue, &change, self.circumstances, self.diagnostics);
+                if may_be_gone && change.deletes_records() {
+                    return Applied::Deleted(change.object_type, change.name);
+                }
+            }
+            Err(error) => self.diagnostics.push(error),
+        }
+        Applied::Done
     }
-    Applied::Done
 }

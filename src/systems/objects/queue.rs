@@ -2,8 +2,11 @@
 
 use super::attribute::{Attribute, Switch, words};
 use super::attributes::{Attributes, Slots};
+use super::authority::ObjectType;
 use super::inhibition::Stop;
 use crate::model::{Name, Run};
+use crate::source::Diagnostic;
+use crate::syntax::mq::Command;
 
 pub(crate) const COMMAND_QUEUE: &str = "SYSTEM.ADMIN.COMMAND.QUEUE";
 pub(crate) const CLUSTER_XMITQ: &str = "SYSTEM.CLUSTER.TRANSMIT.QUEUE";
@@ -132,6 +135,10 @@ pub(crate) const LOCAL_NOUN: &str = "QLOCAL";
 impl Attributes for Queue {
     fn noun(&self) -> &'static str {
         self.kind.noun()
+    }
+
+    fn object_type(&self, _: &Command) -> Result<ObjectType, Diagnostic> {
+        Ok(ObjectType::Queue)
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {

@@ -1,9 +1,9 @@
 //! The queue manager's own attributes, and the objects that say how it checks passwords.
 
 use super::attribute::{Attribute, Content, Switch, words};
-use super::attributes::{Attributes, Slots};
+use super::attributes::{Attributes, Slots, require};
 use super::authority::ObjectType;
-use super::change::require;
+
 use crate::model::Name;
 use crate::source::Diagnostic;
 use crate::syntax::mq::Command;
@@ -34,6 +34,10 @@ pub(crate) struct QueueManager {
 impl Attributes for QueueManager {
     fn noun(&self) -> &'static str {
         NOUN
+    }
+
+    fn object_type(&self, _: &Command) -> Result<ObjectType, Diagnostic> {
+        Ok(ObjectType::Qmgr)
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
@@ -74,15 +78,13 @@ pub(crate) struct AuthInfo {
     pub group_source: Attribute<GroupSource>,
 }
 
-impl AuthInfo {
-    pub(super) fn object_type(command: &Command) -> Result<ObjectType, Diagnostic> {
-        require(command, AUTHINFO_TYPE).map(|()| ObjectType::Authinfo)
-    }
-}
-
 impl Attributes for AuthInfo {
     fn noun(&self) -> &'static str {
         AUTHINFO_NOUN
+    }
+
+    fn object_type(&self, command: &Command) -> Result<ObjectType, Diagnostic> {
+        require(command, AUTHINFO_TYPE).map(|()| ObjectType::Authinfo)
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {

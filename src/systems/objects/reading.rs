@@ -7,7 +7,7 @@ use crate::broker::Input;
 use crate::model::{Guard, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, fill_mqsc};
 use crate::syntax::language::Dialect;
-use crate::syntax::mq::{Command, header, mqsc, transcript};
+use crate::syntax::mq::{Command, Value, header, mqsc, transcript};
 
 const SECRETS: [&str; 4] = ["LDAPPWD", "KEYRPWD", "PASSWORD", "SSLCRYP"];
 
@@ -76,20 +76,12 @@ fn with_qmgr_name<'t>(text: &'t Mapped, qmgr: Option<&str>) -> Cow<'t, Mapped> {
 
 fn remark_on_inserts(command: &Command, diagnostics: &mut Diagnostics) {
     let is_insert = |text: &str| text.contains("+QMNAME+") || text.contains("+AUTOCL+");
-    let profile = command
-        .parameter("PROFILE")
-        .and_then(|profile| profile.values.first());
-    if let Some(name) = command
-        .name
-        .as_ref()
-        .or(profile)
-        .filter(|name| is_insert(&name.text))
+    let profile = || command.parameter("PROFILE")?.values.first();
+    if let Some(Value { text, span, .. }) = command.name.as_ref().or_else(profile)
+        && is_insert(text)
     {
-        let message = format!(
-            "MQ fills the inserts in `{}`; here they stay text",
-            name.text
-        );
-        let notice = Diagnostic::new(Kind::Notice, name.span, message);
+        let message = format!("MQ fills the inserts in `{text}`; here they stay text");
+        let notice = Diagnostic::notice(*span, message);
         diagnostics.push(notice.help("`--qmgr` fills `+QMNAME+`"));
     }
 }
@@ -97,7 +89,7 @@ fn remark_on_inserts(command: &Command, diagnostics: &mut Diagnostics) {
 fn remark_on_passwords(command: &Command, diagnostics: &mut Diagnostics) {
     for parameter in &command.parameters {
         let keyword = parameter.keyword.as_str();
-        let is_secret = |value: &crate::syntax::mq::Value| {
+        let is_secret = |value: &Value| {
             // A dump shows stars, and a value that `--var` gave is spelt otherwise in the file.
             let is_in_file = value.span.range().len() >= value.text.len();
             let is_hardware_only = keyword == "SSLCRYP" && !value.text.contains(';');

@@ -2,10 +2,11 @@
 
 use super::attribute::{Attribute, Content, words};
 use super::attributes::{Attributes, Slots};
+use super::authority::ObjectType;
 use super::inhibition::Stop;
 use crate::model::Name;
 use crate::source::Diagnostic;
-use crate::syntax::mq::Value;
+use crate::syntax::mq::{Command, Value};
 
 pub(crate) const ROOT: &str = "SYSTEM.BASE.TOPIC";
 /// What a new topic object copies its attributes from.
@@ -50,6 +51,10 @@ pub(crate) struct Topic {
 impl Attributes for Topic {
     fn noun(&self) -> &'static str {
         NOUN
+    }
+
+    fn object_type(&self, _: &Command) -> Result<ObjectType, Diagnostic> {
+        Ok(ObjectType::Topic)
     }
 
     fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {

@@ -1,11 +1,10 @@
 //! The topic object that a grant on one topic string, and on nothing above it, needs.
 
-use crate::broker::fix::NoFix;
-
 use super::Objects;
 use super::authority::{ObjectType, is_name_char};
 use super::topic::{ADMIN, NOUN, STRING};
-use super::topics::TopicTree;
+use super::topics::{Node, TopicTree};
+use crate::broker::fix::NoFix;
 use crate::syntax::mq::mqsc_value;
 
 pub(crate) struct TopicObject {
@@ -25,10 +24,8 @@ pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<To
         let why = "only a grant on the topic root would do, and that opens every topic; use a narrower topic string";
         return Err(NoFix(why.to_owned()));
     }
-    if let Some(node) = tree
-        .path(string)
-        .find(|node| node.string == string || node.name == ADMIN)
-    {
+    let is_it = |node: &&Node| node.string == string || node.name == ADMIN;
+    if let Some(node) = tree.path(string).find(is_it) {
         return existing(&node.name);
     }
     // One definition would end the reading of names as strings, which the other rules rest on.
@@ -45,24 +42,13 @@ pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<To
         c if is_name_char(c) && c != '%' => c.to_ascii_uppercase(),
         _ => '_',
     };
-    let stem: String = string
-        .trim_matches('/')
-        .chars()
-        .map(spelt)
-        .take(40)
-        .collect();
+    let stem = String::from_iter(string.trim_matches('/').chars().map(spelt).take(40));
     let (mut name, mut number) = (stem.clone(), 0);
     while name.is_empty() || objects.topics.object(&name).is_some() {
         number += 1;
         name = format!("{stem}.T{number}");
     }
-    let definition = format!(
-        "DEFINE {NOUN}({}) {STRING}({})",
-        mqsc_value(&name),
-        mqsc_value(string)
-    );
-    Ok(TopicObject {
-        name,
-        definition: Some(definition),
-    })
+    let (object, string) = (mqsc_value(&name), mqsc_value(string));
+    let definition = Some(format!("DEFINE {NOUN}({object}) {STRING}({string})"));
+    Ok(TopicObject { name, definition })
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Group, Name};
-use crate::source::{Diagnostic, Diagnostics, Kind, Span, closest};
+use crate::source::{Diagnostic, Diagnostics, Span, closest};
 use crate::syntax::qpid::{Word, is_group_name};
 
 /// How many members may be gathered beyond those that the file spells out.
@@ -92,7 +92,7 @@ impl Groups {
             let members = BTreeSet::from_iter(self.gather(position));
             if was_within && !self.is_within_limit() {
                 let message = "nested groups run past the limit of two million inherited members";
-                found.push(Diagnostic::new(Kind::Unsupported, name.span, message));
+                found.push(Diagnostic::unsupported(name.span, message));
             }
             let definition = self.definitions.get_mut(position)?;
             // Groups of one name count as equal, so each later state needs a name of its own.

@@ -39,8 +39,7 @@ use self::site::Site;
 use self::switches::Switches;
 use self::topics::Topics;
 
-use crate::broker::Input;
-use crate::broker::{BuildError, Product};
+use crate::broker::{BuildError, Input, Product};
 use crate::model::{
     Name, Region, Related, Request, RequestError, Run, Setting, Settings, Shape, System, Verdict,
 };
@@ -48,10 +47,9 @@ use crate::source::{Diagnostic, Diagnostics};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::Command;
 use crate::syntax::zos::messages::{self, Message};
-use crate::systems::objects::Platform;
 use crate::systems::objects::resolve::{Operation, Routing};
 use crate::systems::objects::topics::TopicTree;
-use crate::systems::objects::{Objects, read_mqsc};
+use crate::systems::objects::{Objects, Platform, read_mqsc};
 
 pub(super) const ACF2: Product = Product {
     dialects: &[Dialect::Acf2, Dialect::Mqsc, Dialect::StartupMessages],
@@ -114,35 +112,21 @@ fn build(
     for input in written_in(Dialect::StartupMessages) {
         messages.extend(messages::parse(&input.text, diagnostics));
     }
-    let draft: Box<dyn Draft> = match written_in(Dialect::Racf).next() {
-        Some(_) => Box::new(racf::read(
-            written_in(Dialect::Racf),
-            settings,
-            &mut messages,
-            diagnostics,
-        )),
-        None => Box::new(acf2::read(
-            written_in(Dialect::Acf2),
-            settings,
-            &mut messages,
-            diagnostics,
-        )?),
+    let (racf, acf2) = (written_in(Dialect::Racf), written_in(Dialect::Acf2));
+    let draft: Box<dyn Draft> = match racf.clone().next() {
+        Some(_) => Box::new(racf::read(racf, settings, &mut messages, diagnostics)),
+        None => Box::new(acf2::read(acf2, settings, &mut messages, diagnostics)?),
     };
     let objects = read_mqsc(inputs, settings, diagnostics, other_command);
     let site = Site::new(draft.qualifiers(), &messages, &objects, settings)?;
     let manager = draft.finish(&site, diagnostics);
-    let switches = Switches::new(
-        &site,
-        &*manager,
-        &site.own_messages(&messages),
-        settings,
-        diagnostics,
-    )?;
+    let messages = site.own_messages(&messages);
+    let switches = Switches::new(&site, &*manager, &messages, settings, diagnostics)?;
+    let is_rules =
+        |input: &Input| !matches!(input.dialect, Dialect::Mqsc | Dialect::StartupMessages);
     Ok(Zos {
         topics: Topics::new(&objects, &*manager, &switches.qualifiers, settings),
-        has_rules: inputs
-            .iter()
-            .any(|input| !matches!(input.dialect, Dialect::Mqsc | Dialect::StartupMessages)),
+        has_rules: inputs.iter().any(is_rules),
         exempt_group: OnceLock::new(),
         routing: Routing {
             platform: Platform::Zos,
@@ -209,7 +193,7 @@ impl System for Zos {
     }
 
     fn describe(&self, request: &Request) -> String {
-        request::describe(self, request)
+        wording::describe(self, request)
     }
 
     fn shapes(&self) -> Vec<Shape> {

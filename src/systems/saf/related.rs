@@ -1,5 +1,7 @@
 //! The other checks of one operation, and the commands that put a question to the live system.
 
+use std::iter::repeat;
+
 use super::checks::{Check, Subject};
 use super::classes::Protects;
 use super::names::has_plain_ids;
@@ -13,15 +15,10 @@ use crate::systems::objects::{Authorities, ObjectType};
 const MOST_LEVELS: usize = 8;
 
 pub(super) fn of(zos: &Zos, request: &Request) -> Vec<Related> {
-    let Some(Operation {
-        object_type,
-        authority,
-        name,
-        ..
-    }) = Operation::of(request)
-    else {
+    let Some(operation) = Operation::of(request) else {
         return Vec::new();
     };
+    let (object_type, authority) = (operation.object_type, operation.authority);
     let mut related = Vec::new();
     let mut add = |request, why| related.push(Related { request, why });
     let on_queue = |action, name| request.asking(action, "queue", name);
@@ -29,24 +26,18 @@ pub(super) fn of(zos: &Zos, request: &Request) -> Vec<Related> {
     let connections = zos.space(Protects::Connections);
     let can_tell = zos.site.is_batch() && zos.manager.spaces().contains(&connections);
     let checks = zos.checks(object_type, &request.action);
-    if can_tell
-        && checks
-            .first()
-            .is_some_and(|check| check.switch.is_for_api())
-    {
-        add(
-            request.asking("connect", "qmgr", ""),
-            "a batch job connects first",
-        );
+    let is_for_api = |check: &Check| check.switch.is_for_api();
+    if can_tell && checks.first().is_some_and(is_for_api) {
+        let why = "a batch job connects first";
+        add(request.asking("connect", "qmgr", ""), why);
     }
-    if object_type != ObjectType::Queue
-        || !authority.any(Authorities::PUT | Authorities::GET | Authorities::BROWSE)
-    {
+    let moving = Authorities::PUT | Authorities::GET | Authorities::BROWSE;
+    if object_type != ObjectType::Queue || !authority.any(moving) {
         return related;
     }
     let why = "JMS inquires on every queue that it opens";
-    add(on_queue("inq", name), why);
-    let Some(queue) = zos.objects.queues.known(name) else {
+    add(on_queue("inq", &request.name), why);
+    let Some(queue) = zos.objects.queues.known(&request.name) else {
         return related;
     };
     if queue.is_model() {
@@ -67,13 +58,13 @@ impl Zos {
             return Vec::new();
         };
         let run = &mut Run::quiet();
-        let resolved = self.resolver().resolve(operation, run).checks;
-        let translated = resolved
-            .iter()
-            .filter_map(|check| self.translate(check, operation, request, run).ok());
-        translated
-            .flat_map(|(checks, subject)| checks.into_iter().map(move |check| (check, subject)))
-            .collect()
+        let mut needed = Vec::new();
+        for check in self.resolver().resolve(operation, run).checks {
+            if let Ok((checks, subject)) = self.translate(&check, operation, request, run) {
+                needed.extend(checks.into_iter().zip(repeat(subject)));
+            }
+        }
+        needed
     }
 
     /// Each check of a normalized MQ request that is switched on, with the name that it is made
@@ -84,11 +75,7 @@ impl Zos {
             match subject {
                 _ if self.switches.off(check.switch).is_some() => {}
                 Subject::Name(name) => made.push((check, name.into())),
-                Subject::Topic(walk) => made.extend(
-                    self.topic_objects(walk)
-                        .into_iter()
-                        .map(|object| (check, object)),
-                ),
+                Subject::Topic(walk) => made.extend(repeat(check).zip(self.topic_objects(walk))),
             }
         }
         made
@@ -96,14 +83,10 @@ impl Zos {
 
     /// The topic string at which the walk of a request starts, if it makes one.
     pub fn walk_start(&self, request: &Request) -> Option<String> {
-        self.checks_needed(request)
-            .into_iter()
-            .find_map(|(_, subject)| match subject {
-                Subject::Topic(walk) => {
-                    Some(walk.start(&self.tree().whole_string(walk)).to_owned())
-                }
-                Subject::Name(_) => None,
-            })
+        let (_, Subject::Topic(walk)) = self.checks_needed(request).pop()? else {
+            return None;
+        };
+        Some(walk.start(&self.tree().whole_string(walk)).to_owned())
     }
 
     fn topic_objects(&self, walk: Walk<'_>) -> Vec<Name> {
@@ -121,14 +104,9 @@ impl Zos {
             && qmgr == qualifier
             && !has_rule
         {
-            let name = format!("{group}.{rest}").into();
-            return Some((
-                Request {
-                    name,
-                    ..request.clone()
-                },
-                "the queue sharing group's rules",
-            ));
+            let mut next = request.clone();
+            next.name = format!("{group}.{rest}").into();
+            return Some((next, "the queue sharing group's rules"));
         }
         if space != self.space(Protects::Topics) {
             return None;
@@ -149,10 +127,9 @@ pub(super) fn confirmation(zos: &Zos, request: &Request) -> Option<String> {
     let mut commands: Vec<String> = Vec::new();
     if ObjectType::parse(&request.object_type).is_none() {
         let ask = zos.resource_ask(request);
-        commands.extend(
-            (is_plain_operand(ask.resource) && is_plain_operand(ask.space))
-                .then(|| zos.manager.confirmation(&ask)),
-        );
+        if is_plain_operand(ask.resource) && is_plain_operand(ask.space) {
+            commands.push(zos.manager.confirmation(&ask));
+        }
     }
     for (check, name) in zos.checks_made(request).iter().take(MOST_LEVELS) {
         if !is_plain_operand(name) {
@@ -160,12 +137,9 @@ pub(super) fn confirmation(zos: &Zos, request: &Request) -> Option<String> {
         }
         for qualifier in zos.qualifiers() {
             let resource = resource_name(qualifier, check, name);
-            commands.push(
-                zos.manager
-                    .confirmation(&zos.ask_for(check, request, &resource)),
-            );
+            let ask = zos.ask_for(check, request, &resource);
+            commands.push(zos.manager.confirmation(&ask));
         }
     }
-
     (has_plain_ids(request) && !commands.is_empty()).then(|| commands.join("\n"))
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Zos;
-use super::checks::{ALTERNATE_USER, FAMILIES};
+use super::checks::{ALTERNATE_USER, FAMILIES, Family};
 use super::manager::{Ask, Level, Purpose};
 use super::names::type_code;
 use super::site::Naming;
@@ -26,24 +26,19 @@ pub(super) fn normalize<'r>(
             *canonical.ok_or_else(|| RequestError::unknown_word("property", key, known))?;
         let folds = canonical != OBJECT && has_lower_case(value);
         if (canonical != key || folds)
-            && let Some(property) = normal.to_mut().props.get_mut(at)
+            && let Some((key, value)) = normal.to_mut().props.get_mut(at)
         {
-            *property = (
-                canonical.into(),
-                if folds {
-                    value.to_ascii_uppercase()
-                } else {
-                    value.clone()
-                },
-            );
+            *key = canonical.into();
+            if folds {
+                value.make_ascii_uppercase();
+            }
         }
     }
     if request.ids().any(|id| has_lower_case(id)) {
-        let Request {
-            user, uid, groups, ..
-        } = normal.to_mut();
-        let ids = groups.iter_mut().flatten().chain(uid).chain([user]);
+        let normal = normal.to_mut();
+        let ids = normal.groups.iter_mut().flatten().chain(&mut normal.uid);
         ids.for_each(|id| id.make_ascii_uppercase());
+        normal.user.make_ascii_uppercase();
     }
     if request.channel.is_some() {
         return Err(channels_not_modelled());
@@ -64,25 +59,20 @@ fn has_lower_case(text: &str) -> bool {
 }
 
 fn channels_not_modelled() -> RequestError {
-    RequestError(
-        "channel admission is not modelled on z/OS; ask about the id that the channel runs as"
-            .to_owned(),
-    )
+    let why =
+        "channel admission is not modelled on z/OS; ask about the id that the channel runs as";
+    RequestError(why.to_owned())
 }
 
 fn resource(zos: &Zos, request: &mut Cow<'_, Request>) -> Result<&'static str, RequestError> {
     let vocabulary = zos.manager.vocabulary();
     let (key, example) = vocabulary.space;
     if request.prop(key).is_none() {
-        let missing = || {
-            RequestError(format!(
-                "a `resource` request needs its {key}, as in `{key}={example}`"
-            ))
+        let Some(class) = request.prop("class") else {
+            let why = format!("a `resource` request needs its {key}, as in `{key}={example}`");
+            return Err(RequestError(why));
         };
-        let space = Name::from(
-            zos.manager
-                .space(request.prop("class").ok_or_else(missing)?),
-        );
+        let space = Name::from(zos.manager.space(class));
         request.to_mut().props.retain(|(key, _)| key != "class");
         request.to_mut().set_prop(key, &space);
     }
@@ -93,9 +83,8 @@ fn resource(zos: &Zos, request: &mut Cow<'_, Request>) -> Result<&'static str, R
         request.to_mut().set_prop("type", &code);
     }
     if request.name.is_empty() {
-        return Err(RequestError(
-            "a `resource` request needs the resource's full name".to_owned(),
-        ));
+        let why = "a `resource` request needs the resource's full name";
+        return Err(RequestError(why.to_owned()));
     }
     let mut words = vocabulary.levels.into_iter();
     let word = words.find(|word| word.eq_ignore_ascii_case(&request.action));
@@ -103,39 +92,24 @@ fn resource(zos: &Zos, request: &mut Cow<'_, Request>) -> Result<&'static str, R
 }
 
 fn operation(zos: &Zos, request: &Request) -> Result<(&'static str, &'static str), RequestError> {
-    let parsed = ObjectType::parse(&request.object_type);
-    let families = || {
-        FAMILIES
-            .iter()
-            .filter(|family| Some(family.object_type) == parsed)
+    let (named, asked) = (&request.object_type, &request.action);
+    let mut types = Vec::from_iter(FAMILIES.iter().map(|family| family.object_type));
+    let Some(object_type) = ObjectType::parse(named).filter(|parsed| types.contains(parsed)) else {
+        types.dedup();
+        let known = Vec::from_iter(types.into_iter().map(ObjectType::word).chain([RESOURCE]));
+        return Err(RequestError::unknown_word("type", named, &known));
     };
-    let Some(object_type) = families().map(|family| family.object_type).next() else {
-        let mut known: Vec<&str> = FAMILIES
-            .iter()
-            .map(|family| family.object_type.word())
-            .collect();
-        known.dedup();
-        known.push(RESOURCE);
-        return Err(RequestError::unknown_word(
-            "type",
-            &request.object_type,
-            &known,
-        ));
-    };
-    let actions = || families().flat_map(|family| family.actions).copied();
-    let word = Authorities::action(&request.action).map(|(word, _)| word);
-    let action = match actions().find(|action| Some(*action) == word) {
-        Some(action) => action,
-        None if object_type == ObjectType::Channel && word == Some("connect") => {
+    let of_type = |family: &&Family| family.object_type == object_type;
+    let families = FAMILIES.iter().filter(of_type);
+    let actions = families.flat_map(|family| family.actions).copied();
+    let action = match Authorities::action(asked) {
+        Some((word, _)) if actions.clone().any(|action| action == word) => word,
+        Some(("connect", _)) if object_type == ObjectType::Channel => {
             return Err(channels_not_modelled());
         }
-        None => {
-            let what = format!("{object_type} action");
-            return Err(RequestError::unknown_word(
-                &what,
-                &request.action,
-                &actions().collect::<Vec<_>>(),
-            ));
+        _ => {
+            let (what, known) = (format!("{object_type} action"), Vec::from_iter(actions));
+            return Err(RequestError::unknown_word(&what, asked, &known));
         }
     };
     match fault(zos, request, object_type, action) {
@@ -145,41 +119,39 @@ fn operation(zos: &Zos, request: &Request) -> Result<(&'static str, &'static str
 }
 
 fn fault(zos: &Zos, request: &Request, object_type: ObjectType, action: &str) -> Option<String> {
-    let Request { name, .. } = request;
-
-    match (&zos.site.naming, object_type, action) {
+    let (name, object) = (&request.name, request.prop(OBJECT));
+    let is_walk = Authorities::parse(action).is_some_and(|asked| asked.any(Authorities::WALKED));
+    Some(match (&zos.site.naming, object_type, object) {
         (Naming::Open(names), ..) if names.is_empty() => {
-            Some("the rules mask the queue manager's name; give it with `--qmgr`".to_owned())
+            "the rules mask the queue manager's name; give it with `--qmgr`".to_owned()
         }
-        (Naming::Open(names), ..) => Some(format!(
+        (Naming::Open(names), ..) => format!(
             "the files hold several queue managers ({}); choose one with `--qmgr`, and name a queue sharing group with `--set zos.qsg=NAME`",
             names.join(", ")
-        )),
-        (_, _, "altusr") if request.prop(ALTERNATE_USER).is_none() => {
-            Some("`altusr` needs the other id, as in `altuser=PAYB01`".to_owned())
+        ),
+        _ if action == "altusr" && request.prop(ALTERNATE_USER).is_none() => {
+            "`altusr` needs the other id, as in `altuser=PAYB01`".to_owned()
         }
-        (_, ObjectType::Qmgr, _) => {
-            let is_other = !name.is_empty() && !zos.site.is_named(&name.to_ascii_uppercase());
+        (_, ObjectType::Qmgr, _)
+            if !name.is_empty() && !zos.site.is_named(&name.to_ascii_uppercase()) =>
+        {
             let qmgr = zos.site.known_qmgr()?;
-            is_other.then(|| {
-                format!(
-                    "the rules are read for queue manager {qmgr}; for another, give `--qmgr {name}`"
-                )
-            })
+            format!(
+                "the rules are read for queue manager {qmgr}; for another, give `--qmgr {name}`"
+            )
         }
-        (_, _, "pub" | "sub" | "resume") => match request.prop(OBJECT) {
-            Some(object) if !zos.tree().knows(object) => {
-                Some(format!("no file defines topic object `{object}`"))
-            }
-            None if name.is_empty() => {
-                Some("give a topic string, or a topic object with `object=NAME`".to_owned())
-            }
-            _ => None,
-        },
-        _ if name.is_empty() => Some(format!("give the name of the {object_type}")),
-        _ => (!object_type.takes_name(name))
-            .then(|| format!("`{name}` cannot be the name of a {object_type}")),
-    }
+        (.., Some(object)) if is_walk && !zos.tree().knows(object) => {
+            format!("no file defines topic object `{object}`")
+        }
+        (.., None) if is_walk && name.is_empty() => {
+            "give a topic string, or a topic object with `object=NAME`".to_owned()
+        }
+        _ if is_walk || object_type == ObjectType::Qmgr || object_type.takes_name(name) => {
+            return None;
+        }
+        _ if name.is_empty() => format!("give the name of the {object_type}"),
+        _ => format!("`{name}` cannot be the name of a {object_type}"),
+    })
 }
 
 impl Zos {
@@ -195,57 +167,4 @@ impl Zos {
             purpose: Purpose::Direct,
         }
     }
-}
-
-pub(super) fn describe(zos: &Zos, request: &Request) -> String {
-    let Request {
-        action,
-        object_type,
-        name,
-        ..
-    } = request;
-    let object = match (object_type.as_str(), request.prop(OBJECT)) {
-        (RESOURCE, _) => {
-            return format!(
-                "use resource {name} with {}",
-                zos.manager.need(&zos.resource_ask(request))
-            );
-        }
-        ("qmgr", _) => match zos.site.known_qmgr() {
-            Some(qmgr) => format!("queue manager {qmgr}"),
-            None => "the queue manager".to_owned(),
-        },
-        ("topic", Some(object)) if name.is_empty() => format!("topic object {object}"),
-        ("topic", Some(object)) => format!("topic {name} below topic object {object}"),
-        ("topic", None) if !matches!(action.as_str(), "pub" | "sub" | "resume") => {
-            format!("topic object {name}")
-        }
-        _ => format!("{object_type} {name}"),
-    };
-    let verb = match action.as_str() {
-        "altusr" if let Some(other) = request.prop(ALTERNATE_USER) => {
-            return format!("act as {} on {object}", other);
-        }
-        "connect" => "connect to",
-        "put" => "put to",
-        "get" => "get from",
-        "inq" => "inquire on",
-        "set" => "set attributes of",
-        "passid" => "pass identity context to",
-        "passall" => "pass all context to",
-        "setid" => "set identity context on",
-        "setall" => "set all context on",
-        "pub" => "publish to",
-        "sub" => "subscribe to",
-        "resume" => "resume a subscription to",
-        "dsp" => "display",
-        "crt" => "define",
-        "chg" => "alter",
-        "dlt" => "delete",
-        "clr" => "clear",
-        "ctrl" => "start",
-        "ctrlx" => "reset",
-        other => other,
-    };
-    format!("{verb} {object}")
 }

@@ -1,6 +1,6 @@
 //! The legal kinds of request.
 
-use super::checks::{ALTERNATE_USER, FAMILIES, Family};
+use super::checks::{ALTERNATE_USER, Check, FAMILIES, Family};
 use super::{RESOURCE, Zos};
 use crate::model::{Dimension, Domain, Field, Shape, Wildcards};
 use crate::systems::objects::topics::STRINGS;
@@ -21,10 +21,7 @@ pub(super) const fn id(longest: usize, example: &'static str) -> Domain {
 
 pub(super) fn all(zos: &Zos) -> Vec<Shape> {
     let families = if zos.site.is_open() { &[] } else { FAMILIES };
-    let mut shapes: Vec<Shape> = families
-        .iter()
-        .map(|family| operations(zos, family))
-        .collect();
+    let mut shapes = Vec::from_iter(families.iter().map(|family| operations(zos, family)));
     shapes.push(Shape {
         secondary: !shapes.is_empty(),
         ..resources(zos)
@@ -33,40 +30,29 @@ pub(super) fn all(zos: &Zos) -> Vec<Shape> {
 }
 
 fn operations(zos: &Zos, family: &Family) -> Shape {
-    let Family {
-        label,
-        object_type,
-        actions,
-    } = *family;
-    let checks = actions
-        .iter()
-        .flat_map(|action| zos.checks(object_type, action));
-    let folds = checks
-        .into_iter()
-        .all(|check| zos.manager.folds(zos.space(check.protects)));
+    let (object_type, actions) = (family.object_type, family.actions);
+    let checks_of = |action: &&str| zos.checks(object_type, action);
+    let is_folded = |check: Check| zos.manager.folds(zos.space(check.protects));
+    let names = Domain::Text {
+        is_legal: match actions.iter().flat_map(checks_of).all(is_folded) {
+            true => |c| is_name_char(c) && !c.is_ascii_lowercase(),
+            false => is_name_char,
+        },
+        longest: object_type.longest_name(),
+        may_be_empty: false,
+        example: "ANY.NAME",
+        wildcards: zos.manager.vocabulary().wildcards,
+    };
     let object = match (object_type, actions) {
         (_, ["altusr"]) => Some((Field::Property(ALTERNATE_USER), id(8, "OTHER"))),
         (ObjectType::Qmgr, _) => None,
         (_, ["pub", ..]) => Some((Field::Name, STRINGS)),
-        _ => Some((
-            Field::Name,
-            Domain::Text {
-                is_legal: if folds {
-                    |c| is_name_char(c) && !c.is_ascii_lowercase()
-                } else {
-                    is_name_char
-                },
-                longest: object_type.longest_name(),
-                may_be_empty: false,
-                example: "ANY.NAME",
-                wildcards: zos.manager.vocabulary().wildcards,
-            },
-        )),
+        _ => Some((Field::Name, names)),
     };
     let tree = (actions.first() == Some(&"pub")).then_some('/');
     Shape {
         tree,
-        ..shape(zos, label, object_type.word(), actions, object)
+        ..shape(zos, family.label, object_type.word(), actions, object)
     }
 }
 
@@ -85,13 +71,8 @@ fn resources(zos: &Zos) -> Shape {
     };
     // Other spaces hold only doubts, so they are searched only if the files speak of one.
     let closed = vocabulary.closed_spaces;
-    let (label, spaces) = match !closed.is_empty()
-        && zos
-            .manager
-            .spaces()
-            .iter()
-            .all(|space| closed.contains(space))
-    {
+    let is_closed = |space: &&str| closed.contains(space);
+    let (label, spaces) = match !closed.is_empty() && zos.manager.spaces().iter().all(is_closed) {
         true => ("resource of MQ", Domain::Choice(closed)),
         false => (RESOURCE, id(8, example)),
     };
@@ -106,12 +87,9 @@ fn shape(
     actions: &[&'static str],
     object: impl IntoIterator<Item = (Field, Domain)>,
 ) -> Shape {
-    let mut dimensions = vec![Dimension::required(Field::User, id(8, "ANYONE"))];
-    dimensions.extend(
-        object
-            .into_iter()
-            .map(|(field, domain)| Dimension::required(field, domain)),
-    );
+    let fields = [(Field::User, id(8, "ANYONE"))].into_iter().chain(object);
+    let required = fields.map(|(field, domain)| Dimension::required(field, domain));
+    let mut dimensions = Vec::from_iter(required);
     dimensions.extend(zos.manager.vocabulary().dimensions);
     // A user's own entry can take away what a group gives, and two groups can pass two checks.
     Shape {

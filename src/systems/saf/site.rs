@@ -52,10 +52,10 @@ impl Site {
         };
         let qmgr = given("queue manager", settings.qmgr.as_deref())?;
         let group = given("queue sharing group", settings.get("zos.qsg"))?;
-        let switches = || messages.iter().filter_map(Message::switch);
+
         let mut prefixes = profile_qualifiers(messages);
         prefixes.extend(qmgr.clone());
-        let speakers: BTreeSet<Name> = switches()
+        let speakers: BTreeSet<Name> = switches(messages)
             .filter_map(|message| speaker(message, &prefixes))
             .filter(|name| Some(name) != group.as_ref())
             .collect();
@@ -67,12 +67,10 @@ impl Site {
                 open => open,
             },
         };
-        let spoken = switches().filter(|message| message.prefix == qmgr);
-        let group = group.or_else(|| {
-            spoken
-                .filter_map(profile_qualifier)
-                .find(|name| *name != qmgr)
-        });
+        let spoken = switches(messages).filter(|message| message.prefix == qmgr);
+        let group = group.or(spoken
+            .filter_map(profile_qualifier)
+            .find(|name| *name != qmgr));
         let reported = messages.iter().rev().find_map(|message| match message {
             Message::Classes { mixed_case } => Some(*mixed_case),
             Message::Switch(_) => None,
@@ -80,15 +78,12 @@ impl Site {
         let defined = objects
             .known_qmgr()
             .is_some_and(|qmgr| qmgr.profile_case.is_surely(ProfileCase::Mixed));
+        let given = settings.get("zos.scycase").map(|case| case == "mixed");
         Ok(Self {
             qmgr,
             naming,
             group,
-            mixed_case: settings
-                .get("zos.scycase")
-                .map(|case| case == "mixed")
-                .or(reported)
-                .unwrap_or(defined),
+            mixed_case: given.or(reported).unwrap_or(defined),
             connection: match settings.get("zos.conn") {
                 Some("cics") => "CICS",
                 Some("ims") => "IMS",
@@ -126,12 +121,7 @@ impl Site {
         let is_own = |message: &&SwitchMessage| {
             speaker(message, &prefixes).is_none_or(|name| self.is_named(&name))
         };
-        messages
-            .iter()
-            .filter_map(Message::switch)
-            .filter(is_own)
-            .cloned()
-            .collect()
+        switches(messages).filter(is_own).cloned().collect()
     }
 }
 
@@ -162,16 +152,14 @@ fn profile_qualifier(message: &SwitchMessage) -> Option<Name> {
 /// The queue manager that wrote a message. A site may choose a command prefix that is not its
 /// name, so the prefix counts only if some profile starts with it.
 fn speaker(message: &SwitchMessage, prefixes: &BTreeSet<Name>) -> Option<Name> {
-    prefixes
-        .get(&message.prefix)
-        .cloned()
-        .or_else(|| profile_qualifier(message))
+    let known = prefixes.get(&message.prefix).cloned();
+    known.or_else(|| profile_qualifier(message))
 }
 
 fn profile_qualifiers(messages: &[Message]) -> BTreeSet<Name> {
-    messages
-        .iter()
-        .filter_map(Message::switch)
-        .filter_map(profile_qualifier)
-        .collect()
+    switches(messages).filter_map(profile_qualifier).collect()
+}
+
+fn switches(messages: &[Message]) -> impl Iterator<Item = &SwitchMessage> {
+    messages.iter().filter_map(Message::switch)
 }

@@ -6,10 +6,11 @@ use super::checks::Check;
 use super::classes::Protects;
 use super::manager::{Clause, Level, Manager, Purpose, Survey};
 use super::{Zos, specimens};
-use crate::model::{Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Value, Verdict};
-use crate::systems::objects::Objects;
-use crate::systems::objects::Platform;
+use crate::model::{
+    Field, Key, Name, Pattern, Request, Row, Run, Settings, Table, Test, Value, Verdict,
+};
 use crate::systems::objects::topics::{Grant, TopicTree, Walk};
+use crate::systems::objects::{Objects, Platform};
 
 const STEMS: [&str; 2] = ["PUBLISH.", "SUBSCRIBE."];
 
@@ -35,31 +36,23 @@ impl Topics {
     ) -> Self {
         let mut named: Vec<Name> = Vec::new();
         if !objects.topics.defines_any() {
-            let needs = Level::ALL.map(|level| ("", level));
-            let space = manager.space(Protects::Topics.class(false).0);
-            let prefixes: Vec<String> = qualifiers
-                .iter()
-                .flat_map(|qualifier| STEMS.map(|stem| format!("{qualifier}.{stem}")))
-                .collect();
-            manager.clauses(
-                Survey {
-                    space,
-                    purpose: Purpose::Topic,
-                    needs: &needs,
-                },
-                &mut |clause| {
-                    for rest in prefixes.iter().flat_map(|prefix| clause.after(prefix)) {
-                        if let Pattern::Exact(object) = rest {
-                            named.push(object);
-                        }
+            let survey = Survey {
+                space: manager.space(Protects::Topics.class(false).0),
+                purpose: Purpose::Topic,
+                needs: &Level::ALL.map(|level| ("", level)),
+            };
+            let prefixed = |qualifier| STEMS.map(|stem| format!("{qualifier}.{stem}"));
+            let prefixes = Vec::from_iter(qualifiers.iter().flat_map(prefixed));
+            manager.clauses(survey, &mut |clause| {
+                for rest in prefixes.iter().flat_map(|prefix| clause.after(prefix)) {
+                    if let Pattern::Exact(object) = rest {
+                        named.push(object);
                     }
-                },
-            );
+                }
+            });
         }
-        let named = named
-            .iter()
-            .map(Name::as_str)
-            .filter(|name| !name.is_empty());
+        named.retain(|name| !name.is_empty());
+        let named = named.iter().map(Name::as_str);
         Self {
             tree: TopicTree::new(&objects.topics, named, settings, Platform::Zos),
             loose_grants: Default::default(),
@@ -72,10 +65,9 @@ impl Clause {
     pub fn after(&self, prefix: &str) -> Vec<Pattern> {
         match &self.resources {
             None => vec![Pattern::anything()],
-            Some(Pattern::Exact(name)) => Vec::from_iter(
-                name.strip_prefix(prefix)
-                    .map(|rest| Pattern::Exact(rest.into())),
-            ),
+            Some(Pattern::Exact(name)) if let Some(rest) = name.strip_prefix(prefix) => {
+                vec![Pattern::Exact(rest.into())]
+            }
             Some(Pattern::Glob(glob)) => {
                 glob.after(prefix).into_iter().map(Pattern::from).collect()
             }
@@ -136,19 +128,12 @@ impl Zos {
             true => grants.for_group.as_ref(),
             false => None,
         };
-        let row = grants
-            .table
-            .matching(&Asker(request))
-            .find(holds)
-            .or(in_group)?;
+        let asker = Asker(request);
+        let row = grants.table.matching(&asker).find(holds).or(in_group)?;
+        let wildcards = self.manager.vocabulary().wildcards;
         let profile = match &row.value {
             Pattern::Exact(object) => object.clone(),
-            Pattern::Glob(glob) => format!(
-                "{}{}",
-                check.stem,
-                self.manager.vocabulary().wildcards.spell(glob.atoms())
-            )
-            .into(),
+            Pattern::Glob(glob) => Name::from(check.stem) + &wildcards.spell(glob.atoms()),
             _ => check.stem.into(),
         };
         Some(Grant {
@@ -164,11 +149,8 @@ impl Zos {
         let rows: Vec<_> = loose
             .map(|(clause, objects)| Row::new(clause.tests, objects, clause.rule))
             .collect();
-        let is_for_group = |row: &&Row<Pattern>| {
-            row.tests
-                .iter()
-                .any(|(_, pattern)| matches!(pattern, Pattern::Member(_)))
-        };
+        let is_group = |(_, pattern): &Test| matches!(pattern, Pattern::Member(_));
+        let is_for_group = |row: &&Row<Pattern>| row.tests.iter().any(is_group);
         LooseGrants {
             for_group: rows.iter().find(is_for_group).cloned(),
             table: Table::new(rows),

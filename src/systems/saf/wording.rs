@@ -1,8 +1,11 @@
 //! The words for what MQ for z/OS finds. Each security manager has its own.
 
+use super::checks::ALTERNATE_USER;
 use super::facts::{Fact, Unsettled};
 use super::switches::{Off, Switch};
-use crate::model::{Claim, Narrator, Step, Tell};
+use super::{RESOURCE, Zos};
+use crate::model::{Claim, Narrator, Request, Step, Tell};
+use crate::systems::objects::resolve::OBJECT;
 
 impl Claim for Unsettled {
     fn whether(&self) -> String {
@@ -112,4 +115,51 @@ impl Tell for Fact<'_> {
             }),
         }
     }
+}
+
+/// What is asked, to follow "ALICE may".
+pub(super) fn describe(zos: &Zos, request: &Request) -> String {
+    let (action, object_type, name) = (&request.action, &request.object_type, &request.name);
+    let object = match (object_type.as_str(), request.prop(OBJECT)) {
+        (RESOURCE, _) => {
+            let need = zos.manager.need(&zos.resource_ask(request));
+            return format!("use resource {name} with {need}");
+        }
+        ("qmgr", _) => match zos.site.known_qmgr() {
+            Some(qmgr) => format!("queue manager {qmgr}"),
+            None => "the queue manager".to_owned(),
+        },
+        ("topic", Some(object)) if name.is_empty() => format!("topic object {object}"),
+        ("topic", Some(object)) => format!("topic {name} below topic object {object}"),
+        ("topic", None) if !matches!(action.as_str(), "pub" | "sub" | "resume") => {
+            format!("topic object {name}")
+        }
+        _ => format!("{object_type} {name}"),
+    };
+    let verb = match action.as_str() {
+        "altusr" if let Some(other) = request.prop(ALTERNATE_USER) => {
+            return format!("act as {other} on {object}");
+        }
+        "connect" => "connect to",
+        "put" => "put to",
+        "get" => "get from",
+        "inq" => "inquire on",
+        "set" => "set attributes of",
+        "passid" => "pass identity context to",
+        "passall" => "pass all context to",
+        "setid" => "set identity context on",
+        "setall" => "set all context on",
+        "pub" => "publish to",
+        "sub" => "subscribe to",
+        "resume" => "resume a subscription to",
+        "dsp" => "display",
+        "crt" => "define",
+        "chg" => "alter",
+        "dlt" => "delete",
+        "clr" => "clear",
+        "ctrl" => "start",
+        "ctrlx" => "reset",
+        other => other,
+    };
+    format!("{verb} {object}")
 }

@@ -4,9 +4,8 @@ use super::jumps::Flow;
 use super::parse::Range;
 use super::{Batch, expand};
 use crate::source::{Mapped, Span, substring};
-use crate::syntax::script::calls;
 use crate::syntax::script::walker::Walked;
-use crate::syntax::script::{Command, Word, wrappers};
+use crate::syntax::script::{Command, Word, calls, wrappers};
 use crate::syntax::text::{first_word, is_any};
 
 impl Batch<'_> {

@@ -7,11 +7,10 @@ use super::tree::{self, Assignment, Form, Statement};
 use super::variables::{ARGUMENTS, Scope, Value};
 use super::{Function, Shell, Walked};
 use crate::source::{Diagnostic, Kind, Span};
-use crate::syntax::script::calls;
 use crate::syntax::script::prepare::prepare;
 use crate::syntax::script::streams::{Chunk, Content, Stream};
 use crate::syntax::script::wrappers::{self, Commands};
-use crate::syntax::script::{Command, Word};
+use crate::syntax::script::{Command, Word, calls};
 
 pub(super) fn as_arguments(words: &[Word]) -> Value {
     Value::Words(words.iter().map(|word| word.text.clone()).collect())

@@ -18,14 +18,11 @@ pub(super) const fn rule<P: Platform>() -> Rule {
             "qm1.mqsc",
             "ALTER QMGR CHLAUTH(ENABLED) CONNAUTH(SYSTEM.DEFAULT.AUTHINFO.IDPWOS)\n",
         )]),
-        check: check::<P>,
+        check: |context, findings| context.with(check::<P>, findings),
     }
 }
 
-fn check<P: Platform>(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(platform) = context.system::<P>() else {
-        return;
-    };
+fn check<P: Platform>(context: &Context<'_>, platform: &P, findings: &mut Vec<Finding>) {
     let passwords_off = passwords_off(platform.objects());
     let Some(switch) = switched_off(platform.objects(), |qmgr| &qmgr.channel_records) else {
         let finding = |span| Finding::new(span, "MQ checks no passwords").severity(Severity::Note);

@@ -1,8 +1,7 @@
 //! Adds authority commands to a file, if it can be shown that they will run there.
 
 use super::writing::{self, Command};
-use crate::broker::fix;
-use crate::broker::{Policy, PolicyFile, Reading};
+use crate::broker::{Policy, PolicyFile, Reading, fix};
 use crate::source::{FileId, Mapped, Span, substring};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::{header, transcript};

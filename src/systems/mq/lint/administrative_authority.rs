@@ -22,13 +22,10 @@ pub(super) const ADMINISTRATIVE_AUTHORITY: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t qmgr -g apps +connect +inq\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     // An entity that is an administrator in several ways is told so once.
     let mut reported = HashSet::default();
     for power in &POWERS {

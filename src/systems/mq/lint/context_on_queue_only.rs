@@ -23,13 +23,10 @@ pub(super) const CONTEXT_ON_QUEUE_ONLY: Rule = Rule {
         "setmqaut -m QM1 -t qmgr -g mca +connect +inq +setall\n\
          setmqaut -m QM1 -t queue -n PAY.IN -g mca +put +setall\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     if context.is_fragment() {
         return;
     }

@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(super) const CREATE_NOT_LIMITED: Rule = Rule {
     name: "create-not-limited",
@@ -15,9 +15,5 @@ pub(super) const CREATE_NOT_LIMITED: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t queue -n 'APP.**' -g appadm +dsp\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(CREATE_NOT_LIMITED.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(CREATE_NOT_LIMITED.name));
-}

@@ -12,13 +12,10 @@ pub(super) const GRANT_TO_PRINCIPAL: Rule = Rule {
         or `staff`. Grant to groups, or state the policy with `--set mq.security-policy`.",
     bad: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -p alice +connect\n")]),
     good: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -g payers +connect\n")]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     if context.is_fragment() || mq.oam.accounts.security_policy != SecurityPolicy::Unstated {
         return;
     }

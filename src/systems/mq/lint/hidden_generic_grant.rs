@@ -23,13 +23,10 @@ pub(super) const HIDDEN_GENERIC_GRANT: Rule = Rule {
         "setmqaut -m QM1 -t queue -n '**' -g monitor +dsp +inq\n\
          setmqaut -m QM1 -t queue -n APP.EVENTS -g monitor +get +dsp +inq\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     for (object_type, specific, record) in settled_records(mq) {
         if object_type == ObjectType::Qmgr {
             continue;

@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(super) const IDLE_AUTHORITY: Rule = Rule {
     name: "idle-authority",
@@ -15,9 +15,5 @@ pub(super) const IDLE_AUTHORITY: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t queue -n PAY.IN -g apps -all +put\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(IDLE_AUTHORITY.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(IDLE_AUTHORITY.name));
-}

@@ -22,16 +22,13 @@ pub(super) const INEFFECTIVE_DENIAL: Rule = Rule {
         "setmqaut -m QM1 -t queue -n '**' -g staff +inq\n\
          setmqaut -m QM1 -t queue -n 'PAY.**' -g staff +none\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
 /// Keeps the work for one record small where many groups share a profile.
 const MOST_TRIED: usize = 16;
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     let accounts = &mq.oam.accounts;
     for (object_type, profile, record) in settled_records(mq) {
         if object_type == ObjectType::Qmgr || !record.changes().all(only_says_no) {

@@ -23,13 +23,10 @@ pub(super) const MISPLACED_TOPIC_OBJECT: Rule = Rule {
         "DEFINE TOPIC('PRICE') TOPICSTR('Price')\n\
          SET AUTHREC PROFILE('PRICE') OBJTYPE(TOPIC) GROUP('apps') AUTHADD(SUB)\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     let walked = Authorities::PUB | Authorities::SUB;
     for node in mq.oam.topics.nodes() {
         let string = node.string.as_str();

@@ -27,13 +27,10 @@ pub(super) const MISSING_CONNECT: Rule = Rule {
          setmqaut -m QM1 -t queue -n PAY.IN -g apps +put\n\
          setmqaut -m QM1 -t queue -n PAY.IN -g batch +get\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     if context.is_fragment() {
         return;
     }

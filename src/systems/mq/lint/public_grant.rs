@@ -14,13 +14,10 @@ pub(super) const PUBLIC_GRANT: Rule = Rule {
         own.",
     bad: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -g nobody +connect\n")]),
     good: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -g apps +connect\n")]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     let anyone = Entity::new(EntityKind::Everyone, "");
     for (object_type, profile, record) in settled_records(mq) {
         let (entity, held) = (&record.entity, record.possible());

@@ -22,13 +22,10 @@ pub(super) const SINGLE_STAR_PROFILE: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t queue -n 'SYSTEM.**' -g monitor +dsp\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(mq) = context.system::<Mq>() else {
-        return;
-    };
+fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
     let mut defined = BTreeMap::new();
     for (object_type, profile, record) in settled_records(mq) {
         let stem = match profile.name.strip_suffix('*') {

@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(super) const UNQUOTED_WILDCARD: Rule = Rule {
     name: "unquoted-wildcard",
@@ -15,9 +15,5 @@ pub(super) const UNQUOTED_WILDCARD: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t queue -n 'APP.**' -g apps +put\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(UNQUOTED_WILDCARD.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(UNQUOTED_WILDCARD.name));
-}

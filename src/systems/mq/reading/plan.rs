@@ -205,7 +205,7 @@ impl<'a> Planner<'a, '_> {
         {
             let message =
                 "although this is a batch file, the queue manager is taken to run on Unix";
-            let notice = Diagnostic::new(Kind::Notice, first.span, message);
+            let notice = Diagnostic::notice(first.span, message);
             self.diagnostics
                 .push(notice.help("say which it is, as in `--set mq.platform=windows`"));
         }
@@ -253,8 +253,7 @@ impl<'a> Planner<'a, '_> {
                 Named::Namesake(_) => {
                     let message =
                         format!("`{path}` is taken to be `{name}`, although the folder differs");
-                    self.diagnostics
-                        .push(Diagnostic::new(Kind::Warning, span, message));
+                    self.diagnostics.push(Diagnostic::warning(span, message));
                 }
                 Named::AnyOf(several) if several.len() > 1 => {
                     let message = format!("`{path}` may be any of several given files");

@@ -252,7 +252,7 @@ fn fitting(
     let text = &word.text;
     if is_tolerated || !named.is_single() {
         let message = format!("`{text}` stands for no authority on type {object_type}");
-        remarks.push(Diagnostic::new(Kind::Notice, word.span, message));
+        remarks.push(Diagnostic::notice(word.span, message));
         return Ok(fitting);
     }
     let message = format!("`{text}` is not an authority on type {object_type}");

@@ -155,7 +155,7 @@ fn sort(arguments: &Arguments) -> Result<Sorted<'_>, Diagnostic> {
     }
     sorted.remarks.extend(service.map(|service| {
         let message = "this is applied as if the service component were MQ's own";
-        Diagnostic::new(Kind::Warning, service.span, message)
+        Diagnostic::warning(service.span, message)
     }));
     Ok(sorted)
 }
@@ -270,8 +270,7 @@ impl<'a> Sorted<'a> {
         if let Some(span) = self.remove {
             if !self.words.is_empty() {
                 let message = "`-remove` deletes the record, so the authorities have no effect";
-                self.remarks
-                    .push(Diagnostic::new(Kind::Warning, span, message));
+                self.remarks.push(Diagnostic::warning(span, message));
             }
             return Ok(Change::Remove);
         }

@@ -194,8 +194,7 @@ impl Builder<'_> {
         match change {
             Change::Remove if slot.is_none() && self.open.is_empty() && !self.is_fragment => {
                 let message = format!("the files give {entity} no record on `{profile}` to remove");
-                self.diagnostics
-                    .push(Diagnostic::new(Kind::Notice, span, message));
+                self.diagnostics.push(Diagnostic::notice(span, message));
             }
             Change::Remove => remove(slot, revision),
             Change::Set { .. } => {

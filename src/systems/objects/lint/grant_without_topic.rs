@@ -20,14 +20,11 @@ pub(crate) const fn rule<P: TopicRules>() -> Rule {
             "DEFINE TOPIC('FRUIT') TOPICSTR('Price/Fruit')\n\
          SET AUTHREC PROFILE('FRUIT') OBJTYPE(TOPIC) GROUP('apps') AUTHADD(SUB)\n",
         )]),
-        check: check::<P>,
+        check: |context, findings| context.with(check::<P>, findings),
     }
 }
 
-fn check<P: TopicRules>(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(platform) = context.system::<P>() else {
-        return;
-    };
+fn check<P: TopicRules>(context: &Context<'_>, platform: &P, findings: &mut Vec<Finding>) {
     for StrayGrant {
         intent,
         cause,

@@ -1,8 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::{Intent, TopicRules};
-use crate::broker::lint::Witness;
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Context, Example, Finding, Rule, Severity, Witness};
 use crate::model::Decision;
 use crate::source::Span;
 
@@ -24,7 +23,7 @@ pub(crate) const fn rule<P: TopicRules>() -> Rule {
             "grants.sh",
             "setmqaut -m QM1 -t topic -n Price/Vegetables -g apps +sub\n",
         )]),
-        check: check::<P>,
+        check: |context, findings| context.with(check::<P>, findings),
     }
 }
 
@@ -43,10 +42,7 @@ pub(super) fn overridden(
     proven.collect()
 }
 
-fn check<P: TopicRules>(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(platform) = context.system::<P>() else {
-        return;
-    };
+fn check<P: TopicRules>(context: &Context<'_>, platform: &P, findings: &mut Vec<Finding>) {
     for (denial, grant, witness) in overridden(context, platform) {
         let message = format!("this does not protect topic `{}`", witness.request().name);
         findings.push(

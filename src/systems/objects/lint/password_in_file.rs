@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(crate) const PASSWORD_IN_FILE: Rule = Rule {
     name: "password-in-file",
@@ -15,9 +15,5 @@ pub(crate) const PASSWORD_IN_FILE: Rule = Rule {
         "ldap.mqsc",
         "DEFINE AUTHINFO('LDAP') AUTHTYPE(IDPWLDAP) LDAPPWD('${LDAP_PASSWORD}')\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(PASSWORD_IN_FILE.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(PASSWORD_IN_FILE.name));
-}

@@ -22,14 +22,11 @@ pub(crate) const fn rule<P: TopicRules>() -> Rule {
             "grants.sh",
             "setmqaut -m QM1 -t topic -n 'APP.**' -g apps +pub +sub\n",
         )]),
-        check: check::<P>,
+        check: |context, findings| context.with(check::<P>, findings),
     }
 }
 
-fn check<P: TopicRules>(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(platform) = context.system::<P>() else {
-        return;
-    };
+fn check<P: TopicRules>(context: &Context<'_>, platform: &P, findings: &mut Vec<Finding>) {
     let overridden = overridden_topic_deny::overridden(context, platform);
     let mut reported: BTreeSet<_> = overridden.into_iter().map(|(_, grant, _)| grant).collect();
     for Intent {

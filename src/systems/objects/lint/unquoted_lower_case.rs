@@ -24,10 +24,8 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     // One name is one cause, however often it is written.
     let mut by_name: BTreeMap<String, (Finding, usize)> = BTreeMap::new();
     for finding in context.remarks(UNQUOTED_LOWER_CASE.name) {
-        by_name
-            .entry(finding.message.clone())
-            .or_insert((finding, 0))
-            .1 += 1;
+        let name = context.policy.sources.quote(finding.span).to_uppercase();
+        by_name.entry(name).or_insert((finding, 0)).1 += 1;
     }
     findings.extend(by_name.into_values().map(|(first, count)| {
         match (count, first.help.clone()) {

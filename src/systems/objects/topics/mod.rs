@@ -11,6 +11,7 @@ pub(super) use self::walk::WalkFact;
 pub(crate) use self::walk::{Grant, Walk};
 
 use super::Platform;
+use super::attribute::Attribute;
 use super::catalogue::{Catalogue, Definition, Object};
 use super::topic::{ADMIN, ADMIN_STRING, Inherited, ROOT, Topic};
 use crate::model::{
@@ -271,10 +272,9 @@ impl TopicTree {
 
     /// `string` and each of its ancestors, as far up as rights are inherited from.
     fn levels<'s>(&self, string: &'s str) -> impl Iterator<Item = &'s str> + use<'s> {
-        let top = if self.is_system(string) {
-            ADMIN_STRING
-        } else {
-            ""
+        let top = match self.is_system(string) {
+            true => ADMIN_STRING,
+            false => "",
         };
         std::iter::successors(Some(string), move |level| {
             let parent = level.rsplit_once('/').map_or("", |(parent, _)| parent);
@@ -302,21 +302,15 @@ impl TopicTree {
             let states = self.objects.get(&node.name).into_iter();
             for topic in states.flat_map(Object::possible).flatten() {
                 let both = [&topic.publishing, &topic.subscribing];
-                if node.uncertain
-                    || both
-                        .iter()
-                        .any(|switch| !switch.is_surely(Inherited::AsParent))
-                {
-                    let switches = (
-                        "switches",
-                        topic.publishing.text(),
-                        topic.subscribing.text(),
-                    );
-                    let disabled = both
-                        .iter()
-                        .find(|switch| switch.is_surely(Inherited::Disabled));
-                    let rule = disabled.and_then(|switch| switch.command());
-                    let region = region(node.subtree(), switches, rule);
+                let inherits = both
+                    .iter()
+                    .all(|switch| switch.is_surely(Inherited::AsParent));
+                if node.uncertain || !inherits {
+                    let [publishing, subscribing] = both.map(Attribute::text);
+                    let is_off = |switch: &&Attribute<_>| switch.is_surely(Inherited::Disabled);
+                    let rule = both.into_iter().find(is_off).and_then(Attribute::command);
+                    let region =
+                        region(node.subtree(), ("switches", publishing, subscribing), rule);
                     regions.push(region.approximate_if(node.uncertain));
                 }
             }

@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(super) const LITERAL_VALUE: Rule = Rule {
     name: "literal-value",
@@ -16,12 +16,8 @@ pub(super) const LITERAL_VALUE: Rule = Rule {
         "broker.acl",
         "acl deny all consume queue name=audit.*\nacl allow all all\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(LITERAL_VALUE.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(LITERAL_VALUE.name));
-}
 
 #[cfg(test)]
 mod tests {

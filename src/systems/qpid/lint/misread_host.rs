@@ -1,4 +1,4 @@
-use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
+use crate::broker::lint::{Example, Rule, Severity};
 
 pub(super) const MISREAD_HOST: Rule = Rule {
     name: "misread-host",
@@ -15,12 +15,8 @@ pub(super) const MISREAD_HOST: Rule = Rule {
         "broker.acl",
         "acl deny bob@QPID create connection host=all\nacl allow all all\n",
     )]),
-    check,
+    check: |context, findings| findings.extend(context.remarks(MISREAD_HOST.name)),
 };
-
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(context.remarks(MISREAD_HOST.name));
-}
 
 #[cfg(test)]
 mod tests {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{remarks, target};
 use crate::model::{Field, Pattern, Row, Table, Test};
-use crate::source::{Diagnostic, Diagnostics, Kind};
+use crate::source::{Diagnostic, Diagnostics};
 use crate::syntax::qpid::{Property, Rule};
 use crate::systems::qpid::lookup::{self, LOOKUPS, Lookup, POLICY_TYPES};
 use crate::systems::qpid::options::Options;
@@ -58,8 +58,8 @@ pub(super) fn distinct<'r, 'a>(
             continue;
         };
         let message = format!("a second `{}` is dropped", first.key);
-        let warning = Diagnostic::new(Kind::Warning, property.span, message)
-            .label(first.span, "only this one counts");
+        let warning =
+            Diagnostic::warning(property.span, message).label(first.span, "only this one counts");
         found.push(warning.help("write a rule for each value"));
     }
     kept

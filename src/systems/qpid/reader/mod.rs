@@ -50,7 +50,7 @@ pub(super) fn build(
     if let (Some(first), Some(_)) = (inputs.first(), settings.members.iter().next()) {
         let message = "`--members` plays no part: a Qpid broker knows only the groups of this file";
         let start = first.text.span(0..0);
-        found.push(Diagnostic::new(Kind::Notice, start, message));
+        found.push(Diagnostic::notice(start, message));
     }
     Ok(Box::new(reader.finish(options, found)))
 }
@@ -131,7 +131,7 @@ impl Reader {
             && let (Some(group), Some(first)) = (self.groups.latest(), members.first())
         {
             let message = format!("the names on this line join group `{group}`");
-            found.push(astray(Diagnostic::new(Kind::Warning, first.span, message)));
+            found.push(astray(Diagnostic::warning(first.span, message)));
         }
     }
 
@@ -241,9 +241,9 @@ impl Reader {
         if let Some(comment) = comment {
             let message = "this is no comment: each of its words gets the quota";
             let help = "a comment needs a line of its own, with `#` in the first column";
-            found.push(Diagnostic::new(Kind::Warning, comment, message).help(help));
+            found.push(Diagnostic::warning(comment, message).help(help));
         } else if quota.names.is_empty() {
-            let warning = Diagnostic::new(Kind::Warning, quota.span, "this quota is for nobody");
+            let warning = Diagnostic::warning(quota.span, "this quota is for nobody");
             found.push(warning.help("add the users, the groups or `all`"));
         }
         for &name in &quota.names {
@@ -318,6 +318,6 @@ fn refuse_second_defaults(rows: &[Row<HostRule>], object: &str, found: &mut Diag
 /// The broker's loader reads an object that it never set, and may take it for `connection`.
 fn unsafe_beside_connections(rule: Span) -> Diagnostic {
     let message = "beside connection rules, `create` without one object can make a reload fail";
-    Diagnostic::new(Kind::Warning, rule, message)
+    Diagnostic::warning(rule, message)
         .help("write `create queue`, `create exchange` and `create link` as rules of their own")
 }

@@ -16,13 +16,10 @@ pub(super) const CHECKS_SWITCHED_OFF: Rule = Rule {
         "RDEFINE MQADMIN MQP1.NO.QUEUE.CHECKS UACC(NONE)\nRDEFINE MQQUEUE MQP1.** UACC(NONE)\n",
     )]),
     good: Example::new(&[("mqp1.racf", "RDEFINE MQQUEUE MQP1.** UACC(NONE)\n")]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(zos) = context.system::<Zos>() else {
-        return;
-    };
+fn check(context: &Context<'_>, zos: &Zos, findings: &mut Vec<Finding>) {
     for off in zos.switches.all_off() {
         let Some(origin) = off.origin else { continue };
         let stranger = |action, kind, name| Request::new("ANYONE", action, kind, name);

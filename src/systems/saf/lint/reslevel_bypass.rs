@@ -17,13 +17,10 @@ pub(super) const RESLEVEL_BYPASS: Rule = Rule {
         "mqp1.acf2",
         "$KEY(MQP1) TYPE(MQA)\n RESLEVEL UID(*) PREVENT\n - UID(MQADM) ALLOW\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(zos) = context.system::<Zos>() else {
-        return;
-    };
+fn check(context: &Context<'_>, zos: &Zos, findings: &mut Vec<Finding>) {
     let mut reported = BTreeSet::new();
     for clause in zos.reslevel_grants() {
         let is_named = clause.resources.as_ref().is_some_and(|names| {

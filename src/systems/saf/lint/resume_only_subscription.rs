@@ -21,13 +21,10 @@ pub(super) const RESUME_ONLY_SUBSCRIPTION: Rule = Rule {
         "mqp1.acf2",
         "$KEY(MQP1) TYPE(MXT)\n SUBSCRIBE.NEWS/EU UID(APP) SERVICE(READ,ADD) ALLOW\n",
     )]),
-    check,
+    check: |context, findings| context.with(check, findings),
 };
 
-fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
-    let Some(zos) = context.system::<Zos>() else {
-        return;
-    };
+fn check(context: &Context<'_>, zos: &Zos, findings: &mut Vec<Finding>) {
     let needed = zos.manager.vocabulary().word(Level::Alter).to_uppercase();
     let mut seen = BTreeSet::new();
     for check in zos.checks(ObjectType::Topic, "sub") {
