@@ -33,10 +33,8 @@ pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Pol
     let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());
     for path in &options.files {
         if !path.is_dir() {
-            chosen.push(named_file(
-                files::read(path, options.encoding)?,
-                options.dialect,
-            )?);
+            let source = files::read(path, options.encoding)?;
+            chosen.push(named_file(source, options.dialect)?);
             continue;
         }
         let before = chosen.len();
@@ -51,10 +49,8 @@ pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Pol
             }
         }
         if chosen.len() == before {
-            let folder = path.display();
-            return Err(LoadError::Usage(format!(
-                "the folder `{folder}` holds no policy file"
-            )));
+            let why = format!("the folder `{}` holds no policy file", path.display());
+            return Err(LoadError::Usage(why));
         }
     }
     for text in texts {
@@ -62,9 +58,8 @@ pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Pol
     }
     let last_reading = chosen.last().map(|file| file.reading);
     for statement in &options.with {
-        let reading = language::detect("", statement)
-            .map(Reading::As)
-            .or(last_reading);
+        let seen = language::detect("", statement).map(Reading::As);
+        let reading = seen.or(last_reading);
         chosen.push(PolicyFile {
             source: SourceFile::new("--with", format!("{statement}\n")).into(),
             reading: reading.ok_or_else(|| LoadError::UnknownLanguage("--with".to_owned()))?,
@@ -93,9 +88,8 @@ fn product_of(inputs: &[Input], sources: &Sources) -> Result<&'static Product, L
         products.retain(|product| product.dialects.contains(&input.dialect));
         if let (Some(narrowest), []) = (narrowest, products.as_slice()) {
             let (first, second) = (describe(narrowest), describe(input));
-            return Err(LoadError::Usage(format!(
-                "{first} and {second}, which cannot be one policy"
-            )));
+            let why = format!("{first} and {second}, which cannot be one policy");
+            return Err(LoadError::Usage(why));
         }
         if products.len() < before {
             narrowest = Some(input);

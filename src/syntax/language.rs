@@ -184,6 +184,12 @@ impl Dialect {
         }
     }
 
+    /// The first whose language passes the test.
+    pub(super) fn find(fits: impl Fn(&Language) -> bool) -> Option<Self> {
+        let mut all = Self::ALL.into_iter();
+        all.find(|dialect| fits(dialect.language()))
+    }
+
     /// Whether a file that is seen to be in this language stays so, although `--dialect` names another.
     pub fn stands_beside(self, named: Self) -> bool {
         self == Self::Mqsc && matches!(named, Self::Acf2 | Self::Racf)
@@ -224,12 +230,7 @@ pub(crate) fn may_be_policy(path: &Path) -> bool {
         return false;
     };
     let name = name.to_string_lossy().to_ascii_lowercase();
-    let is_listed = |extension: String| {
-        NEVER_POLICY
-            .iter()
-            .chain(BACKUPS)
-            .any(|listed| *listed == extension)
-    };
+    let is_listed = |end: String| NEVER_POLICY.contains(&&*end) || BACKUPS.contains(&&*end);
     !(extension(path).is_some_and(is_listed) || name.ends_with('~') || name.starts_with("readme"))
 }
 
@@ -238,9 +239,7 @@ pub(crate) fn detect_unasked(name: &str, text: &str) -> Option<Dialect> {
     let dialect = detect(name, text)?;
     let is_yaml = by_extension(name) == Some(Dialect::Configmap);
     let holds_statement = match dialect {
-        Dialect::Configmap => [".mqsc", "SecurityPolicy"]
-            .iter()
-            .any(|mark| text.contains(mark)),
+        Dialect::Configmap => text.contains(".mqsc") || text.contains("SecurityPolicy"),
         // A pipeline or a playbook that calls `runmqsc` is no script.
         _ if is_yaml => false,
         Dialect::Setmqaut | Dialect::Batch => recognise::mentions_mq(text),
@@ -256,18 +255,11 @@ fn by_content(text: &str) -> Option<Dialect> {
         return Some(Dialect::Setmqaut);
     }
     let lines = || {
-        let unquoted = text
-            .lines()
-            .filter_map(|line| line.get(paste_damage::line_prefix(line).0..));
-        unquoted
-            .map(str::trim)
-            .filter(|line| !line.starts_with(['#', '*']))
+        let unquoted = |line| paste_damage::without_prefix(line).trim();
+        let all = text.lines().map(unquoted);
+        all.filter(|line| !line.starts_with(['#', '*']))
     };
-    let claimant = |line| {
-        Dialect::ALL
-            .into_iter()
-            .find(|dialect| (dialect.language().claims)(line))
-    };
+    let claimant = |line| Dialect::find(|language| (language.claims)(line));
     let mut claims = lines().filter_map(claimant);
     Some(match claims.next()? {
         Dialect::StartupMessages => {
@@ -286,9 +278,7 @@ fn by_content(text: &str) -> Option<Dialect> {
 
 fn by_extension(name: &str) -> Option<Dialect> {
     let extension = extension(Path::new(name))?;
-    Dialect::ALL
-        .into_iter()
-        .find(|dialect| dialect.language().extensions.contains(&extension.as_str()))
+    Dialect::find(|language| language.extensions.contains(&extension.as_str()))
 }
 
 fn extension(path: &Path) -> Option<String> {

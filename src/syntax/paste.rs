@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::{Diagnostic, Diagnostics, Mapped, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Mapped, paste_damage, substring};
 use crate::syntax::language::Dialect;
 
 /// A line without its quoting, prompt and margins.
@@ -19,11 +19,8 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         .map(move |(number, whole)| {
             end += whole.len();
             let mut rest = whole.trim_start();
-            while let Some(inner) = rest
-                .get(paste_damage::line_prefix(rest).0..)
-                .filter(|inner| inner.len() < rest.len())
-            {
-                rest = inner.trim_start();
+            while let (prefix @ 1.., _) = paste_damage::line_prefix(rest) {
+                rest = substring(rest, prefix..).trim_start();
             }
             let start = end - rest.len();
             let text = rest.trim_end();
@@ -42,23 +39,20 @@ pub(crate) fn extract(mail: &Mapped, diagnostics: &mut Diagnostics) -> Vec<(Dial
     let mut previous: Option<(Dialect, &str)> = None;
     for line in lines(mail.as_str()) {
         let span = mail.span(line.range.clone());
-        let (dialect, gap) = match (previous.take(), language_of(line.text)) {
-            (Some((dialect, last)), _)
-                if last.ends_with(dialect.language().in_mail.continuations) =>
-            {
+        let above = previous.take();
+        let above = above.map(|(dialect, last)| (dialect, last, &dialect.language().in_mail));
+        let (dialect, gap) = match (above, language_of(line.text)) {
+            (Some((dialect, last, mail)), _) if last.ends_with(mail.continuations) => {
                 (dialect, "\n")
             }
             (_, Some(dialect)) => (dialect, "\n"),
-            (Some((dialect, last)), None)
-                if (dialect.language().in_mail.is_wrapped)(last, line.text) =>
-            {
+            (Some((dialect, last, mail)), _) if (mail.is_wrapped)(last, line.text) => {
                 (dialect, " ")
             }
-            _ if mentions_rule(line.text) => {
+            _ if Dialect::find(|language| (language.in_mail.mentions)(line.text)).is_some() => {
                 let message = "this line speaks of a rule, but is a sentence and was not used";
-                let warning = Diagnostic::warning(span, message);
-                diagnostics
-                    .push(warning.help("if it is part of the policy, put it on a line of its own"));
+                let help = "if it is part of the policy, put it on a line of its own";
+                diagnostics.push(Diagnostic::warning(span, message).help(help));
                 continue;
             }
             _ => continue,
@@ -101,15 +95,7 @@ pub(crate) fn looks_like_mail(text: &str) -> bool {
 
 /// The language of a line that is a statement from its first word on.
 fn language_of(line: &str) -> Option<Dialect> {
-    Dialect::ALL
-        .into_iter()
-        .find(|dialect| (dialect.language().in_mail.starts)(line))
-}
-
-fn mentions_rule(line: &str) -> bool {
-    Dialect::ALL
-        .iter()
-        .any(|dialect| (dialect.language().in_mail.mentions)(line))
+    Dialect::find(|language| (language.in_mail.starts)(line))
 }
 
 /// "lines 3, 7-9".

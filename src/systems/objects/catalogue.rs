@@ -50,12 +50,10 @@ pub(crate) struct Catalogue<T> {
 impl<T> Catalogue<T> {
     pub(super) fn new(stock: impl IntoIterator<Item = (&'static str, T)>) -> Self {
         let object = |(name, attributes): (&str, T)| {
+            let span = None;
             (
                 name.into(),
-                Varying::Known(Some(Definition {
-                    span: None,
-                    attributes,
-                })),
+                Varying::Known(Some(Definition { span, attributes })),
             )
         };
         Self {
@@ -195,11 +193,11 @@ struct Transition<'a, T> {
 
 impl<T: Attributes> Transition<'_, T> {
     fn warn(&mut self, message: String, other: Option<Span>) {
-        let mut warning = Diagnostic::warning(self.change.name_span(), message);
-        warning
-            .labels
-            .extend(other.map(|span| (span, "defined here".to_owned())));
-        self.warning = Some(warning);
+        let warning = Diagnostic::warning(self.change.name_span(), message);
+        self.warning = Some(match other {
+            Some(other) => warning.label(other, "defined here"),
+            None => warning,
+        });
     }
 
     fn next_state(
@@ -207,65 +205,42 @@ impl<T: Attributes> Transition<'_, T> {
         old: Option<&Definition<T>>,
         run: &mut Run<'_>,
     ) -> Option<Definition<T>> {
-        let Self {
-            catalogue,
-            change,
-            circumstances,
-            ..
-        } = *self;
-        let Change {
-            command,
-            name,
-            given,
-            ..
-        } = change;
+        let (catalogue, change, circumstances) = (self.catalogue, self.change, self.circumstances);
+        let (command, name, given) = (change.command, &change.name, &change.given);
         if let Some((reason, other)) = self.turned_down(old) {
             self.warn(format!("MQ turns this command down: {reason}"), other);
             return old.cloned();
         }
         let is_missed = |name: &str| !circumstances.is_fragment && !name.starts_with("SYSTEM.");
+        let changed = |span, base: &T| Definition {
+            span,
+            attributes: change.onto(base),
+        };
         let afresh = |template: Option<&Definition<T>>| {
-            let attributes = match template {
-                Some(template) if template.noun() == given.noun() => change.onto(template),
-                _ => given.clone(),
-            };
-            Some(Definition {
-                span: Some(command.span),
-                attributes,
-            })
+            let template = template.filter(|template| template.noun() == given.noun());
+            let attributes = template.map_or_else(|| given.clone(), |base| change.onto(base));
+            let span = Some(command.span);
+            Some(Definition { span, attributes })
         };
         match (command.verb, old) {
             (Verb::Delete, _) => return None,
             _ if circumstances.is_dump => return afresh(None),
-            (Verb::Alter, Some(old)) => {
-                return Some(Definition {
-                    span: old.span,
-                    attributes: change.onto(old),
-                });
-            }
+            (Verb::Alter, Some(old)) => return Some(changed(old.span, old)),
             // DISPLAY without ALL is silent about most attributes.
             (_, Some(old)) if command.displayed && old.noun() == given.noun() => {
-                let span = old.span.or(Some(command.span));
-                return Some(Definition {
-                    span,
-                    attributes: change.onto(old),
-                });
+                return Some(changed(old.span.or(Some(command.span)), old));
             }
             (Verb::Alter, None) if is_missed(name) => {
-                self.warn(
-                    format!("no file defines `{name}`; it is taken to exist already"),
-                    None,
-                );
+                let message = format!("no file defines `{name}`; it is taken to exist already");
+                self.warn(message, None);
             }
             _ => {}
         }
         let like = change.like.map(|like| like.text.trim_end());
         let model = like.and_then(|like| catalogue.object(like));
         if let Some(like) = like.filter(|like| model.is_none() && is_missed(like)) {
-            self.warn(
-                format!("no file defines `{like}`; the defaults are copied instead"),
-                None,
-            );
+            let message = format!("no file defines `{like}`; the defaults are copied instead");
+            self.warn(message, None);
         }
         let template = model.or_else(|| catalogue.object(given.template()?));
         afresh(template.and_then(|template| template.get(run).as_ref()))
@@ -273,12 +248,7 @@ impl<T: Attributes> Transition<'_, T> {
 
     /// Why MQ would refuse the command in this state, and the definition that is in its way.
     fn turned_down(&self, old: Option<&Definition<T>>) -> Option<(String, Option<Span>)> {
-        let Change {
-            command,
-            name,
-            given,
-            ..
-        } = self.change;
+        let (command, name, given) = (self.change.command, &self.change.name, &self.change.given);
         if command.displayed || self.circumstances.is_dump {
             return None;
         }
