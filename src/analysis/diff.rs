@@ -79,7 +79,7 @@ fn drop_subsumed(changes: &mut Vec<Change>) {
     });
 }
 
-fn shapes_of_both(old: Evaluator<'_>, new: Evaluator<'_>) -> Vec<Shape> {
+pub(super) fn shapes_of_both(old: Evaluator<'_>, new: Evaluator<'_>) -> Vec<Shape> {
     let mut shapes = new.system.shapes();
     for other in old.system.shapes() {
         let Some(shape) = shapes.iter_mut().find(|shape| shape.label == other.label) else {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::{assign, witness};
 use super::changed::{changed_members, changed_regions, groups_in};
+use super::diff::shapes_of_both;
 use super::partition::{address_from, first_date_from};
 use super::{
     Condition, Direction, Evaluator, Reach, Scope, Subject, diff, unreachable, what_can, who_can,
@@ -36,7 +37,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
         "a policy differs from itself"
     );
     let dead = unreachable(new.system);
-    for shape in new.system.shapes() {
+    for shape in shapes_of_both(old, new) {
         let (before, after) = (old.system.regions(&shape), new.system.regions(&shape));
         let (_, moved) = changed_members(&before, &after);
         let both = || before.iter().chain(&after);
