@@ -39,6 +39,10 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
     let dead = unreachable(new.system);
     for shape in shapes_of_both(old, new) {
         let (before, after) = (old.system.regions(&shape), new.system.regions(&shape));
+        // An audit reads one policy, so it knows no property that only the other tests.
+        let is_new_shape = new.system.shapes().iter().any(|known| {
+            known.label == shape.label && known.dimensions.len() == shape.dimensions.len()
+        });
         let (_, moved) = changed_members(&before, &after);
         let both = || before.iter().chain(&after);
         let flags = both().zip(changed_regions(&before, &after));
@@ -106,7 +110,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
                     "an unreachable rule decides {request:?}"
                 );
             }
-            if number % 50 == 0 && decision == Decision::Allow {
+            if number % 50 == 0 && decision == Decision::Allow && is_new_shape {
                 is_audited(new, &shape, point, is_plain);
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::connection::Aspect;
 use super::definition::{Caller, heeded_mca_user};
 use super::distinguished_name::{DistinguishedName, ISSUER, SUBJECT};
-use super::property::{LOGIN, LOGIN_GROUPS, PEER};
+use super::property::{LOGIN, LOGIN_GROUPS, PARTNER, PEER};
 use super::record::{
     ADMINISTRATORS, Listed, RecordType, Selector, Source, partner_test, user_test,
 };
@@ -16,7 +16,7 @@ use crate::model::{
     Value, Wildcards, fingerprint,
 };
 use crate::systems::objects::channel::{CertificateDemand, Channel};
-use crate::systems::objects::queue_manager::QueueManager;
+use crate::systems::objects::queue_manager::{AutoDefinition, QueueManager};
 use crate::systems::objects::{Attribute, Content, ObjectType, Objects, is_name_char};
 
 const SHAPE: &str = "channel connection";
@@ -61,7 +61,7 @@ pub(crate) fn shape<P: Platform>(platform: &P) -> Shape {
     let filtered = filters.flatten().map(|(field, _)| field);
     let is_of_host = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "._-".contains(c);
     let is_of_attribute = |c: char| !c.is_uppercase() && !c.is_control();
-    for field in BTreeSet::from_iter(tested_fields(records).chain(filtered)) {
+    for field in BTreeSet::from_iter(heeded_fields(platform).chain(filtered)) {
         dimensions.push(match Aspect::of(field) {
             // A client has the empty name. Without any name, the verdict on a partner would be unknown.
             Aspect::Partner => Dimension::required(field, name(ObjectType::Qmgr, "")),
@@ -86,9 +86,15 @@ pub(crate) fn shape<P: Platform>(platform: &P) -> Shape {
     }
 }
 
-fn tested_fields(records: &Records) -> impl Iterator<Item = Field> {
-    let rows = records.mappings.rows().iter();
-    rows.flat_map(|row| &row.tests).map(|(field, _)| *field)
+/// What the records test. If they meet a channel that no file defines, the partner's name gives its type.
+fn heeded_fields(platform: &impl Platform) -> impl Iterator<Item = Field> {
+    let (channels, records) = (platform.channels(), &platform.channels().records);
+    let mut qmgrs = platform.objects().queue_managers.possible("");
+    let takes_any_name = channels.assumes_undefined
+        || qmgrs.any(|qmgr| !qmgr.auto_definition.is_surely(AutoDefinition::Disabled));
+    let partner = (takes_any_name && records.sort_callers()).then_some(Field::Property(PARTNER));
+    let tests = records.mappings.rows().iter().flat_map(|row| &row.tests);
+    tests.map(|(field, _)| *field).chain(partner)
 }
 
 fn assemble(request: &mut Request) {
@@ -118,7 +124,7 @@ pub(crate) fn regions(platform: &impl Platform) -> Vec<Region<'_>> {
     for qmgr in objects.queue_managers.possible("") {
         survey.regions.extend(switches(objects, qmgr));
     }
-    survey.callers(records);
+    survey.callers();
     survey.definitions(objects);
     survey.mappings(records);
     survey.lists(records);
@@ -208,7 +214,7 @@ impl<'m, P: Platform> Survey<'m, P> {
     }
 
     /// The settings, and the kinds of caller that they treat apart.
-    fn callers(&mut self, records: &Records) {
+    fn callers(&mut self) {
         let channels = self.platform.channels();
         let settings = (channels.assumes_undefined, channels.adopts_early());
         let ids = (self.platform.is_windows(), self.runs_as(P::LISTENER));
@@ -224,7 +230,7 @@ impl<'m, P: Platform> Survey<'m, P> {
             self.distinguish([(Field::User, capital), login]);
         }
         self.distinguish([SUBJECT.is_present()]);
-        if tested_fields(records).any(|field| Aspect::of(field) == Aspect::Partner) {
+        if heeded_fields(self.platform).any(|field| Aspect::of(field) == Aspect::Partner) {
             self.distinguish([partner_test("*")]);
         }
     }

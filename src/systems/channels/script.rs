@@ -113,6 +113,13 @@ impl Records {
         known(&self.mappings)
     }
 
+    /// Whether the files add a record that maps or blocks by who calls, or from where.
+    pub fn sort_callers(&self) -> bool {
+        let mut mappings = self.mappings.rows().iter();
+        mappings.any(|row| row.value.states.versions().any(|it| it.origin.is_some()))
+            || self.blocked_addresses.versions().next().is_some()
+    }
+
     pub fn known_user_lists(&self) -> impl Iterator<Item = (&RecordKey, &List)> {
         known(&self.blocked_users)
     }

@@ -367,6 +367,21 @@ fn diff_sees_that_an_adopted_id_keeps_its_capitals() {
     assert!(witnesses.any(|witness| witness.user.contains(char::is_uppercase)));
 }
 
+#[test]
+fn diff_sees_a_partner_on_a_channel_that_no_file_defines() {
+    let load = |text| policy_with(&[("a.mqsc", text)], &Options::default());
+    for block in [
+        "SET CHLAUTH('A*') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)",
+        "SET CHLAUTH('*') TYPE(BLOCKADDR) ADDRLIST('192.0.2.*')",
+    ] {
+        let (old, new) = (load(block), load("ALTER QMGR DESCR('open')"));
+        let fates = [&old, &new].map(|policy| fate(policy, "ann", "A1 qmname=B"));
+        assert_eq!(fates, ["deny", "mqm"]);
+        let changes = crate::analysis::diff(old.evaluator(), new.evaluator()).changes;
+        assert_ne!(changes.len(), 0, "{block}");
+    }
+}
+
 fn statement() -> impl Strategy<Value = String> {
     let one_of = |words: &'static [&'static str]| prop::sample::select(words);
     let profile = || one_of(&["*", "A*", "A", "B", "*B"]);
