@@ -89,7 +89,6 @@ fn read(words: &[String]) -> Result<(Vec<Line>, Vec<Diagnostic>), Refused> {
     let word = |text: &String| Word {
         text: Mapped::of_file(FileId::default(), text),
         bare_wildcard: false,
-        may_split: false,
     };
     if words.iter().any(|word| word.contains(char::is_control)) {
         return Err(super::flags::bad_arguments(

@@ -49,8 +49,6 @@ pub(crate) struct Word {
     pub text: Mapped,
     /// It holds a `*` or `?` outside quotes, which a shell may expand into file names.
     pub bare_wildcard: bool,
-    /// It holds an unknown value outside quotes, which a shell may split into any number of words.
-    pub may_split: bool,
 }
 
 impl Word {
@@ -58,7 +56,6 @@ impl Word {
         Self {
             text,
             bare_wildcard: false,
-            may_split: false,
         }
     }
 

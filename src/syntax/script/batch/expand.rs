@@ -176,10 +176,7 @@ pub(super) fn items(text: &Mapped, separators: &str) -> Vec<Mapped> {
 pub(super) fn words(text: &Mapped) -> Vec<Word> {
     let word = |written: Mapped| match written.as_str().contains('"') {
         true => Word::plain(unquoted(&written)),
-        false => Word {
-            may_split: !written.holes().is_empty(),
-            ..Word::plain(written)
-        },
+        false => Word::plain(written),
     };
     items(text, " \t").into_iter().map(word).collect()
 }

@@ -55,7 +55,6 @@ impl Fields {
         if !quoted {
             let is_known = |at: usize| from.holes_in(at..at + 1).is_empty();
             let mut bytes = range.clone().zip(from.substring(range.clone()).bytes());
-            word.may_split |= !from.holes_in(range.clone()).is_empty();
             word.bare_wildcard |=
                 bytes.any(|(at, byte)| matches!(byte, b'*' | b'?') && is_known(at));
         }

@@ -65,18 +65,17 @@ fn a_word_keeps_its_place_through_two_shells() {
             (
                 text.get(word.text.whole_span().range()).unwrap(),
                 word.bare_wildcard,
-                word.may_split,
             )
         })
         .collect();
     assert_eq!(
         seen,
         [
-            ("-n", false, false),
-            ("A.**", false, false),
-            ("B.*", true, false),
-            ("$G", false, false),
-            ("$U", false, true)
+            ("-n", false),
+            ("A.**", false),
+            ("B.*", true),
+            ("$G", false),
+            ("$U", false)
         ]
     );
 }

@@ -36,7 +36,6 @@ fn setmqaut_fails_with_ibm_s_return_codes() {
         let word = |text| Word {
             text: Mapped::of_file(Default::default(), text),
             bare_wildcard: false,
-            may_split: false,
         };
         let words: Vec<_> = line.split(' ').map(word).collect();
         let checked = check(&setmqaut::read(&words, false), Default::default());
