@@ -39,7 +39,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
     let dead = unreachable(new.system);
     for shape in shapes_of_both(old, new) {
         let (before, after) = (old.system.regions(&shape), new.system.regions(&shape));
-        // An audit reads one policy, so it knows no property that only the other tests.
+        // Law 1 and the audits speak of one policy, which knows no property that only the other heeds.
         let is_new_shape = new.system.shapes().iter().any(|known| {
             known.label == shape.label && known.dimensions.len() == shape.dimensions.len()
         });
@@ -51,7 +51,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
             .map(|(region, _)| region)
             .chain(&moved)
             .collect();
-        let is_exact = !after.iter().any(|region| region.approximate);
+        let is_exact = is_new_shape && !after.iter().any(|region| region.approximate);
         let mut by_regions: BTreeMap<(Name, Vec<bool>), (Decision, Request)> = BTreeMap::new();
         for (number, point) in points(&shape, &both().cloned().collect::<Vec<_>>())
             .iter()
