@@ -74,9 +74,20 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
             );
 
             let flip = direction(old, new, &request);
-            let is_touched = changed
-                .iter()
-                .any(|region| region.approximate || holds(&region.tests, point));
+            // MQ puts an asserted id in lower case, so what is told of `ann` stands for `ANN` too.
+            let lowered = Request {
+                user: point.user.to_lowercase().into(),
+                ..point.clone()
+            };
+            let mut spellings = vec![point];
+            if shape.object_type == "channel"
+                && direction(old, new, &witness(&shape, &lowered)) == flip
+            {
+                spellings.push(&lowered);
+            }
+            let is_touched = changed.iter().any(|region| {
+                region.approximate || spellings.iter().any(|point| holds(&region.tests, point))
+            });
             assert!(
                 flip.is_none() || is_touched,
                 "law 2: {request:?} is {flip:?} outside every changed region"
@@ -85,7 +96,8 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
                 shape.admits(&change.extent.witness) && change.extent.witness.action == point.action
             });
             let is_told = told.clone().any(|change| {
-                Some(change.direction) == flip && covers(&change.extent.scope, point)
+                let is_covered = |point: &&Request| covers(&change.extent.scope, point);
+                Some(change.direction) == flip && spellings.iter().any(is_covered)
             });
             // With several groups, a change is reported for the fewest that bring it about.
             let is_plain = identities(&shape, &after, point)
