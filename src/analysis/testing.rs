@@ -76,7 +76,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
             let flip = direction(old, new, &request);
             // MQ puts an asserted id in lower case, so what is told of `ann` stands for `ANN` too.
             let lowered = Request {
-                user: point.user.to_lowercase().into(),
+                user: point.user.to_lowercase(),
                 ..point.clone()
             };
             let mut spellings = vec![point];
