@@ -78,6 +78,12 @@ pub(super) fn lines(diff: &Diff, verbose: bool) -> Vec<Line<'_>> {
     lines.collect()
 }
 
+/// A clause for each change, such as "group apps loses put on queue PAY.IN".
+pub(crate) fn clauses(diff: &Diff, verbose: bool) -> Vec<String> {
+    let all = lines(diff, verbose).into_iter();
+    all.map(|line| line.words).collect()
+}
+
 fn who(change: &Change) -> String {
     scope::subject(&change.extent.scope.within).unwrap_or("everyone".to_owned())
 }

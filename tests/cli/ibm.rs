@@ -100,6 +100,61 @@ fn a_command_is_added_in_the_files_own_language_and_line_ends() {
 }
 
 #[test]
+fn a_first_record_says_what_it_hides_and_how_to_keep_it() {
+    let generic = "setmqaut -m QM1 -t queue -n 'PAY.**' -g apps +put +get\n";
+    let folder = Folder::with(&[("a.sh", generic), ("b.sh", "# more\n")]);
+    let add = |words| {
+        let ran = folder.authz(&format!("setmqaut -f a.sh -f b.sh -m QM1 -t q -g apps {words}"));
+        ran.exits(0)
+    };
+    add("-n PAY.IN +browse")
+        .tells("group apps loses")
+        .tells("add: setmqaut -m QM1 -t queue -n PAY.IN -g apps +get +put\n");
+    add("-n PAY.OUT -get").tells("-n PAY.OUT -g apps +put\n");
+    assert_eq!(add("-n PAY.NEW +put +get +inq").stderr, "");
+    assert_eq!(add("-n PAY.NEW -put").stderr, "");
+    // On `A*.*`, `+put` would open more than the new record closes.
+    folder.write("a.sh", generic.replace("PAY.**", "*.X"));
+    let wider = add("-n 'A*.*' +inq").tells("group apps loses");
+    assert!(!wider.stderr.contains("to keep"), "{wider:?}");
+}
+
+#[test]
+fn only_a_command_that_may_change_a_record_is_written() {
+    const PUT: &str = "setmqaut -m QM1 -t queue -n A.B -g apps +put\n";
+    let guarded = format!("if test -f x; then\n{}fi\n", PUT.replace('+', "-"));
+    for (before, words, added) in [
+        (PUT.to_owned(), "-n A.B +put", 0),
+        (PUT.to_owned(), "-n A.B -get", 0),
+        (PUT.to_owned(), "-n A.B +none", 0),
+        (PUT.to_owned(), "-n A.B -g ops +put", 1),
+        (PUT.to_owned(), "-n A.C +none", 1),
+        (PUT.to_owned(), "-n A.C -all", 1),
+        (PUT.to_owned(), "-n A.B +crt", 1),
+        (PUT.to_owned(), "-n A.B -remove", 1),
+        (PUT.replace("A.B", "'A.*'"), "-n A.B +put", 1),
+        (format!("{PUT}{guarded}"), "-n A.B +put", 1),
+        (PUT.to_owned() + &PUT.replace("apps +", "$WHO -"), "-n A.B +put", 1),
+        (format!("{PUT}. ./other.sh\n"), "-n A.B +put", 1),
+    ] {
+        let folder = Folder::with(&[("a.sh", &before)]);
+        folder.authz(&format!("setmqaut -f a.sh -m QM1 -t q -g apps {words}"));
+        let lines = folder.read("a.sh").lines().count() - before.lines().count();
+        assert_eq!(lines, added, "{words} after {before}");
+    }
+}
+
+#[test]
+fn a_revocation_of_what_an_earlier_file_grants_is_written() {
+    let grant = |authority| format!("setmqaut -m QM1 -t queue -n A -g apps {authority}\n");
+    let folder = Folder::with(&[("a.sh", &grant("+put")), ("b.sh", &grant("+get"))]);
+    let revoke = "setmqaut -f a.sh -f b.sh -m QM1 -t q -n A -g apps -put";
+    folder.authz(revoke).exits(0);
+    folder.authz(revoke).exits(0).tells("no line is added");
+    assert_eq!(folder.read("b.sh"), grant("+get") + &grant("-put"));
+}
+
+#[test]
 fn a_command_for_another_queue_manager_keeps_its_name() {
     let folder = Folder::with(&[("a.sh", "setmqaut -m QM1 -t qmgr -g apps +connect\n")]);
     folder

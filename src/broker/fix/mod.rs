@@ -12,7 +12,7 @@ pub(crate) mod testing;
 
 pub(crate) use edit::{Edit, apply};
 pub(crate) use patchable::Untouchable;
-pub(crate) use proof::{Fix, fix};
+pub(crate) use proof::{Fix, fix, with_commands};
 
 use super::Policy;
 use crate::analysis::Diff;

@@ -108,7 +108,7 @@ fn with_edits(policy: &Policy, edits: &[Edit]) -> Result<Vec<PolicyFile>, &'stat
 }
 
 /// The commands follow all files, as `--with` does.
-fn with_commands(policy: &Policy, commands: &[(Dialect, String)]) -> Vec<PolicyFile> {
+pub(crate) fn with_commands(policy: &Policy, commands: &[(Dialect, String)]) -> Vec<PolicyFile> {
     let file = |run: &[(Dialect, String)]| {
         let text: String = run.iter().flat_map(|(_, text)| [text, "\n"]).collect();
         Some(PolicyFile {

@@ -6,11 +6,12 @@ use super::locked_file::LockedFile;
 use crate::broker::{Policy, PolicyFile, Reading};
 use crate::cli::{Exit, Output};
 use crate::load::{Options, files};
-use crate::report::escape;
+use crate::report::{diff, escape};
 use crate::source::{Diagnostic, FileId, Kind, Mapped, SourceFile};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::setmqaut;
 use crate::syntax::script::Word;
+use crate::systems::mq::fix::effect::{Effect, effect};
 use crate::systems::mq::fix::extend::{Extension, extend};
 use crate::systems::oam::edit::setmqaut::{Refusal, check};
 use crate::systems::oam::{Entity, Line, shell_word};
@@ -45,34 +46,45 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     let bytes = file.bytes().with_context(cannot_write)?;
     let policy = load(files::decode(path, &bytes, options.encoding), &options)?;
     let mq = super::mq(&policy)?;
-    let extended = extend(&policy, mq, &lines).and_then(|added| {
-        let encoding = Encoding::for_bom(&bytes)
-            .map(|(encoding, _)| encoding)
-            .or(options.encoding);
-        spliced(&bytes, encoding.unwrap_or(UTF_8), &added)
-            .ok_or("its encoding cannot hold the command")
-    });
-    match extended {
-        Ok(extended) => file.change(&bytes, &extended).with_context(cannot_write)?,
-        Err(why) => {
-            let is_mqsc = |file: &PolicyFile| {
-                matches!(
-                    file.reading,
-                    Reading::As(Dialect::Mqsc | Dialect::Configmap)
-                )
-            };
-            let qmgr = mq.qmgr_name().map(shell_word);
-            for line in &lines {
-                let text = match policy.files.iter().any(is_mqsc) {
-                    true => line.mqsc(),
-                    false => line.setmqaut(qmgr.as_deref(), shell_word),
-                };
-                output.print(&format!("{}\n", escape::terminal(&text)));
-            }
-            bail!(
-                "`{name}` is unchanged, because {why}; add the command where the file comes from"
-            );
+    let encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let encoding = encoding.or(options.encoding).unwrap_or(UTF_8);
+    let extended = |lines: &[Line]| {
+        let added = extend(&policy, mq, lines)?;
+        spliced(&bytes, encoding, &added).ok_or("its encoding cannot hold the command")
+    };
+    let whole = whole_policy(&options);
+    let effect_of = |line| whole.as_ref().map_or(Effect::Plain, |it| effect(it, line));
+    let effects = Vec::from_iter(lines.iter().map(|line| (line, effect_of(line))));
+    let needed = effects.iter().filter(|it| !matches!(it.1, Effect::Nothing));
+    let needed = Vec::from_iter(needed.map(|(line, _)| (*line).clone()));
+    let qmgr = mq.qmgr_name().map(shell_word);
+    // A file that can take no command is refused even if none is needed.
+    let refusal = match extended(if needed.is_empty() { &lines } else { &needed }) {
+        Ok(_) if needed.is_empty() => None,
+        Ok(extended) => {
+            file.change(&bytes, &extended).with_context(cannot_write)?;
+            None
         }
+        Err(why) => Some(why),
+    };
+    for (line, effect) in &effects {
+        tell(line, effect, qmgr.as_deref(), output);
+    }
+    if let Some(why) = refusal {
+        let is_mqsc = |file: &PolicyFile| {
+            matches!(
+                file.reading,
+                Reading::As(Dialect::Mqsc | Dialect::Configmap)
+            )
+        };
+        for line in &lines {
+            let text = match policy.files.iter().any(is_mqsc) {
+                true => line.mqsc(),
+                false => line.setmqaut(qmgr.as_deref(), shell_word),
+            };
+            output.print(&format!("{}\n", escape::terminal(&text)));
+        }
+        bail!("`{name}` is unchanged, because {why}; add the command where the file comes from");
     }
     if mq.is_absent_from_files {
         output.note(&format!(
@@ -83,6 +95,38 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     output.print("The setmqaut command completed successfully.\n");
     let unsettled = (!mq.is_absent_from_files).then(|| super::mind_unread(&policy, output));
     Ok(unsettled.flatten().unwrap_or(Exit::Yes))
+}
+
+/// All of the files, since an earlier one may hold the record that a command edits or hides.
+fn whole_policy(options: &Options) -> Option<Policy> {
+    let as_written = Options {
+        with: Vec::new(),
+        ..options.clone()
+    };
+    crate::load::read(&as_written).ok()
+}
+
+fn tell(line: &Line, effect: &Effect, qmgr: Option<&str>, output: &Output) {
+    let Line {
+        entity, profile, ..
+    } = line;
+    match effect {
+        Effect::Plain => {}
+        Effect::Nothing => output.note(&format!(
+            "this changes no record of {entity}, so no line is added for it"
+        )),
+        Effect::Hides { lost, keep } => {
+            output.note(&format!(
+                "the first record of {entity} on {profile} hides its less specific ones"
+            ));
+            let losses = diff::clauses(lost, output.verbose);
+            losses.iter().for_each(|loss| output.note(loss));
+            if let Some(keep) = keep {
+                let command = keep.setmqaut(qmgr, shell_word);
+                output.note(&format!("to keep what it had, add: {command}"));
+            }
+        }
+    }
 }
 
 /// A line for each entity, and what there is to say about the command.

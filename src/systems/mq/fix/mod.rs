@@ -2,6 +2,7 @@
 
 mod caveats;
 mod channel;
+pub(crate) mod effect;
 pub(crate) mod extend;
 mod revoking;
 #[cfg(test)]
