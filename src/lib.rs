@@ -41,6 +41,7 @@ pub mod fuzzing;
 mod lint;
 mod load;
 mod model;
+mod redact;
 mod report;
 mod source;
 mod syntax;

@@ -114,6 +114,11 @@ impl Policy {
         (self.system() as &dyn Any).downcast_ref()
     }
 
+    /// The name of the queue manager, if it is known.
+    pub fn qmgr(&self) -> Option<&str> {
+        self.broker.qmgr()
+    }
+
     pub fn evaluator(&self) -> Evaluator<'_> {
         Evaluator {
             system: self.system(),

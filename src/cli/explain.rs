@@ -1,7 +1,10 @@
+mod redacted;
 mod replay;
 
 use std::io::Write;
 use std::path::PathBuf;
+
+use serde_json::Value;
 
 use super::output::rank;
 use super::who_args::WhoArgs;
@@ -9,7 +12,8 @@ use super::{Exit, Output, PolicyArgs, input, policy_args};
 use crate::broker::Policy;
 use crate::broker::fix::{Goal, NoFix, fix};
 use crate::load::files;
-use crate::model::{Decision, Detail, Request};
+use crate::model::{Decision, Detail, Request, RequestError};
+use crate::redact::{Redaction, Whose};
 use crate::report::explain::Explanation;
 use crate::report::layout::{Markup, joined};
 use crate::report::{self, verdict};
@@ -20,7 +24,8 @@ use crate::report::{self, verdict};
     override_usage = "authz explain [OPTIONS] -f <PATH> -u <ID> <ACTION> <TYPE> [NAME] [KEY=VALUE]...\n       \
         authz explain [OPTIONS] -f <PATH> --log <FILE>",
     after_help = "Examples:\n  authz explain -f epub.acf2 -u APP1 subscribe topic EPUB/news\n  \
-        authz explain -f qm1.mqsc --members /etc/group --log AMQERR01.LOG --format markdown"
+        authz explain -f qm1.mqsc --members /etc/group --log AMQERR01.LOG --format markdown\n  \
+        authz explain -f qm1.mqsc -g apps put queue PAY.IN --redact --format policy"
 )]
 pub(super) struct Args {
     /// ACTION TYPE [NAME] [KEY=VALUE]..., in the system's own words; put,get asks for both
@@ -41,8 +46,29 @@ pub(super) struct Args {
     #[command(flatten)]
     who: WhoArgs,
     /// The form of the answer
-    #[arg(long, default_value = "text", help_heading = "Output")]
+    #[arg(
+        long,
+        default_value = "text",
+        requires_if("policy", "redact"),
+        help_heading = "Output"
+    )]
     format: Format,
+    /// Replace the names of others, or with =all the asker's too; `--format policy` prints the rules so
+    #[arg(
+        long,
+        value_name = "WHOSE",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "others",
+        help_heading = "Output"
+    )]
+    redact: Option<Redact>,
+}
+
+#[derive(Clone, Copy, Eq, PartialEq, clap::ValueEnum)]
+enum Redact {
+    Others,
+    All,
 }
 
 #[derive(Clone, Copy, Eq, PartialEq, clap::ValueEnum)]
@@ -57,6 +83,7 @@ enum Format {
     Json,
     Markdown,
     Patch,
+    Policy,
 }
 
 impl Format {
@@ -65,8 +92,39 @@ impl Format {
         match self {
             Self::Text => Some(Markup::Text),
             Self::Markdown => Some(Markup::Markdown),
-            Self::Json | Self::Patch => None,
+            Self::Json | Self::Patch | Self::Policy => None,
         }
+    }
+}
+
+/// Where explanations come from.
+#[derive(Clone, Copy)]
+enum Teller<'a> {
+    Plain(&'a Policy),
+    Redacted(&'a Redaction<'a>),
+}
+
+impl<'a> Teller<'a> {
+    fn policy(self) -> &'a Policy {
+        match self {
+            Self::Plain(policy) => policy,
+            Self::Redacted(redaction) => &redaction.policy,
+        }
+    }
+
+    fn explain(self, request: &Request, wanted: Decision) -> Result<Explanation, RequestError> {
+        match self {
+            Self::Plain(policy) => Explanation::new(policy, request, wanted),
+            Self::Redacted(redaction) => redaction.explain(request, wanted),
+        }
+    }
+
+    /// A redacted patch would fit no file, and its context would show the rules of others.
+    fn json(self, mut answer: Value) -> Value {
+        if let (Self::Redacted(_), Some(patch)) = (self, answer.pointer_mut("/fix/patch")) {
+            *patch = Value::Null;
+        }
+        answer
     }
 }
 
@@ -75,35 +133,55 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         Wanted::Allow => Decision::Allow,
         Wanted::Deny => Decision::Deny,
     };
+    if let Some(redact) = args.redact {
+        let whose = match (redact, args.format) {
+            (Redact::All, _) | (_, Format::Policy) => Whose::All,
+            (Redact::Others, _) => Whose::Others,
+        };
+        return redacted::run(args, whose, wanted, output);
+    }
     if let Some(path) = &args.log {
         let options = args.policy.options()?;
         input::refuse_shared(path, &options)?;
         let policy = policy_args::load(&options, output)?;
-        let log = input::read_log(path, &options, &policy, &args.who.given())?;
+        let mut log = input::read_log(path, &options, &policy, &args.who.given())?;
         let name = files::display_name(path);
-        return replay::run(&policy, &name, log, args.format, wanted, output);
+        replay::keep_refusals(&name, &mut log, args.format, output)?;
+        return replay::run(Teller::Plain(&policy), &name, &log, args.format, wanted, output);
     }
     let policy = args.policy.load(output)?;
     let requests = args.who.requests(&policy, &args.question)?;
     if args.format == Format::Patch {
         return patch(&policy, &requests, wanted, output);
     }
-    let explanations = requests
-        .iter()
-        .map(|asked| Explanation::new(&policy, asked, wanted));
-    let mut explanations = super::progress::during("explaining", &policy, || {
+    answer(Teller::Plain(&policy), &requests, args.format, wanted, output)
+}
+
+fn answer(
+    teller: Teller<'_>,
+    requests: &[Request],
+    format: Format,
+    wanted: Decision,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    let policy = teller.policy();
+    let explanations = requests.iter().map(|asked| teller.explain(asked, wanted));
+    let mut explanations = super::progress::during("explaining", policy, || {
         explanations.collect::<Result<Vec<_>, _>>()
     })?;
     explanations.sort_by_key(|explanation| rank(explanation.outcome.decision));
     let Some(first) = explanations.first() else {
         return Ok(Exit::Unusable);
     };
-    if let Some(markup) = args.format.markup() {
-        let render = |part: &Explanation| part.render(&policy, markup, output.verbose);
-        let report = joined(explanations.iter().map(render), "\n");
-        output.report(markup, &report);
-    } else {
-        output.json(&first.json(&policy));
+    match (format.markup(), teller) {
+        (Some(markup), _) => {
+            let render = |part: &Explanation| part.render(policy, markup, output.verbose);
+            let report = joined(explanations.iter().map(render), "\n");
+            output.report(markup, &report);
+        }
+        // A `Value` would put the keys in another order.
+        (None, Teller::Plain(_)) => output.json(&first.json(policy)),
+        (None, _) => output.json(&teller.json(serde_json::to_value(first.json(policy))?)),
     }
     Ok(first.outcome.decision.into())
 }

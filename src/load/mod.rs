@@ -1,5 +1,6 @@
 //! Paths and settings to a policy, requests or log records.
 
+pub(crate) mod bundle;
 mod cells;
 pub(crate) mod config;
 pub(crate) mod files;

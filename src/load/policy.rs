@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::folder::{self, Met};
-use super::{LoadError, Options, files};
+use super::{LoadError, Options, bundle, files};
 use crate::broker::{Input, Origin, Policy, PolicyFile, Product, Reading};
 use crate::model::Settings;
 use crate::source::{SourceFile, Sources};
@@ -33,18 +33,21 @@ pub(crate) fn read(options: &Options) -> Result<Policy, LoadError> {
 
 /// As [`read`], with `texts` after the files.
 pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Policy, LoadError> {
-    let settings = options.settings()?;
+    let mut settings = options.settings()?;
     let (mut chosen, mut met) = (Vec::new(), Met::default());
+    let mut files_in = |source| match bundle::open(&source, &mut settings.members)? {
+        Some(enclosed) => Ok(enclosed),
+        None => named_file(source, options.dialect).map(|file| vec![file]),
+    };
     for path in &options.files {
         if path.is_dir() {
             met.take_in(path, options, &mut chosen)?;
         } else {
-            let source = files::read(path, options.encoding)?;
-            chosen.push(named_file(source, options.dialect)?);
+            chosen.extend(files_in(files::read(path, options.encoding)?)?);
         }
     }
     for text in texts {
-        chosen.push(named_file(text, options.dialect)?);
+        chosen.extend(files_in(text)?);
     }
     let passed_over = met.complete(&mut chosen, options)?;
     let last_reading = chosen.last().map(|file| file.reading);

@@ -32,6 +32,8 @@ pub(crate) struct SourceFile {
     pub had_bare_returns: bool,
     /// Set if decoding changed the bytes, so that `text` cannot be written back as it is.
     pub decoded_from: Option<&'static encoding_rs::Encoding>,
+    /// It is a part of another file, so its name is no path.
+    pub is_enclosed: bool,
     line_starts: OnceLock<Vec<usize>>,
     masked: OnceLock<Option<String>>,
 }

@@ -16,6 +16,6 @@ pub use files::Place;
 pub(crate) use files::{SourceFile, Sources};
 pub(crate) use mapped::Mapped;
 pub(crate) use placeholders::{Variables, fill, fill_mqsc, fill_templates};
-pub(crate) use secrets::mask as mask_secrets;
+pub(crate) use secrets::{mask as mask_secrets, parenthesised};
 pub(crate) use span::{FileId, Span};
 pub(crate) use substring::{range_in, substring};

@@ -79,7 +79,7 @@ fn misspelt(lower: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The inside of `(...)`. Without its `)` it runs to the end of the command.
-fn parenthesised(rest: &str) -> Option<Range<usize>> {
+pub(crate) fn parenthesised(rest: &str) -> Option<Range<usize>> {
     let inside = rest
         .trim_start_matches([' ', '\t', '+', '-', '\r', '\n'])
         .strip_prefix('(')?;

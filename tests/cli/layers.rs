@@ -8,8 +8,8 @@ use self::modules::read_crate;
 use crate::support::{files_below, repository, text_of};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 11] = [
-    "api", "cli", "report", "lint", "load", "systems", "broker", "analysis", "syntax", "model",
+const LAYERS: [&str; 12] = [
+    "api", "cli", "redact", "report", "lint", "load", "systems", "broker", "analysis", "syntax", "model",
     "source",
 ];
 

@@ -28,6 +28,7 @@ impl Untouchable {
         let has = |is_sign: fn(&str) -> bool| text.lines().any(is_sign);
         Some(match file.reading {
             _ if file.what_if => Self::NoFile,
+            _ if file.source.is_enclosed => Self::Mail,
             Reading::Paste => Self::Mail,
             Reading::As(Dmpmqaut) => Self::Dump,
             Reading::As(Mqsc | Setmqaut | Batch) if has(is_comment_of_dump) => Self::Dump,

@@ -37,7 +37,7 @@ pub(crate) enum Diagnosis {
 
 /// What a system knows about its own records. Only the last method must be given.
 pub(crate) trait Replay {
-    /// The queue manager that the files are about, if records say which one wrote them.
+    /// The queue manager that the files are about, if its name is known.
     fn qmgr(&self) -> Option<&str> {
         None
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Format;
+use super::{Format, Teller};
 use crate::broker::Policy;
 use crate::broker::fix::NoFix;
 use crate::broker::log::{Diagnosis, LoggedRequest, Trial};
@@ -10,21 +10,19 @@ use crate::cli::{Exit, Output, input};
 use crate::load::logs::Log;
 use crate::model::Decision;
 use crate::report::escape;
-use crate::report::explain::Explanation;
 use crate::report::layout::{self, Markup};
 use crate::report::replay::{self, Replayed};
 
 /// Entries past which a report for people waits for `-v`.
 const MOST_EXPLAINED: usize = 20;
 
-pub(super) fn run(
-    policy: &Policy,
+/// Says what else the log holds, and fails if no refusal is left.
+pub(super) fn keep_refusals(
     name: &str,
-    mut log: Log,
+    log: &mut Log,
     format: Format,
-    wanted: Decision,
     output: &mut Output,
-) -> anyhow::Result<Exit> {
+) -> anyhow::Result<()> {
     let is_granted = |entry: &mut LoggedRequest| entry.decision == Some(Decision::Allow);
     for granted in log.entries.extract_if(.., is_granted) {
         let about = "a request that was allowed";
@@ -33,7 +31,18 @@ pub(super) fn run(
     if log.entries.is_empty() && format == Format::Json {
         output.write_all(b"[]\n")?;
     }
-    input::take_stock(name, &log, output)?;
+    input::take_stock(name, log, output)
+}
+
+pub(super) fn run(
+    teller: Teller<'_>,
+    name: &str,
+    log: &Log,
+    format: Format,
+    wanted: Decision,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    let policy = teller.policy();
     let replay = |entry| {
         let trial = Trial::of(entry, policy);
         // Where only one request can have been refused, the record is about that one.
@@ -63,7 +72,7 @@ pub(super) fn run(
     let hidden = layout::cut(&mut replayed, MOST_EXPLAINED, shows_all);
     for record in &mut replayed {
         if let Some(request) = record.trial.subject() {
-            let mut explanation = Explanation::new(policy, request, wanted)?;
+            let mut explanation = teller.explain(request, wanted)?;
             explanation.fix = match (&record.diagnosis, explanation.fix) {
                 _ if record.overcome_by.is_some() => None,
                 (Some(Diagnosis::Cause(_)), Some(_)) if wanted == Decision::Allow => {
@@ -78,7 +87,7 @@ pub(super) fn run(
         }
     }
     if let Some(markup) = format.markup() {
-        let summary = replay::summary(name, &log, &decisions);
+        let summary = replay::summary(name, log, &decisions);
         let mut report = match markup {
             Markup::Text => layout::paragraph("", &summary),
             Markup::Markdown => escape::markdown(&summary) + "\n",
@@ -92,6 +101,7 @@ pub(super) fn run(
         output.report(markup, &report);
     } else {
         let all = replayed.iter().map(|record| record.json(policy));
+        let all = all.map(|answer| answer.map(|answer| teller.json(answer)));
         output.json(&all.collect::<Result<Vec<_>, _>>()?);
     }
     Ok(Exit::of_all(decisions))

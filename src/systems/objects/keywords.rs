@@ -63,6 +63,11 @@ static NOUNS: LazyLock<HashMap<&str, Keywords>> = LazyLock::new(|| {
     all
 });
 
+/// Those of all nouns, some more than once.
+pub(crate) fn every_keyword() -> impl Iterator<Item = &'static str> {
+    NOUNS.values().flat_map(|noun| noun.0.keys().copied())
+}
+
 fn classes(words: &'static str) -> impl Iterator<Item = (&'static str, Class)> {
     let mut heading = "";
     words.split_whitespace().filter_map(move |word| {

@@ -35,6 +35,7 @@ mod wording;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+pub(crate) use self::keywords::every_keyword;
 pub(crate) use self::attribute::{Attribute, Content, Switch, Word};
 use self::attributes::{Attributes, Plain};
 pub(crate) use self::authority::{Authorities, ObjectType, is_name_char};

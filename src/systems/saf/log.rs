@@ -4,6 +4,7 @@ use super::Zos;
 use super::classes::Protects;
 use super::manager::Level;
 use super::names::split_first;
+use super::site::Naming;
 use crate::broker::Policy;
 use crate::broker::log::{Diagnosis, Lack, LoggedRequest, Replay};
 use crate::model::{Decision, Detail, Request};
@@ -12,6 +13,10 @@ use crate::model::{Decision, Detail, Request};
 pub(super) const JOB: &str = "job";
 
 impl Replay for Zos {
+    fn qmgr(&self) -> Option<&str> {
+        matches!(self.site.naming, Naming::Given | Naming::Inferred).then_some(&self.site.qmgr)
+    }
+
     fn list_lacks(&self, request: &Request, missing: &mut Vec<Lack>) {
         Lack::name_action(missing, "the service or access level");
         missing.extend(self.manager.lack(request));

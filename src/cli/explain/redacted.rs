@@ -1,0 +1,127 @@
+//! `explain --redact`. Nothing here prints what was made from the real files, not even an error.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use anyhow::{anyhow, bail, ensure};
+
+use super::{Args, Format, Teller, replay};
+use crate::broker::Policy;
+use crate::broker::log::LoggedRequest;
+use crate::cli::{Exit, Output, input, progress};
+use crate::load::logs::Log;
+use crate::load::{self, Options, files};
+use crate::model::{Decision, Detail};
+use crate::redact::{Question, Redaction, Whose};
+use crate::report::layout;
+use crate::source::Kind;
+
+const WITHHELD: &str = "run the command without `--redact` to see";
+
+pub(super) fn run(
+    args: &Args,
+    whose: Whose,
+    wanted: Decision,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    ensure!(
+        args.format != Format::Patch,
+        "a patch holds real lines, so `--format patch` cannot go with `--redact`"
+    );
+    let unusable = |what| anyhow!("{what} cannot be used; {WITHHELD} why");
+    let options = args.policy.options().or(Err(unusable("the policy")))?;
+    if let Some(path) = &args.log {
+        input::refuse_shared(path, &options)?;
+    }
+    let policy = load(&options, output).ok_or(unusable("the policy"))?;
+    let (asked, log, name) = match &args.log {
+        Some(path) => {
+            let log = input::read_log(path, &options, &policy, &args.who.given());
+            let mut log = log.or(Err(unusable("the log")))?;
+            replay::keep_refusals("--log", &mut log, args.format, output)?;
+            let records = std::mem::take(&mut log.entries);
+            let name = files::display_name(path);
+            (Question::of_log(records, &policy), Some(log), name)
+        }
+        None => {
+            let requests = args.who.requests(&policy, &args.question);
+            let question = Question {
+                requests: requests.or(Err(unusable("the request")))?,
+                records: Vec::new(),
+            };
+            (question, None, String::new())
+        }
+    };
+    if whose == Whose::Others {
+        refuse_several_askers(&asked.records)?;
+    }
+    let mut redaction = progress::during("redacting", &policy, || {
+        Redaction::new(&policy, &options, &asked, &name, whose)
+    })?;
+    if args.format == Format::Policy {
+        return export(&redaction, output);
+    }
+    let entries = std::mem::take(&mut redaction.question.records);
+    let teller = Teller::Redacted(&redaction);
+    let exit = match log {
+        Some(log) => {
+            let log = Log { entries, ..log };
+            replay::run(teller, &redaction.label, &log, args.format, wanted, output)
+        }
+        None => super::answer(teller, &redaction.question.requests, args.format, wanted, output),
+    }?;
+    if let Some(markup) = args.format.markup() {
+        let notice = markup.paragraph(match whose {
+            Whose::Others => "Redacted: names and addresses that are not in the question are made up.",
+            Whose::All => "Redacted: all names and addresses are made up.",
+        });
+        output.report(markup, &format!("\n{}", notice.trim_start()));
+    }
+    Ok(exit)
+}
+
+/// Warnings quote the files, so they are only counted.
+fn load(options: &Options, output: &Output) -> Option<Policy> {
+    let policy = load::read(options).ok()?;
+    let all = &policy.diagnostics.list;
+    if all.iter().any(|found| options.is_fatal(&policy, found)) {
+        return None;
+    }
+    let warns = |kind: Kind| kind.is_warning() || matches!(kind, Kind::Wrong | Kind::Shorthand);
+    let count = all.iter().filter(|found| warns(found.kind)).count();
+    if count > 0 {
+        let warnings = layout::count(count, "warning");
+        output.note(&format!("the policy has {warnings}; {WITHHELD} more"));
+    }
+    Some(policy)
+}
+
+/// Each would read the names of the others.
+fn refuse_several_askers(records: &[LoggedRequest]) -> anyhow::Result<()> {
+    let asker = |record: &LoggedRequest| {
+        let request = &record.request;
+        let host = request.host.filter(|_| request.user.is_empty());
+        (request.user.to_lowercase(), host)
+    };
+    match BTreeSet::from_iter(records.iter().map(asker)).len() {
+        0 | 1 => Ok(()),
+        count => bail!(
+            "the log holds refusals of {count} callers, and a reply is for one; \
+             choose a user with `-u`, or give `--redact=all`"
+        ),
+    }
+}
+
+fn export(redaction: &Redaction<'_>, output: &mut Output) -> anyhow::Result<Exit> {
+    let requests = &redaction.question.requests;
+    ensure!(
+        !requests.is_empty(),
+        "no record of the log says enough to be asked again; put a request in place of `--log`"
+    );
+    let mut decisions = Vec::new();
+    for request in requests {
+        decisions.push(redaction.policy.decide(request, Detail::Verdict)?.decision);
+    }
+    output.write_all(redaction.export()?.as_bytes())?;
+    Ok(Exit::of_all(decisions))
+}
