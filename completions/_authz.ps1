@@ -226,6 +226,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             break
         }
         'authz;diff' {
+            [CompletionResult]::new('--new-model', '--new-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections in NEW. Without NEW, OLD is compared with itself, from the other model to this one')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'Which changes give exit code 1; a channel that runs as another id, or a route that leads elsewhere, is both a gain and a loss')
             [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'A policy that authz.toml names; other flags add to it')
             [CompletionResult]::new('--dialect', '--dialect', [CompletionResultType]::ParameterName, 'The language of the files, where their content does not tell')

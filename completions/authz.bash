@@ -233,12 +233,16 @@ _authz() {
             return 0
             ;;
         authz__subcmd__diff)
-            opts="-m -v -h --fail-on --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            opts="-m -v -h --new-model --fail-on --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --new-model)
+                    COMPREPLY=($(compgen -W "auto classic phased" -- "${cur}"))
+                    return 0
+                    ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changed gained lost never" -- "${cur}"))
                     return 0

@@ -267,6 +267,9 @@ complete -c authz -n "__fish_authz_using_subcommand what-can" -l strict -d 'Refu
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l keep-going -d 'Skip a wrong command where the real system would go on without it'
 complete -c authz -n "__fish_authz_using_subcommand what-can" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand what-can" -s h -l help -d 'Print help'
+complete -c authz -n "__fish_authz_using_subcommand diff" -l new-model -d 'How Qpid decides connections in NEW. Without NEW, OLD is compared with itself, from the other model to this one' -r -f -a "auto\t''
+classic\t''
+phased\t''"
 complete -c authz -n "__fish_authz_using_subcommand diff" -l fail-on -d 'Which changes give exit code 1; a channel that runs as another id, or a route that leads elsewhere, is both a gain and a loss' -r -f -a "changed\t''
 gained\t''
 lost\t''

@@ -26,6 +26,8 @@ pub(crate) fn near_misses(policy: Evaluator<'_>, request: &Request) -> Vec<NearM
             if let Some(rule) = region.rule
                 && let Some(test) = sole_failure(&region.tests, request)
                 && let Some(miss) = worth_telling(test, request)
+                // That administrators may do everything is no near miss.
+                && (region.tests.len() > 1 || request.name.is_empty() || !matches!(miss, Miss::Group | Miss::OtherUser))
             {
                 candidates.push((miss, rule, shape, test.clone()));
             }

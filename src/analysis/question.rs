@@ -47,7 +47,12 @@ impl Question {
         let (shapes, strays) = shapes_for(system, &plain);
         if shapes.is_empty() {
             let (name, what) = (system.name(), system.describe(&asked));
-            let message = format!("{name} never checks the right to {what}");
+            let message = match system.needs_asker(&asked) {
+                true => format!("{name} never checks the right to {what}"),
+                false => {
+                    format!("no user is known when {name} decides who may {what}; ask `check`")
+                }
+            };
             return Err(RequestError(message));
         }
         let names = |domain: Domain| {

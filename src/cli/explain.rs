@@ -137,6 +137,8 @@ fn patch(
                 output.note(&format!("{claim}, and there is no safe fix: {reason}"))
             }
             Some(Ok(fix)) => {
+                let on_purpose = verdict::on_purpose(&current.sources, outcome);
+                output.tell(&Markup::Text.section(on_purpose.as_slice()));
                 output.tell(&report::fix::beside_patch(current, &fix, output.verbose));
                 mended = Some(fix.after);
             }

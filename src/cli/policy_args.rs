@@ -172,7 +172,7 @@ fn dialect() -> impl TypedValueParser<Value = Reading> {
     names.try_map(|name| Reading::named(&name).ok_or("unknown dialect"))
 }
 
-fn connection_model() -> impl TypedValueParser<Value = ConnectionModel> {
+pub(super) fn connection_model() -> impl TypedValueParser<Value = ConnectionModel> {
     let names = PossibleValuesParser::new(ConnectionModel::ALL.map(ConnectionModel::name));
     names.try_map(|name| {
         ConnectionModel::ALL

@@ -62,7 +62,10 @@ impl WhoArgs {
         question: &[String],
     ) -> Result<Vec<Request>, RequestError> {
         let system = policy.system();
-        let request = words::with_question(self.asker()?, question, system.properties())?;
+        let request = words::with_question(self.given(), question, system.properties())?;
+        if system.needs_asker(&request) {
+            words::require_asker(&request)?;
+        }
         words::each_action(&request)
             .map(|each| Ok(system.normalize(&each)?.into_owned()))
             .collect()

@@ -192,13 +192,10 @@ fn complete(request: &Request) -> Result<(), String> {
     let lacking = match request {
         _ if request.action.is_empty() => "`action`",
         _ if request.object_type.is_empty() => "`type`",
-        _ if !words::has_asker(request) && !may_be_anonymous(request) => "`user` or `groups`",
+        _ if !words::has_asker(request) && !words::may_be_anonymous(request) => {
+            "`user` or `groups`"
+        }
         _ => return Ok(()),
     };
     Err(format!("this request has no {lacking}"))
-}
-
-/// A client need not assert an id, and one that has only just connected has none yet.
-fn may_be_anonymous(request: &Request) -> bool {
-    request.host.is_some() || request.channel.is_some()
 }

@@ -25,8 +25,11 @@ pub(crate) fn parse(words: &[String], properties: &[&str]) -> Result<Request, Re
             plain.push(word);
         }
     }
-    require_asker(&request)?;
-    with_question(request, &plain, properties)
+    let request = with_question(request, &plain, properties)?;
+    if !may_be_anonymous(&request) {
+        require_asker(&request)?;
+    }
+    Ok(request)
 }
 
 fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), RequestError> {
@@ -48,6 +51,11 @@ fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), Request
 
 pub(super) fn has_asker(request: &Request) -> bool {
     !request.user.is_empty() || request.groups.is_some() || request.uid.is_some()
+}
+
+/// A client need not assert an id, and one that has only just connected has none yet.
+pub(super) fn may_be_anonymous(request: &Request) -> bool {
+    request.host.is_some() || request.channel.is_some()
 }
 
 pub(crate) fn require_asker(request: &Request) -> Result<(), RequestError> {

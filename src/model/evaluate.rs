@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::run::MOST_RUNS;
-use super::{Detail, Doubt, Name, Request, Run, Story, System, Verdict};
+use super::{Detail, Doubt, Name, Refusal, Request, Run, Story, System, Verdict};
 use crate::source::{Sources, Span};
 
 /// The answer to a request.
@@ -43,6 +43,12 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    /// The rule that denies it on purpose, if one does. Only a traced outcome knows.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        let mut refusals = self.story.refusals.iter();
+        refusals.rfind(|refusal| self.decision == Decision::Deny && refusal.rule == self.rule)
+    }
+
     /// What is left of it under a doubt that could change any verdict.
     pub fn undermined_by(mut self, doubt: &Doubt, sources: &Sources, detail: Detail) -> Self {
         if detail >= Detail::Reason {

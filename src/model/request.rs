@@ -133,7 +133,8 @@ impl Request {
                 format!("a member of {}", groups.join(" and "))
             }
             (_, Some(uid)) => format!("UID {uid}"),
-            _ => "a user with no groups".to_owned(),
+            (Some(_), None) => "a user with no groups".to_owned(),
+            (None, None) => "a caller".to_owned(),
         }
     }
 }

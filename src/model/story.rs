@@ -1,41 +1,12 @@
 //! The words of an answer, and how a system's facts become them.
 
+use super::Step;
 use crate::source::{Sources, Span};
 
 /// Something that `decide` found, as data. A system has one type of them, which its `wording`
 /// implements this for. Nothing else can write to a [`Story`].
 pub(crate) trait Tell {
     fn tell(self, to: &mut Narrator<'_>);
-}
-
-/// A line of an explanation, with the lines below it.
-#[derive(Clone, Debug, Default, Eq, PartialEq)]
-pub(crate) struct Step {
-    /// A fixed word for scripts, such as `profile` or `topic-walk`.
-    pub stage: &'static str,
-    /// What was looked up. For a step with steps below it, a heading.
-    pub target: String,
-    /// A few words: `grants`, `no rule`, `less specific`.
-    pub outcome: String,
-    pub rule: Option<Span>,
-    pub steps: Vec<Step>,
-}
-
-impl Step {
-    pub fn new(
-        stage: &'static str,
-        target: impl Into<String>,
-        outcome: impl Into<String>,
-        rule: Option<Span>,
-    ) -> Self {
-        Self {
-            stage,
-            target: target.into(),
-            outcome: outcome.into(),
-            rule,
-            steps: Vec::new(),
-        }
-    }
 }
 
 /// How much of the story is wanted. What is not wanted is never put into words.
@@ -55,6 +26,26 @@ pub(crate) struct Story {
     pub steps: Vec<Step>,
     /// Advice in whole sentences, printed under the steps.
     pub notes: Vec<String>,
+    /// The rules on the way that were written to refuse.
+    pub refusals: Vec<Refusal>,
+}
+
+/// A rule that refuses on purpose, unlike one that merely does not grant.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    /// `None` for one that a new broker has.
+    pub rule: Option<Span>,
+    /// Such as "a PREVENT entry".
+    pub what: String,
+    pub aim: Aim,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Aim {
+    /// It names some users or some objects.
+    Particular,
+    /// It takes whatever no other rule allows.
+    CatchAll,
 }
 
 /// Writes a story, and words only as much of it as is wanted.
@@ -68,6 +59,20 @@ impl Narrator<'_> {
     pub fn record(&mut self, step: impl FnOnce() -> Step) {
         if self.detail == Detail::Trace {
             self.story.steps.push(step());
+        }
+    }
+
+    /// The text that the latest row with such a cell has under `header`.
+    pub fn latest(&self, header: &str) -> &str {
+        let mut upwards = self.story.steps.iter().rev();
+        upwards.find_map(|step| step.cell(header)).unwrap_or("")
+    }
+
+    /// Says that a rule was written to refuse. That is told if the rule decides a denial.
+    pub fn refuses(&mut self, rule: Option<Span>, aim: Aim, what: impl std::fmt::Display) {
+        if self.detail == Detail::Trace {
+            let what = what.to_string();
+            self.story.refusals.push(Refusal { rule, what, aim });
         }
     }
 

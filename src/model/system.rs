@@ -46,6 +46,11 @@ pub(crate) trait System: Any + Send + Sync {
     /// Checks the request's words and puts them in the form that [`Self::shapes`] uses.
     fn normalize<'r>(&self, request: &'r Request) -> Result<Cow<'r, Request>, RequestError>;
 
+    /// Whether a request must say who asks. A broker may decide some things before anybody logs in.
+    fn needs_asker(&self, _request: &Request) -> bool {
+        true
+    }
+
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict;
 
     /// What is asked, to follow "alice may": "put to queue PAY.IN".

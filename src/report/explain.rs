@@ -2,18 +2,16 @@
 
 use serde::Serialize;
 
+use super::escape;
 use super::fix::{self, FixJson};
-use super::layout::{self, Markup};
+use super::layout::Markup;
+use super::steps::Tables;
 use super::verdict::{self, StepJson, VerdictJson};
-use super::{escape, scope};
 use crate::analysis::{NearMiss, near_misses};
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, Goal, NoFix};
-use crate::model::{Decision, Detail, Miss, Outcome, Related, Request, RequestError, Step, Unread};
-use crate::source::{Place, Sources, Span};
-
-/// Rows of one table past which the rest wait for `-v`.
-const MOST_STEPS: usize = 16;
+use crate::model::{Decision, Detail, Miss, Outcome, Related, Request, RequestError, Unread};
+use crate::source::Place;
 
 pub(crate) struct Explanation {
     /// Normalized.
@@ -56,41 +54,42 @@ impl Explanation {
     fn related_lines(&self, policy: &Policy) -> Vec<String> {
         let line = |(related, outcome): &(Related, Outcome)| {
             let what = policy.system().describe(&related.request);
-            format!("{}: {what} ({})", outcome.decision, related.why)
+            let verdict = match outcome.decision {
+                Decision::Unknown => "the files do not settle",
+                Decision::Allow | Decision::Deny => "is denied",
+            };
+            format!("to {what}, which {verdict} ({})", related.why)
         };
         self.related.iter().map(line).collect()
     }
 
-    fn miss_lines(&self, sources: &Sources) -> Vec<String> {
-        let line = |near: &NearMiss| {
-            let place = layout::short_place(sources, near.rule);
-            let text = layout::rule_text(sources, near.rule);
-            format!("{place} {}: `{text}`", miss(near))
-        };
+    fn tables(&self, policy: &Policy, verbose: bool) -> String {
+        let mut tables = Tables::new(policy, verbose);
+        tables.add_steps(&self.outcome.story.steps);
         // Where the steps have named a rule, it is repeated only if there is more to say of it.
         let is_told = |near: &&NearMiss| {
-            matches!(near.miss, Miss::Detail | Miss::OtherUser)
-                && names(&self.outcome.story.steps, near.rule)
+            matches!(near.miss, Miss::Detail | Miss::OtherUser) && tables.cites(near.rule)
         };
         let untold = self.near_misses.iter().filter(|near| !is_told(near));
-        untold.map(line).collect()
+        let misses = untold.map(|near| (near.rule, miss(near))).collect();
+        tables.add_rules("Nearest misses", "would allow it, but", misses);
+        tables.finish()
     }
 
     pub fn render(&self, policy: &Policy, markup: Markup, verbose: bool) -> String {
         let (system, story) = (policy.system(), &self.outcome.story);
         let claim = verdict::claim(system, &self.request, &self.outcome);
         let mut text = verdict::with_reason(markup, &self.outcome, &claim);
-        let tables = steps(&policy.sources, &story.steps, verbose);
+        let tables = self.tables(policy, verbose);
         if markup == Markup::Text {
             text += &tables;
-            text += if story.notes.is_empty() { "" } else { "\n" };
         } else if !tables.is_empty() {
             let plain = anstream::adapter::strip_str(&tables).to_string();
             text += "\n";
             text += &escape::markdown_block("text", plain.trim_start_matches('\n'));
         }
-        text.extend(story.notes.iter().map(|note| markup.paragraph(note)));
-        text += &markup.list("Nearest misses", &self.miss_lines(&policy.sources));
+        text += &markup.section(&story.notes);
+        text += &markup.section(verdict::on_purpose(&policy.sources, &self.outcome).as_slice());
         match &self.fix {
             Some(Ok(fix)) => text += &fix::render(policy, fix, markup, verbose),
             Some(Err(refusal)) => text += &fix::refusal(refusal, markup),
@@ -129,6 +128,7 @@ impl Explanation {
             request: &self.request,
             steps: StepJson::tree(&policy.sources, &self.outcome.story.steps),
             notes: &self.outcome.story.notes,
+            on_purpose: verdict::on_purpose(&policy.sources, &self.outcome),
             related: self.related.iter().map(related).collect(),
             near_misses: self.near_misses.iter().map(near_miss).collect(),
             fix,
@@ -146,6 +146,7 @@ pub(crate) struct ExplanationJson<'a> {
     request: &'a Request,
     steps: Vec<StepJson<'a>>,
     notes: &'a [String],
+    on_purpose: Option<String>,
     related: Vec<RelatedJson<'a>>,
     near_misses: Vec<NearMissJson>,
     fix: Option<FixJson<'a>>,
@@ -169,11 +170,6 @@ struct RelatedJson<'a> {
     verdict: VerdictJson<'a>,
 }
 
-fn names(steps: &[Step], rule: Span) -> bool {
-    let names_it = |step: &Step| step.rule == Some(rule) || names(&step.steps, rule);
-    steps.iter().any(names_it)
-}
-
 /// What follows the place of a rule that nearly matched.
 fn miss(near: &NearMiss) -> String {
     let field = match near.wanted.is_group() {
@@ -194,40 +190,4 @@ fn miss(near: &NearMiss) -> String {
         Miss::Group => format!("is for group `{wanted}`, which the user is not in"),
         _ => format!("is for {field} `{wanted}`"),
     }
-}
-
-/// A table under a heading for each step that has steps. The others share a table.
-fn steps(sources: &Sources, steps: &[Step], verbose: bool) -> String {
-    let sections = steps.chunk_by(|a, b| a.steps.is_empty() && b.steps.is_empty());
-    let section = |section: &[Step]| match section {
-        [step] if !step.steps.is_empty() => {
-            layout::heading(&step.target) + &step_table(sources, &step.steps, verbose)
-        }
-        _ => format!("\n{}", step_table(sources, section, verbose)),
-    };
-    sections.map(section).collect()
-}
-
-fn step_table(sources: &Sources, steps: &[Step], verbose: bool) -> String {
-    fn flatten<'a>(steps: &'a [Step], depth: usize, rows: &mut Vec<(usize, &'a Step)>) {
-        for step in steps {
-            rows.push((depth, step));
-            flatten(&step.steps, depth + 1, rows);
-        }
-    }
-    let mut all = Vec::new();
-    flatten(steps, 0, &mut all);
-    let row = |&(depth, step): &(usize, &Step)| {
-        let rule = step.rule.map(|rule| scope::rule(sources, rule));
-        let target = format!("{}{}", "  ".repeat(depth), step.target);
-        vec![target, step.outcome.clone(), rule.unwrap_or_default()]
-    };
-    if verbose || all.len() <= MOST_STEPS + 1 {
-        return layout::table(&[], all.iter().map(row));
-    }
-    // A search decides at its start and a walk at its end, so both are kept.
-    let head = all.iter().take(MOST_STEPS / 2);
-    let tail = all.iter().skip(all.len() - MOST_STEPS / 2);
-    let gap = vec![format!("({} more with -v)", all.len() - MOST_STEPS)];
-    layout::table(&[], head.map(row).chain([gap]).chain(tail.map(row)))
 }

@@ -12,6 +12,8 @@ use crate::model::Decision;
 use crate::source::{Sources, Span};
 
 const WIDTH: u16 = 100;
+/// The header of a column of places, which wraps last.
+pub(super) const RULE: &str = "rule";
 pub(crate) const BOLD: Style = Style::new().bold();
 
 /// The two forms of a report for people.
@@ -27,6 +29,13 @@ impl Markup {
             Self::Text => paragraph("", text),
             Self::Markdown => format!("\n{}\n", escape::markdown(text)),
         }
+    }
+
+    /// Paragraphs that stand together, apart from what is above them.
+    pub fn section(self, paragraphs: &[String]) -> String {
+        let gap = self == Self::Text && !paragraphs.is_empty();
+        let gap = if gap { "\n" } else { "" };
+        gap.to_owned() + &joined(paragraphs.iter().map(|text| self.paragraph(text)), "")
     }
 
     /// Nothing, if there are no items.
@@ -57,13 +66,25 @@ pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
         table.add_row(row.iter().map(|cell| escape::terminal(cell)));
     }
     let widths = table.column_max_content_widths();
+    let places = header.iter().position(|header| *header == RULE);
     for (column, width) in table.column_iter_mut().zip(widths) {
         column.set_padding((2, 0));
-        if width <= WIDEST_UNWRAPPED {
+        let holds_places = places == Some(column.index) && width <= WIDTH / 2;
+        if width <= WIDEST_UNWRAPPED || holds_places {
             column.set_constraint(ColumnConstraint::ContentWidth);
         }
     }
     table.trim_fmt() + "\n"
+}
+
+/// Cuts at the blanks that are outside backticks, so that a quoted command can be copied whole.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let are_paired = text.matches('`').count().is_multiple_of(2);
+    let mut is_quoted = false;
+    text.split(move |c| {
+        is_quoted ^= c == '`' && are_paired;
+        c == ' ' && !is_quoted
+    })
 }
 
 /// Escaped text after `lead`, wrapped so that later lines align under its start.
@@ -71,7 +92,7 @@ pub(crate) fn paragraph(lead: &str, text: &str) -> String {
     let indent = lead.chars().count();
     let mut wrapped = lead.to_owned();
     let mut column = indent;
-    for word in escape::terminal(text).split(' ') {
+    for word in words(&escape::terminal(text)) {
         let length = word.chars().count();
         if column > indent && column + 1 + length > usize::from(WIDTH) {
             wrapped.push('\n');

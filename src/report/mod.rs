@@ -15,5 +15,6 @@ pub(crate) mod lint;
 pub(crate) mod replay;
 mod scope;
 pub(crate) mod simulate;
+mod steps;
 pub(crate) mod unread;
 pub(crate) mod verdict;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::escape;
 use super::layout::{self, Markup};
-use crate::model::{Decision, Outcome, Request, Step, System};
+use crate::model::{Aim, Decision, Outcome, Request, Step, System};
 use crate::source::{Place, Sources};
 
 /// "alice may not put to queue PAY.IN", for a request that has been normalized.
@@ -33,6 +33,24 @@ pub(super) fn with_reason(markup: Markup, outcome: &Outcome, claim: &str) -> Str
         Markup::Markdown => format!("### {word}: {}\n", escape::markdown(claim)),
     };
     heading + &markup.paragraph(&layout::sentence(&outcome.story.reason))
+}
+
+/// The sentences that call a denial deliberate, if someone wrote it so.
+pub(crate) fn on_purpose(sources: &Sources, outcome: &Outcome) -> Option<String> {
+    let refusal = outcome.refusal()?;
+    let by = match refusal.rule {
+        Some(rule) => format!("{} ({})", refusal.what, layout::short_place(sources, rule)),
+        None => refusal.what.clone(),
+    };
+    Some(match refusal.aim {
+        Aim::Particular => {
+            format!("Denied on purpose, by {by}. Find out why before you change or override it.")
+        }
+        Aim::CatchAll => format!(
+            "Denied on purpose, by {by}. It is a catch-all for whatever no other rule allows, so \
+             leave it in place."
+        ),
+    })
 }
 
 /// The keys of `check --format json`, which `explain` and `simulate` share.

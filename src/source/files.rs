@@ -123,14 +123,20 @@ impl Sources {
         file.text.get(before).map_or(0, |text| text.chars().count()) + 1
     }
 
-    /// The span's text on one line, without passwords or continuation marks.
+    /// As [`Self::one_line`], with single blanks.
     pub fn quote(&self, span: Span) -> String {
+        Vec::from_iter(self.one_line(span).split_whitespace()).join(" ")
+    }
+
+    /// The span's text on one line, without passwords or continuation marks. Other blanks stay,
+    /// since they count within quotes and in a UID mask.
+    pub fn one_line(&self, span: Span) -> String {
         let text = self.file(span.file).shown().get(span.range());
         // A span of another policy's file has no text here.
         let mut lines = text.unwrap_or_default().trim().lines().peekable();
-        let mut words = Vec::new();
+        let mut parts = Vec::new();
         while let Some(mut line) = lines.next().map(str::trim) {
-            if !words.is_empty() && line.starts_with("* ") {
+            if !parts.is_empty() && line.starts_with("* ") {
                 continue;
             }
             if lines.peek().is_some() {
@@ -140,9 +146,9 @@ impl Sources {
                     .find_map(|mark| line.strip_suffix(mark))
                     .unwrap_or(line);
             }
-            words.extend(line.split_whitespace());
+            parts.extend(Some(line.trim_end()).filter(|line| !line.is_empty()));
         }
-        words.join(" ")
+        parts.join(" ").replace('\t', " ")
     }
 }
 

@@ -6,6 +6,7 @@
     clippy::panic
 )]
 
+mod explaining;
 mod formats;
 mod hostile;
 mod ibm;

@@ -7,7 +7,8 @@ fn every_console_example_prints_what_it_shows() {
     trycmd::TestCases::new()
         .env("NO_COLOR", "1")
         .case("README.md")
-        .case("docs/*.md");
+        .case("docs/*.md")
+        .case("docs/guides/*.md");
 }
 
 #[test]

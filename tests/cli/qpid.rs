@@ -63,3 +63,44 @@ fn a_broker_j_file_is_refused_by_name() {
         .exits(2);
     insta::assert_snapshot!(ran.stderr);
 }
+
+#[test]
+fn the_first_phase_is_asked_with_an_address_alone() {
+    let ask = |file: &str, request: &str| authz(&format!("check -f samples/qpid/{file} {request}"));
+    ask("phased.acl", "--host 10.0.0.5 CREATE Preconnection").exits(0);
+    ask(
+        "phased.acl",
+        "-u bob@QPID --host 10.0.0.5 create preconnection",
+    )
+    .exits(0);
+    ask("phased.acl", "create preconnection host=10.0.0.6").exits(1);
+    ask("phased.acl", "create preconnection")
+        .exits(3)
+        .prints("`--host`");
+    ask("phased.acl", "--host 10.0.0.5 create connection")
+        .exits(2)
+        .tells("say who asks");
+    ask("broker.acl", "--host 10.0.0.6 create preconnection")
+        .exits(0)
+        .prints("no such phase");
+}
+
+#[test]
+fn one_file_is_compared_under_both_models() {
+    let rules = "acl deny bob@Q create connection host=all\nacl allow all create connection host=10.0.0.5\n";
+    let folder = Folder::with(&[("a.acl", rules), ("a.mqsc", "DEFINE QLOCAL(A)\n")]);
+    let diff = |line: &str| folder.authz(&format!("diff {line}"));
+    diff("a.acl --new-model phased")
+        .exits(1)
+        .prints("- bob@Q loses create on connection from 10.0.0.5");
+    diff("a.acl --new-model classic")
+        .exits(1)
+        .prints("+ bob@Q gains");
+    diff("a.acl a.acl --new-model classic").exits(0);
+    diff("a.acl").exits(2);
+    diff("a.mqsc --new-model phased")
+        .exits(2)
+        .tells("is for Qpid");
+    // The classic model refuses this file, which is not the same as agreeing with it.
+    authz("diff samples/qpid/phased.acl --new-model phased").exits(2);
+}

@@ -9,6 +9,8 @@ use crate::model::{Decision, Detail, Name, Pattern};
 use crate::source::{FileId, SourceFile};
 use crate::syntax::language::Dialect;
 
+const NOT_ENOUGH: &str = "would not be enough";
+
 /// A change that has been shown to give the wanted verdict.
 pub(crate) struct Fix {
     pub summary: String,
@@ -47,7 +49,7 @@ fn least(goal: &Goal<'_>) -> Result<Fix, NoFix> {
 fn prove(goal: &Goal<'_>, candidate: Candidate) -> Result<Fix, NoFix> {
     let refuse = |why: &str| NoFix(format!("to {} {why}", candidate.summary));
     let before = goal.policy;
-    let (after, commands) = carry_out(goal, &candidate).map_err(refuse)?;
+    let (after, commands) = carry_out(goal, &candidate).map_err(|why| refuse(&why))?;
     let diff = before.diff(&after);
     let is_harmful = |change| is_backwards(goal, change) && !is_hypothetical(goal, change);
     if diff.changes.iter().any(is_harmful) {
@@ -69,10 +71,7 @@ fn prove(goal: &Goal<'_>, candidate: Candidate) -> Result<Fix, NoFix> {
 /// The policy with the wanted verdict, and the commands that made it if edits did not.
 ///
 /// The error reads on after the summary.
-fn carry_out(
-    goal: &Goal<'_>,
-    candidate: &Candidate,
-) -> Result<(Policy, Vec<String>), &'static str> {
+fn carry_out(goal: &Goal<'_>, candidate: &Candidate) -> Result<(Policy, Vec<String>), String> {
     let (policy, commands) = (goal.policy, &candidate.commands);
     let may_touch = |edit: &Edit| {
         let file = policy.file(edit.span.file);
@@ -80,14 +79,22 @@ fn carry_out(
     };
     let edited = match &candidate.edits {
         Some(edits) if edits.iter().all(may_touch) => {
-            with_edits(policy, edits).and_then(|files| achieving(goal, files))
+            let after = with_edits(policy, edits).and_then(|files| reloaded(goal, files));
+            after.and_then(|after| match shortfall(goal, &after) {
+                None => Ok(after),
+                // The reason would cite lines that the edits have moved.
+                Some(_) => Err(NOT_ENOUGH),
+            })
         }
         _ => Err("would need a file that can take it"),
     };
     if edited.is_ok() || commands.is_empty() {
         return Ok((edited?, Vec::new()));
     }
-    let after = achieving(goal, with_commands(policy, commands))?;
+    let after = reloaded(goal, with_commands(policy, commands))?;
+    if let Some(reason) = shortfall(goal, &after) {
+        return Err(format!("{NOT_ENOUGH}; after that, {reason}"));
+    }
     let texts = commands.iter().map(|(_, text)| text.clone());
     Ok((after, texts.collect()))
 }
@@ -122,15 +129,21 @@ fn with_commands(policy: &Policy, commands: &[(Dialect, String)]) -> Vec<PolicyF
     policy.files.iter().cloned().chain(added).collect()
 }
 
-fn achieving(goal: &Goal<'_>, files: Vec<PolicyFile>) -> Result<Policy, &'static str> {
+fn reloaded(goal: &Goal<'_>, files: Vec<PolicyFile>) -> Result<Policy, &'static str> {
     let after = goal.policy.with_files(files);
     let after = after.ok_or("would leave files that do not load")?;
     if after.unread.all().count() > goal.policy.unread.all().count() {
         return Err("would add text that is not read");
     }
-    match after.decide(goal.request, Detail::Verdict) {
-        Ok(outcome) if outcome.decision == goal.wanted => Ok(after),
-        _ => Err("would not be enough"),
+    Ok(after)
+}
+
+/// Why the verdict is still not the wanted one, if it is not.
+fn shortfall(goal: &Goal<'_>, after: &Policy) -> Option<String> {
+    match after.decide(goal.request, Detail::Reason) {
+        Ok(outcome) if outcome.decision == goal.wanted => None,
+        Ok(outcome) => Some(outcome.story.reason),
+        Err(error) => Some(error.0),
     }
 }
 

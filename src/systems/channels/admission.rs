@@ -7,7 +7,7 @@ use super::fact::{Fact, Requirement};
 use super::gate::{Gate, Stop, either_way};
 use super::identity::{IdSource, Identity};
 use super::passwords::Passwords;
-use super::property::{HOST_NAME, LOGIN, PARTNER, PEER, PEER_ISSUER};
+use super::property::{HOST_NAME, LOGIN, PARTNER};
 use super::record::{ADMINISTRATORS, Demand, Given, Mapping, Source};
 use super::request::{channel_of, is_connection};
 use super::unsettled::{Feature, Unsettled};
@@ -22,14 +22,6 @@ pub(crate) fn decide(
     request: &Request,
     run: &mut Run<'_>,
 ) -> Verdict {
-    let records = &platform.channels().records;
-    if run.wants_reason()
-        && request.prop(PEER).is_some()
-        && request.prop(PEER_ISSUER).is_none()
-        && records.known_mappings().any(|(key, _)| key.has_issuer())
-    {
-        run.tell(Fact::IssuerTested);
-    }
     let admitted = match run.step(
         |run| admit(platform, channel, request, Chlauth::Heeded, run),
         |admitted| Fact::Gates(channel, admitted.is_ok()),

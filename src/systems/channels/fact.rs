@@ -40,9 +40,7 @@ pub(super) enum Fact<'a> {
     Lost(&'a RecordKey, &'a Mapping, Option<Criterion>),
     /// A record for this channel that would have won.
     Missed(&'a RecordKey, &'a Mapping, Mismatch),
-    /// The request gives no issuer, and some record tests one.
-    IssuerTested,
-    /// Had the request given it, another record might have won.
+    /// Had the request given an issuer, another record might have won.
     IssuerCouldWin,
     HostNameCouldWin,
     NoMapping,

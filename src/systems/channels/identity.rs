@@ -4,6 +4,7 @@ use super::property::{self, LOGIN_GROUPS};
 use super::record::Given;
 use crate::model::{Name, Request};
 use crate::source::Span;
+use crate::syntax::text::is_any;
 use crate::systems::objects::channel::UserId;
 use crate::systems::objects::{Attribute, Expression};
 
@@ -71,17 +72,26 @@ impl Identity {
         if !(is_client && is_asserted) {
             asked.groups = None;
         }
-        if let IdSource::Password { .. } = self.source
-            && let Some(groups) = request.prop(LOGIN_GROUPS)
-        {
-            // A distinguished name holds commas.
-            for group in groups.split(if groups.contains('=') { ';' } else { ',' }) {
-                asked.add_group(group.trim());
-            }
+        if let IdSource::Password { .. } = self.source {
+            login_groups(request).for_each(|group| asked.add_group(group));
         }
         asked
             .props
             .retain(|(key, _)| !property::ALL.contains(&key.as_str()));
         asked
     }
+}
+
+/// The groups of the id whose password is sent.
+pub(super) fn login_groups(request: &Request) -> impl Iterator<Item = &str> {
+    let lists = request.prop(LOGIN_GROUPS).into_iter();
+    // A distinguished name holds commas.
+    let groups = lists.flat_map(|list| list.split(if list.contains('=') { ';' } else { ',' }));
+    groups.map(str::trim)
+}
+
+/// An MCAUSER that is there to admit nobody whom no record maps.
+pub(super) fn locks_channel(id: &str) -> bool {
+    let words = ["nobody", "noaccess", "no_access", "nouser", "blocked"];
+    id.starts_with('*') || is_any(id, &words)
 }

@@ -138,10 +138,6 @@ impl RecordKey {
         matches!(self.address, Some(Address::HostName(_)))
     }
 
-    pub fn has_issuer(&self) -> bool {
-        matches!(&self.selector, Selector::Certificate { issuer, .. } if issuer.is_some())
-    }
-
     pub fn precedence(&self) -> Precedence {
         let (selector, issuer) = match &self.selector {
             Selector::None | Selector::ClientUser(_) => (Vec::new(), None),

@@ -2,11 +2,11 @@
 
 use super::connection::Aspect;
 use super::fact::{Fact, Mismatch};
-use super::identity::{IdSource, Identity};
+use super::identity::{IdSource, Identity, locks_channel};
 use super::record::{ADMINISTRATORS, Criterion, Demand, RecordKey, Source};
 use super::request::channel_of;
 use super::unsettled::{Feature, Unsettled};
-use crate::model::{Claim, Narrator, Pattern, Request, Step, Tell, Wildcards};
+use crate::model::{Aim, Claim, Narrator, Pattern, RESULT, Request, Shown, Step, Tell, Wildcards};
 use crate::source::Span;
 use crate::systems::objects::Word;
 
@@ -84,27 +84,53 @@ impl Claim for Unsettled {
     }
 }
 
+const GATE: &str = "gate";
+const ID: &str = "id after it";
+
 impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
-        let addresses =
-            |outcome: &str, rule| Step::new("blockaddr", "BLOCKADDR list", outcome, rule);
-        let definition = |outcome: &str, rule| Step::new("channel", "definition", outcome, rule);
-        let certificate = |outcome: &str, rule| Step::new("tls", "certificate", outcome, rule);
-        let mapping =
-            |key, outcome: &str, rule| Step::new("mapping", label(key, rule), outcome, rule);
-        let users =
-            |key, outcome: &str, rule| Step::new("blockuser", label(key, rule), outcome, rule);
-        let password = |outcome: &str, rule| Step::new("password", "password", outcome, rule);
+        // A gate that sets no id leaves the one that it found.
+        let id = to.latest(ID).to_owned();
+        let gate = |step: Step, gate| step.row([(GATE, gate)]).with(ID, &*id);
+        let addresses = |outcome: &str, rule| {
+            gate(
+                Step::new("blockaddr", "BLOCKADDR list", outcome, rule),
+                "BLOCKADDR list",
+            )
+        };
+        let definition = |outcome: &str, rule| {
+            gate(
+                Step::new("channel", "definition", outcome, rule),
+                "definition",
+            )
+        };
+        let certificate = |outcome: &str, rule| {
+            gate(
+                Step::new("tls", "certificate", outcome, rule),
+                "certificate",
+            )
+        };
+        let password = |outcome: &str, rule| {
+            gate(Step::new("password", "password", outcome, rule), "password")
+        };
+        let record =
+            |stage, key, outcome: &str, rule| Step::new(stage, label(key, rule), outcome, rule);
+        let users = |key, outcome: &str, rule| {
+            record("blockuser", key, outcome, rule)
+                .under(GATE)
+                .with(ID, &*id)
+        };
         match self {
             Self::Gates(name, are_passed) => {
                 let outcome = if are_passed { "passed" } else { "refused" };
                 to.record(|| Step::new("channel", format!("Channel {name}: each gate in turn"), outcome, None));
             }
-            Self::RecordsOff(rule) => to.record(|| Step::new("mapping", "CHLAUTH records", "switched off", rule)),
+            Self::RecordsOff(rule) => to.record(|| Step::new("mapping", "CHLAUTH records", "switched off", rule).under(GATE)),
             Self::AddressListWarns(list) => to.record(|| addresses("only warns", list.origin)),
             Self::AddressPassed => to.record(|| addresses("passed", None)),
             Self::AddressBlocked(listed) => {
                 to.record(|| addresses("BLOCKS", listed.origin));
+                to.refuses(listed.origin, Aim::Particular, "the BLOCKADDR list");
                 to.note(|_| "No record can make an exception to BLOCKADDR. The client sees a broken connection (2009), not 2035.".into());
                 to.reason(|_| format!("the listener blocks every address in `{}`", listed.text));
             }
@@ -131,6 +157,7 @@ impl Tell for Fact<'_> {
             }),
             Self::NoInstances(name, rule) => {
                 to.record(|| definition("NO INSTANCES", rule));
+                to.refuses(rule, Aim::Particular, "a limit of no instances");
                 to.reason(|_| format!("{name} has MAXINST or MAXINSTC 0, so it takes no client"));
             }
             Self::AttributesAssumed(name, keywords) => to.assume(|_| format!("channel {name} has no {} (no file defines it in full)", keywords.join(", "))),
@@ -149,38 +176,43 @@ impl Tell for Fact<'_> {
                 to.reason(|_| format!("the certificate does not match the channel's own SSLPEER `{}`", filter.text()));
             }
             Self::CertificateAccepted(rule) => to.record(|| certificate("accepted", rule)),
-            Self::IdTaken(identity) => {
-                // A record has had a step of its own.
-                let rule = if identity.source == IdSource::Record { None } else { identity.origin };
-                to.record(|| Step::new("identity", format!("id is {}", shown(&identity.id)), source(identity), rule));
-            }
+            Self::IdTaken(identity) => to.record(|| id_step(identity)),
             Self::EarlyAdoptionAssumed => to.assume(|_| "qm.ini has ChlauthEarlyAdopt=Yes, as a new one does (else `--set mq.early-adopt=no`)".into()),
-            Self::Matched(key, record) => to.record(|| mapping(key, &effect(&record.source), record.origin)),
+            Self::Matched(key, mapping) => to.record(|| {
+                let id = match &mapping.source {
+                    Source::Map(mapped, _) => &mapped.text,
+                    Source::NoAccess => "",
+                    Source::Channel(_) | Source::Warn => id.as_str(),
+                };
+                record("mapping", key, &effect(&mapping.source), mapping.origin).under(GATE).with(ID, id)
+            }),
             Self::Tie(winner, other) => to.assume(|sources| {
                 let place = other.origin.map_or(String::new(), |origin| sources.place(origin).to_string());
                 format!("{} on {} wins its tie with {place}; IBM documents no order", winner.kind.word(), winner.profile)
             }),
-            Self::Lost(key, record, criterion) => to.record(|| mapping(key, loss(criterion), record.origin)),
-            Self::Missed(key, record, why) => to.record(|| mapping(key, &mismatch(why), record.origin)),
-            Self::IssuerTested => to.assume(|_| "the certificate's issuer fits no record's SSLCERTI (else give `sslcerti=`)".into()),
+            Self::Lost(key, loser, criterion) => to.record(|| record("mapping", key, loss(criterion), loser.origin)),
+            Self::Missed(key, missed, why) => to.record(|| record("mapping", key, &mismatch(why), missed.origin)),
             Self::IssuerCouldWin => to.assume(|_| "the certificate's issuer matches no SSLCERTI (`sslcerti=DN` gives it)".into()),
             Self::HostNameCouldWin => to.assume(|_| "the client's address has no host name (`hostname=NAME` gives one)".into()),
-            Self::NoMapping => to.record(|| Step::new("mapping", "mapping record", "none, so go on", None)),
+            Self::NoMapping => to.record(|| gate(Step::new("mapping", "mapping record", "none, so go on", None), "mapping record")),
             Self::NoAccess(key, record) => {
+                let aim = if key.is_back_stop() && key.profile.ends_with('*') { Aim::CatchAll } else { Aim::Particular };
+                to.refuses(record.origin, aim, format_args!("a {}NOACCESS record", stock(record.origin)));
                 assume_stock(record.origin, to);
                 to.reason(|_| format!("the most specific record that matches, the {}, says NOACCESS", label(key, record.origin)));
             }
-            Self::SecurityExit(rule) => to.record(|| Step::new("exit", "security exit", "not known", rule)),
+            Self::SecurityExit(rule) => to.record(|| Step::new("exit", "security exit", "not known", rule).under(GATE)),
             Self::UserPassed(key, list) => to.record(|| users(key, "passed", list.origin)),
             Self::UserWarnedOf(key, listed) => to.record(|| users(key, "only warns", listed.origin)),
             Self::UserBlocked(key, listed, identity) => {
                 let (id, source) = (shown(&identity.id), source(identity));
                 let why = if listed.text == ADMINISTRATORS { "as a privileged id (`*MQADMIN`)" } else { "by name" };
                 to.record(|| users(key, "BLOCKS", listed.origin));
+                to.refuses(listed.origin, Aim::Particular, format_args!("a {}BLOCKUSER list", stock(listed.origin)));
                 assume_stock(listed.origin, to);
                 to.reason(|_| format!("the channel would run as {id} ({source}), whom the {} blocks {why}", label(key, listed.origin)));
             }
-            Self::HiddenList(key, list) => to.record(|| users(key, "hidden by that list", list.origin)),
+            Self::HiddenList(key, list) => to.record(|| record("blockuser", key, "hidden by that list", list.origin)),
             Self::PasswordRight(id) => to.record(|| password(&format!("right for {id}"), None)),
             Self::PasswordIgnored => to.record(|| password("ignored: not checked", None)),
             Self::NoPasswordNeeded => to.record(|| password("none, and none needed", None)),
@@ -197,11 +229,37 @@ impl Tell for Fact<'_> {
             Self::RunsAs { identity, may_connect, is_despite_login } => {
                 let cause = if is_despite_login { ", since ADOPTCTX(NO) does not adopt the password's id" } else { "" };
                 let (id, source) = (shown(&identity.id), source(identity));
+                if !may_connect && locks_channel(id) {
+                    to.refuses(None, Aim::CatchAll, format_args!("MCAUSER({id}), an id that is given no authority"));
+                }
                 let snag = if may_connect { "" } else { ", who may not connect" };
                 to.amend_reason(|reason| format!("the channel runs as {id} ({source}{cause}){snag}; {reason}"));
             }
         }
     }
+}
+
+fn id_step(identity: &Identity) -> Step {
+    let id = shown(&identity.id);
+    let step = |rule| Step::new("identity", format!("id is {id}"), source(identity), rule);
+    let (gate, result) = match identity.source {
+        // The record has a row of its own.
+        IdSource::Record => return step(None).shown(Shown::Minor),
+        IdSource::Asserted => ("client's id", "taken as asserted"),
+        IdSource::AssertedInLowerCase => ("client's id", "taken in lower case"),
+        IdSource::Listener => ("listener's id", "taken"),
+        IdSource::Channel => ("channel's MCAUSER", "replaces the id"),
+        IdSource::Password { is_cut: false } => ("password's id", "adopted"),
+        IdSource::Password { is_cut: true } => ("password's id", "adopted, cut to 12 characters"),
+    };
+    step(identity.origin)
+        .row([(GATE, gate)])
+        .with(RESULT, result)
+        .with(ID, id)
+}
+
+fn stock(origin: Option<Span>) -> &'static str {
+    if origin.is_none() { "stock " } else { "" }
 }
 
 fn assume_stock(origin: Option<Span>, to: &mut Narrator<'_>) {
@@ -230,8 +288,7 @@ fn source(identity: &Identity) -> &'static str {
 }
 
 fn label(key: &RecordKey, origin: Option<Span>) -> String {
-    let stock = if origin.is_none() { "stock " } else { "" };
-    format!("{stock}{} on {}", key.kind.word(), key.profile)
+    format!("{}{} on {}", stock(origin), key.kind.word(), key.profile)
 }
 
 fn effect(source: &Source) -> String {

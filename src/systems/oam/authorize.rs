@@ -31,7 +31,8 @@ pub(super) enum Fact<'a> {
     Consulted(Check<'a>, Verdict),
     /// A record of the asker's matches, and this command gives it its standing.
     Matched(Check<'a>, &'a Profile, &'a Entity, Standing, Span),
-    NoneMatched,
+    /// None of these has a record that matches.
+    NoneMatched(&'a [&'a Entity]),
     /// With whether the entity's records count for every user.
     Granted(Check<'a>, Winner<'a>, bool),
     /// The files name the entity that holds the grant in its long form.
@@ -41,6 +42,8 @@ pub(super) enum Fact<'a> {
     NoRecord(Check<'a>, &'a Asker),
     /// The record that comes nearest does not grant.
     Lacking(Check<'a>, Winner<'a>, Lack<'a>),
+    /// That record is there to say no.
+    Withholds(Check<'a>, Winner<'a>),
     /// The first profile is taken to be more specific than the second.
     UndocumentedOrder(&'a str, &'a str),
     /// The record that hides a grant was made by commands that only revoke.
@@ -215,6 +218,14 @@ impl<'a> Consultation<'a> {
             _ => Lack::NeverGranted,
         };
         run.tell(Fact::Lacking(self.check, winner, lack));
+        let shelf = self.check.shelf;
+        if refuses
+            && winner
+                .record
+                .withholds(self.wanted, shelf.object_type.authorities())
+        {
+            run.tell(Fact::Withholds(self.check, winner));
+        }
         self.tell_ties(winner, run);
         let only_revokes = |change: Change| change.added().is_empty() && change != Change::NOTHING;
         if offer.is_some() && winner.record.changes().all(only_revokes) {
@@ -224,7 +235,10 @@ impl<'a> Consultation<'a> {
 
     /// By default Unix stores a grant to a user for the user's whole primary group.
     fn tell_grant_to_user(&self, run: &mut Run<'_>) {
-        if self.accounts.security_policy == SecurityPolicy::User {
+        let is_own_group =
+            |own: &Entity| own.kind == EntityKind::Group && !self.accounts.is_public(own);
+        let has_groups = !self.asker.groups_known || self.asker.entities.iter().any(is_own_group);
+        if self.accounts.security_policy == SecurityPolicy::User || !has_groups {
             return;
         }
         // Principals sort first, and a few are enough to look at.
@@ -272,7 +286,9 @@ impl<'a> Consultation<'a> {
             }
         }
         if matches.is_empty() && !in_walk {
-            run.tell(Fact::NoneMatched);
+            let entities = self.asker.entities.iter();
+            let own = Vec::from_iter(entities.filter(|own| !self.accounts.is_public(own)));
+            run.tell(Fact::NoneMatched(&own));
         } else if !in_walk || has_generic || matches.len() > 1 {
             matches.into_iter().for_each(|fact| run.tell(fact));
         }

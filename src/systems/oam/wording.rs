@@ -4,11 +4,12 @@ use super::accounts::{EntityKind, MqmUnderLdap};
 use super::authorize::{Check, Fact, Lack, Standing, sufficient};
 use super::records::{Shelf, Winner};
 use super::unsettled::Unsettled;
-use crate::model::{Claim, Narrator, Step, Tell};
+use crate::model::{Aim, Claim, Narrator, Step, Tell};
 use crate::source::Sources;
 use crate::systems::objects::ObjectType;
 
 const STAGE: &str = "profile";
+const HOLDER: &str = "user or group";
 
 impl Claim for Unsettled {
     fn whether(&self) -> String {
@@ -44,7 +45,9 @@ impl Tell for Fact<'_> {
         match self {
             Self::Privileged(entity) => {
                 to.reason(|_| format!("{entity} is privileged and holds every authority"));
-                to.record(|| Step::new(STAGE, entity.to_string(), "privileged", None));
+                to.record(|| {
+                    Step::new(STAGE, entity.to_string(), "privileged", None).under(HOLDER)
+                });
             }
             Self::Consulted(check, verdict) => to.record(|| {
                 let outcome = if verdict.allow { "grants" } else { "no grant" };
@@ -61,11 +64,16 @@ impl Tell for Fact<'_> {
                     Standing::Lacks => format!("lacks {}", check.authority),
                     Standing::LessSpecific => "less specific".into(),
                 };
-                Step::new(STAGE, target, outcome, Some(rule))
+                let step = Step::new(STAGE, target, outcome, Some(rule));
+                match check.shelf.sole_profile() {
+                    Some(_) => step.under(HOLDER),
+                    None => step.row([(HOLDER, &*entity.to_string()), ("profile", &profile.name)]),
+                }
             }),
-            Self::NoneMatched => {
-                to.record(|| Step::new(STAGE, "(none)", "no record applies", None))
-            }
+            Self::NoneMatched(own) => to.record(|| {
+                let own = Vec::from_iter(own.iter().map(ToString::to_string)).join(", ");
+                Step::new(STAGE, "(none)", "no record applies", None).row([(HOLDER, &*own)])
+            }),
             Self::Granted(check, winner, is_public) => {
                 to.reason(|all| granted(all, check, winner, is_public))
             }
@@ -89,6 +97,13 @@ impl Tell for Fact<'_> {
             }),
             Self::Lacking(check, winner, lack) => {
                 to.reason(|all| lacking(all, check, winner, lack))
+            }
+            Self::Withholds(check, winner) => {
+                let what = match winner.record.possible().is_empty() {
+                    true => "a record with no authority".to_owned(),
+                    false => format!("a command that takes {} away", check.authority),
+                };
+                to.refuses(Some(winner.rule()), Aim::Particular, what);
             }
             Self::UndocumentedOrder(first, second) => to.assume(|_| {
                 format!("{first} is more specific than {second}; IBM does not document this order")

@@ -51,6 +51,7 @@ pub(crate) use self::reading::{each_command, read_mqsc};
 pub(crate) use self::routes::Router;
 use self::subscription::Subscription;
 use self::topic::Topic;
+pub(crate) use self::wording::CHECKED_AS;
 use crate::model::{Name, Run};
 use crate::source::Diagnostics;
 use crate::syntax::mq::{Command, Verb};

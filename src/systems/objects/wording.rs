@@ -6,7 +6,7 @@ use super::resolve;
 use super::topic::{ADMIN, ROOT};
 use super::topics::{Node, WalkFact, without_trailing_slash};
 use super::unsettled::Unsettled;
-use crate::model::{Claim, Narrator, Step, Tell};
+use crate::model::{Aim, Claim, Narrator, RESULT, Step, Tell};
 use crate::source::{Sources, Span};
 
 impl Claim for Unsettled {
@@ -51,6 +51,7 @@ impl Tell for Inhibited<'_> {
             setting,
             reason_code,
         } = stop;
+        to.refuses(rule, Aim::Particular, setting);
         to.reason(|all| {
             let (by, authority) = match is_authorized {
                 Some(true) => (by(all, rule), ", although the authority is there"),
@@ -110,6 +111,9 @@ impl Tell for resolve::Fact<'_> {
 }
 
 const WALK: &str = "topic-walk";
+const TOPIC: &str = "topic";
+/// The header of the column that names what the walk checks at a level.
+pub(crate) const CHECKED_AS: &str = "checked as";
 
 impl Tell for WalkFact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
@@ -119,7 +123,10 @@ impl Tell for WalkFact<'_> {
                 Step::new(WALK, heading, if is_granted { "grants" } else { "no grant" }, rule)
             }),
             Self::Checked { node, is_granted, rule } => to.record(|| level_step(node, is_granted, rule)),
-            Self::EmptyLevel(level) => to.record(|| Step::new(WALK, level, "no topic object; go up", None)),
+            Self::EmptyLevel(level) => to.record(|| {
+                let step = Step::new(WALK, level, "no topic object; go up", None);
+                step.row([(TOPIC, level), (CHECKED_AS, "(no topic object)")]).with(RESULT, "go up")
+            }),
             Self::Assumed(Node { name, string, .. }) => to.assume(|_| {
                 format!(
                     "topic object {name} has the topic string `{string}` (no topic definitions \
@@ -199,7 +206,12 @@ fn level_step(node: &Node, is_granted: bool, rule: Option<Span>) -> Step {
         (false, false, false) => "no grant; go up",
         (false, false, true) => "no grant",
     };
-    Step::new(WALK, target, outcome, rule)
+    let topic = if node.string.is_empty() {
+        "(root)"
+    } else {
+        &node.string
+    };
+    Step::new(WALK, target, outcome, rule).row([(TOPIC, topic), (CHECKED_AS, &node.name)])
 }
 
 fn by(sources: &Sources, rule: Option<Span>) -> String {

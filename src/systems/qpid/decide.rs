@@ -5,12 +5,15 @@ use super::facts::{Fact, Ruling, Unsettled};
 use super::question::Question;
 use super::quotas::Quotas;
 use super::rules::{Effect, Filed};
-use super::{Qpid, explain, patterns};
+use super::{Qpid, explain, lookup, patterns};
 use crate::model::{Doubt, Key, Request, Row, Run, Verdict};
 
 pub(super) fn decide(qpid: &Qpid, request: &Request, run: &mut Run<'_>) -> Verdict {
+    if lookup::is_preconnection(request) {
+        return accept_socket(&qpid.connections, request, run);
+    }
     if run.wants_reason() {
-        explain::asker(&qpid.groups, request, run);
+        explain::asker(qpid, request, run);
     }
     let filed = qpid.rules.of(request);
     let mut verdict = by_rules(qpid, filed, request, run);
@@ -96,6 +99,23 @@ fn first_for_member<'a>(
     filed.table.first(question, run)
 }
 
+/// The first phase alone. Its table is empty in the classic model.
+fn accept_socket(connections: &Connections, request: &Request, run: &mut Run<'_>) -> Verdict {
+    let (table, is_phased) = (&connections.socket, connections.is_phased);
+    let winner = table.first(request, run);
+    if run.is_tracing() && is_phased {
+        explain::tier(Tier::Socket, table, true, winner, request, run);
+    }
+    run.tell(Fact::ConnectionRuled(winner));
+    if admits(winner) {
+        run.tell(Fact::SocketAccepted { is_phased });
+    }
+    if !table.rows().is_empty() {
+        run.tell(Fact::HasSocketRules);
+    }
+    of_host_rule(winner)
+}
+
 fn connect(connections: &Connections, request: &Request, run: &mut Run<'_>) -> Verdict {
     let is_phased = connections.is_phased;
     let winner = host_rule(connections, is_phased, request, run);
@@ -104,6 +124,10 @@ fn connect(connections: &Connections, request: &Request, run: &mut Run<'_>) -> V
         let other = run.aside(|run| host_rule(connections, !is_phased, request, run));
         explain::models(connections, request, winner, other, run);
     }
+    of_host_rule(winner)
+}
+
+fn of_host_rule(winner: Option<&Row<HostRule>>) -> Verdict {
     let mut verdict = Verdict::new(admits(winner), winner.and_then(|row| row.origin));
     // The broker logs every refused connection, and no admitted one, whatever the rule says.
     verdict.logged = !verdict.allow;

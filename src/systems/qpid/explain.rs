@@ -2,24 +2,26 @@
 
 use std::ptr;
 
+use foldhash::HashSet;
+
 use super::connections::{Connections, HostRule, Hosts, Tier, admits};
 use super::facts::{Fact, Ruling, Standing};
-use super::groups::Groups;
-use super::patterns::REWRITTEN_KEY;
+use super::patterns::{self, REWRITTEN_KEY};
 use super::question::Question;
 use super::rules::{Effect, Filed};
 use super::{Qpid, near_miss};
 use crate::model::{Field, Key, Miss, Name, Request, Row, Run, Table, Test, Value, failing};
 use crate::source::Span;
+use crate::syntax::text::before_any;
 
 /// Of the rules that did not decide, how many of each kind are listed.
 const MOST_SHOWN: usize = 3;
 
-pub(super) fn asker(groups: &Groups, request: &Request, run: &mut Run<'_>) {
-    let (user, given) = (&request.user, Key::groups(request));
+pub(super) fn asker(qpid: &Qpid, request: &Request, run: &mut Run<'_>) {
+    let (groups, user, given) = (&qpid.groups, &request.user, Key::groups(request));
     if user.is_empty() {
         run.tell(Fact::UnnamedMember);
-    } else if !user.contains('@') && user != "anonymous" {
+    } else if !user.contains('@') && user != "anonymous" && minds_realm(qpid, user) {
         run.tell(Fact::IdWithoutRealm(user));
     }
     for name in given {
@@ -36,8 +38,35 @@ pub(super) fn asker(groups: &Groups, request: &Request, run: &mut Run<'_>) {
     }
 }
 
+/// Whether the file could treat `user` otherwise with a realm.
+fn minds_realm(qpid: &Qpid, user: &str) -> bool {
+    // Keywords can set any user apart.
+    const ANY: &str = "";
+    let logins = qpid.logins.get_or_init(|| {
+        let quotas = [&qpid.connection_quotas, &qpid.queue_quotas];
+        let tests = (qpid.rules.rows().flat_map(|row| &row.tests))
+            .chain(qpid.connections.rows().flat_map(|row| &row.tests))
+            .chain(
+                quotas
+                    .iter()
+                    .flat_map(|of| of.named.rows())
+                    .flat_map(|row| &row.tests),
+            );
+        let mut logins = HashSet::default();
+        for test @ (field, subject) in HashSet::from_iter(tests) {
+            if patterns::is_personal(test) {
+                logins.insert(ANY.into());
+            } else if *field == Field::User {
+                logins.extend(subject.listed().map(|id| before_any(id, &['@']).into()));
+            }
+        }
+        logins
+    });
+    logins.contains(user) || logins.contains(ANY)
+}
+
 pub(super) fn ruling(qpid: &Qpid, filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_>) {
-    assumptions(filed, ruling, run);
+    assumptions(qpid, filed, ruling, run);
     if !run.is_tracing() {
         return run.tell(Fact::Ruled(ruling, &[]));
     }
@@ -98,7 +127,7 @@ fn standings<'a>(
     standings
 }
 
-fn assumptions(filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_>) {
+fn assumptions(qpid: &Qpid, filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_>) {
     let (question, request) = (ruling.question, ruling.question.request);
     for (key, _) in &request.props {
         if !filed.lookup.presents(key) {
@@ -106,7 +135,15 @@ fn assumptions(filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_>) {
         }
     }
     if question.skips_properties && ruling.winner.is_some_and(Row::reads_properties) {
-        run.tell(Fact::PropertiesSkipped);
+        let mut in_amqp_1_0 = Question::new(request, filed.lookup, &qpid.options);
+        in_amqp_1_0.skips_properties = false;
+        let allows = match run.aside(|run| filed.table.first(&in_amqp_1_0, run)) {
+            Some(row) => row.allows() && row.broken_limit(&in_amqp_1_0).is_none(),
+            None => qpid.rules.mode.permission.allows,
+        };
+        if allows != ruling.verdict.allow {
+            run.tell(Fact::PropertiesSkipped);
+        }
     }
     let presented = filed.lookup.forms.iter().copied().flatten();
     let missing = presented.filter(|key| request.prop(key).is_none());

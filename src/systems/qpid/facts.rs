@@ -41,6 +41,10 @@ pub(super) enum Fact<'a> {
     HostRuleLost(Option<Span>, Standing<'a>),
     /// This rule decides the connection, or none does.
     ConnectionRuled(Option<&'a Row<HostRule>>),
+    /// The first phase alone was asked about, and lets the client go on.
+    SocketAccepted {
+        is_phased: bool,
+    },
     HasSocketRules,
     ModelsDisagree {
         is_phased: bool,

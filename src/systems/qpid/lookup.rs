@@ -135,6 +135,13 @@ pub(super) fn limit_stem(property: &'static str) -> &'static str {
     measure.map_or(property, |(_, stem)| stem)
 }
 
+/// The object of the first phase, in the proposal QPID-6279.
+pub(super) const PRECONNECTION: &str = "preconnection";
+
+pub(super) fn is_preconnection(request: &Request) -> bool {
+    request.object_type == PRECONNECTION && request.action == "create"
+}
+
 pub(super) fn is_connection(request: &Request) -> bool {
     request.object_type == "connection" && request.action == "create"
 }
@@ -143,7 +150,9 @@ pub(super) fn is_connection(request: &Request) -> bool {
 pub(super) fn goes_with(action: &str) -> String {
     let lookups = LOOKUPS.iter().filter(|lookup| lookup.action == action);
     let mut objects: Vec<_> = lookups.map(|lookup| lookup.object).collect();
-    objects.extend((action == "create").then_some("connection"));
+    if action == "create" {
+        objects.extend(["connection", PRECONNECTION]);
+    }
     format!("`{action}` goes with: {}", objects.join(", "))
 }
 

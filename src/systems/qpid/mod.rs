@@ -28,6 +28,9 @@ mod tests;
 mod wording;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
 
 use crate::broker::Product;
 use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
@@ -54,6 +57,8 @@ struct Qpid {
     groups: groups::Groups,
     /// Subjects that are no group and do not look like an authenticated user.
     odd_subjects: Vec<(Name, Span)>,
+    /// The ids that the file names, less their realms. Only an explanation needs them.
+    logins: OnceLock<HashSet<Name>>,
     options: options::Options,
 }
 
@@ -68,6 +73,12 @@ impl System for Qpid {
 
     fn normalize<'r>(&self, request: &'r Request) -> Result<Cow<'r, Request>, RequestError> {
         normalize::normalize(self, request)
+    }
+
+    fn needs_asker(&self, request: &Request) -> bool {
+        !request
+            .object_type
+            .eq_ignore_ascii_case(lookup::PRECONNECTION)
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {

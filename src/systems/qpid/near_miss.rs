@@ -32,7 +32,7 @@ pub(super) fn nearest<'a>(
             Distance::Slip | Distance::OtherProperty => true,
             // That administrators may do everything is no near miss.
             Distance::OtherSubject => !after_allow && row.tests.len() > 1,
-            Distance::OtherName(_) => !after_allow,
+            Distance::OtherName(unshared) => !after_allow && unshared < question.request.name.len(),
         };
         is_news.then_some((distance, (row.origin, standing)))
     };

@@ -11,8 +11,11 @@ pub(super) fn normalize<'r>(
     qpid: &Qpid,
     request: &'r Request,
 ) -> Result<Cow<'r, Request>, RequestError> {
-    let is_asked =
-        |request: &Request| qpid.rules.of(request).is_some() || lookup::is_connection(request);
+    let is_asked = |request: &Request| {
+        qpid.rules.of(request).is_some()
+            || lookup::is_connection(request)
+            || lookup::is_preconnection(request)
+    };
     let mut request = Cow::Borrowed(request);
     if !is_asked(&request) {
         request.to_mut().action.make_ascii_lowercase();

@@ -1,7 +1,7 @@
 //! A request as a client's operation: what else the broker checks for it, and how to ask a live one.
 
 use super::Qpid;
-use super::lookup::is_connection;
+use super::lookup::{is_connection, is_preconnection};
 use crate::model::{Related, Request};
 
 /// The management method that makes this lookup, where nothing else does, and its class.
@@ -17,6 +17,9 @@ fn method_of(action: &str) -> Option<(&'static str, &'static str)> {
 
 pub(super) fn related(qpid: &Qpid, request: &Request) -> Vec<Related> {
     let mut related = Vec::new();
+    if is_preconnection(request) {
+        return related;
+    }
     let mut add = |request, why| related.push(Related { request, why });
     let quota = qpid.connection_quotas.of(request);
     let has_no_quota = quota.is_some_and(|quota| quota.amount == 0);
@@ -60,7 +63,11 @@ pub(super) fn confirmation(request: &Request) -> Option<String> {
     let mut letters = values.chain([user, name]).flat_map(|word| word.chars());
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "@._-/*#:".contains(c);
     // The methods know nothing of connections, and `qpid-tool` evaluates what it is given.
-    if is_connection(request) || user.is_empty() || !letters.all(is_plain) {
+    if is_connection(request)
+        || is_preconnection(request)
+        || user.is_empty()
+        || !letters.all(is_plain)
+    {
         return None;
     }
     let call = match (&*request.action, &request.object_type) {

@@ -2,16 +2,21 @@
 
 use super::connections::{Tier, admits};
 use super::facts::{Fact, Ruling, Standing, Unresolved, Unsettled};
+use super::lookup::{PRECONNECTION, is_connection};
 use super::patterns::REWRITTEN_KEY;
 use super::question::Question;
 use super::quotas::{Allowance, Quotas};
 use super::rules::{Bound, Limit};
-use crate::model::{Claim, Field, Miss, Narrator, Request, Step, Tell};
+use crate::model::{Aim, Claim, Field, Miss, Narrator, Pattern, RESULT, Request, Step, Tell};
 use crate::source::{Sources, Span};
+
+const PHASE: &str = "phase";
+const MATCH: &str = "match";
 
 const AMQP_0_10: &str = "the client speaks AMQP 0-10 (else give `--set amqp=1.0`)";
 const UNCHECKED: &str = "The broker checks messages only if some rule other than the mode line has \
     the action `publish` or `all`. Until then even `acl deny all all` does not stop them.";
+const DENY_RULE: &str = "a deny rule";
 const BROKEN_LIMIT: &str =
     "A request that breaks a limit is denied by that rule. Later rules are not tried.";
 const LIMIT_ON_DENY: &str =
@@ -24,6 +29,10 @@ const BELOW_MODE: &str =
     "The rule stands below `all all` and applies all the same: that line only sets the default.";
 const PROPOSAL: &str = "This is the phased model of the proposal QPID-6279. No released broker \
     reads `preconnection`: it would refuse this file.";
+const SECOND_PHASE: &str = "That only lets the handshake go on. For the second phase, ask \
+    `create connection` with `-u`.";
+const NO_FIRST_PHASE: &str = "the classic model has no such phase, and reads no rule until the \
+    client has logged in; ask `create connection` with `-u`";
 const CLASSIC: &str = "the classic model, which every released broker follows,";
 const PHASED: &str = "the phased model (QPID-6279), which no released broker follows,";
 const CLASSIC_BYPASS: &str = "rules for `all` are read first, wherever they stand, and their allow \
@@ -45,6 +54,10 @@ pub(super) fn describe(request: &Request) -> String {
         ("create", "connection") => match request.host {
             Some(host) => format!("connect from {host}"),
             None => "connect".to_owned(),
+        },
+        ("create", PRECONNECTION) => match request.host {
+            Some(host) => format!("open a socket from {host}"),
+            None => "open a socket".to_owned(),
         },
         ("create", "link") => "create a federation link".to_owned(),
         ("access", "broker") => "read the broker's timestamp setting".to_owned(),
@@ -80,7 +93,9 @@ impl Tell for Fact<'_> {
 
             Self::PublishUnchecked(request, mode_allows) => {
                 to.reason(|_| "no rule switches publish checks on, so every message passes".into());
-                to.record(|| Step::new("default", "publish checks", "off: allow", None));
+                to.record(|| {
+                    Step::new("default", "publish checks", "off: allow", None).under("step")
+                });
                 if !mode_allows {
                     to.note(|_| UNCHECKED.into());
                     if request.name.is_empty() {
@@ -92,6 +107,19 @@ impl Tell for Fact<'_> {
                 to.reason(|sources| reason(ruling, sources));
                 to.record(|| steps(ruling, standings));
                 let winner = ruling.winner;
+                if let Some(row) = winner {
+                    let what = if ruling.broken.is_some() {
+                        "a limit"
+                    } else {
+                        DENY_RULE
+                    };
+                    let aim = if row.tests.is_empty() {
+                        Aim::CatchAll
+                    } else {
+                        Aim::Particular
+                    };
+                    to.refuses(row.origin, aim, what);
+                }
                 if ruling.broken.is_some() {
                     to.note(|_| BROKEN_LIMIT.into());
                 } else if winner.is_some_and(|row| !row.allows() && !row.value.limits.is_empty()) {
@@ -117,6 +145,9 @@ impl Tell for Fact<'_> {
 
             Self::Consulted(tier, first) => to.record(|| match first {
                 None if tier != Tier::Default => tier_step(tier, "no rule matches", None),
+                Some(row) if tier == Tier::Socket && row.allows() => {
+                    tier_step(tier, outcome(true), row.origin).with(RESULT, "allow; go on")
+                }
                 _ => tier_step(
                     tier,
                     outcome(admits(first)),
@@ -124,9 +155,17 @@ impl Tell for Fact<'_> {
                 ),
             }),
             Self::NotReached(tier, rule) => to.record(|| tier_step(tier, "not reached", rule)),
-            Self::HostRuleLost(rule, standing) => to.record(|| rule_step("", standing, rule)),
+            Self::HostRuleLost(rule, standing) => to.record(|| {
+                let kind = kind(standing);
+                rule_step(kind, standing, rule).row([(PHASE, &*format!("  {kind}"))])
+            }),
             Self::ConnectionRuled(winner) => {
                 let winner = winner.and_then(|row| Some((row, row.origin?)));
+                if let Some((row, rule)) = winner
+                    && !row.is_default()
+                {
+                    to.refuses(Some(rule), Aim::Particular, DENY_RULE);
+                }
                 to.reason(|sources| match winner {
                     Some((row, rule)) if row.is_default() && !row.allows() => {
                         let place = sources.place(rule);
@@ -138,6 +177,8 @@ impl Tell for Fact<'_> {
                     }
                 });
             }
+            Self::SocketAccepted { is_phased: true } => to.note(|_| SECOND_PHASE.into()),
+            Self::SocketAccepted { is_phased: false } => to.reason(|_| NO_FIRST_PHASE.into()),
             Self::HasSocketRules => to.note(|_| PROPOSAL.into()),
             Self::ModelsDisagree {
                 is_phased,
@@ -167,8 +208,16 @@ impl Tell for Fact<'_> {
 
             Self::Quota(request, Quotas { kind, option, .. }, Allowance { amount, origin }) => {
                 let quota = format_args!("quota of {amount} {kind}");
+                let header = if is_connection(request) {
+                    PHASE
+                } else {
+                    "limit"
+                };
                 let outcome = if amount == 0 { "DENY" } else { "allow" };
-                to.record(|| Step::new("quota", quota.to_string(), outcome, origin));
+                to.record(|| Step::new("quota", quota.to_string(), outcome, origin).under(header));
+                if origin.is_some() {
+                    to.refuses(origin, Aim::Particular, format_args!("a {quota}"));
+                }
                 if amount > 0 {
                     return to.assume(|_| format!("{} is below the {quota}", request.who()));
                 }
@@ -228,22 +277,39 @@ fn steps(ruling: &Ruling<'_>, standings: &[(Option<Span>, Standing<'_>)]) -> Ste
     let (lookup, outcome) = (ruling.question.lookup, outcome(ruling.verdict.allow));
     let heading = format!("Rules for {lookup}: the first that matches decides");
     let mut heading = Step::new("rule", heading, outcome, None);
+    let mut tests = ruling.winner.iter().flat_map(|row| &row.tests);
+    let group = tests.find_map(|(_, pattern)| match pattern {
+        Pattern::Member(group) => Some(&group.name),
+        _ => None,
+    });
     for &(rule, standing) in standings {
         let target = match standing {
             Standing::Wins(_) if ruling.broken.is_some() => "breaks a limit",
-            Standing::Wins(_) => "first match",
-            Standing::Later => "later match",
-            Standing::Open => "open",
-            Standing::Ignored => "ignored",
-            _ => "near miss",
+            _ => kind(standing),
         };
-        heading.steps.push(rule_step(target, standing, rule));
+        let step = rule_step(target, standing, rule).under(MATCH);
+        heading.steps.push(match (standing, group) {
+            (Standing::Wins(_), Some(group)) => {
+                step.with(MATCH, format!("{target}, for group {group}"))
+            }
+            _ => step,
+        });
     }
     if ruling.winner.is_none() {
         let default = Step::new("default", "default", outcome, ruling.verdict.rule);
-        heading.steps.push(default);
+        heading.steps.push(default.under(MATCH));
     }
     heading
+}
+
+fn kind(standing: Standing<'_>) -> &'static str {
+    match standing {
+        Standing::Wins(_) => "first match",
+        Standing::Later => "later match",
+        Standing::Open => "open",
+        Standing::Ignored => "ignored",
+        _ => "near miss",
+    }
 }
 
 fn rule_step(target: &str, standing: Standing<'_>, rule: Option<Span>) -> Step {
@@ -276,14 +342,14 @@ fn missed(field: Field, miss: Miss) -> String {
 }
 
 fn tier_step(tier: Tier, outcome: &str, rule: Option<Span>) -> Step {
-    let (stage, target) = match tier {
-        Tier::ForAll => ("connection", "1 rules for all"),
-        Tier::ForUsers => ("connection", "2 rules for the user"),
-        Tier::Default => ("default", "3 default"),
-        Tier::Socket => ("preconnection", "1 preconnection"),
-        Tier::InOrder => ("connection", "2 connection"),
+    let (stage, target, knows) = match tier {
+        Tier::ForAll => ("connection", "1 rules for all", "the address"),
+        Tier::ForUsers => ("connection", "2 rules for the user", "also the user"),
+        Tier::Default => ("default", "3 default", ""),
+        Tier::Socket => ("preconnection", "1 preconnection", "the address"),
+        Tier::InOrder => ("connection", "2 connection", "also the user"),
     };
-    Step::new(stage, target, outcome, rule)
+    Step::new(stage, target, outcome, rule).row([(PHASE, target), ("knows", knows)])
 }
 
 impl Claim for Unsettled {

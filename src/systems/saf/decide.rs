@@ -4,9 +4,10 @@ use super::Zos;
 use super::checks::{
     self, BYPASS_LEVELS, Check, Checks, QueueTraits, RESLEVEL, Subject, resource_name,
 };
+use super::classes::Protects;
 use super::facts::{Fact, Unsettled};
 use super::manager::{Answer, Ask, Purpose};
-use super::site::Naming;
+use super::site::{ANY_QMGR, Naming};
 use crate::model::{Doubt, Request, Run, Verdict};
 use crate::systems::objects::resolve::{self, Operation, Resolver, Transfer};
 use crate::systems::objects::topics::Walk;
@@ -123,10 +124,7 @@ impl Zos {
             }
             verdict.logged |= passed.is_some_and(|earlier| earlier.logged);
             if !verdict.allow {
-                run.tell(Fact::SwitchedOn(
-                    check.switch,
-                    self.switches.confirmation(check.switch),
-                ));
+                self.tell_switch_is_on(check, run);
                 self.tell_group_is_not_exempt(check, request, run);
                 return verdict;
             }
@@ -143,9 +141,6 @@ impl Zos {
         if let Some(off) = self.switches.off(check.switch) {
             run.tell(Fact::SwitchedOff(off));
             return Some(Verdict::new(true, off.origin));
-        }
-        if self.site.naming == Naming::Inferred {
-            run.tell(Fact::QueueManagerInferred(&self.site.qmgr));
         }
         if !self.may_exempt(check) {
             return None;
@@ -218,6 +213,13 @@ impl Zos {
                 break;
             }
         }
+        if run.wants_reason() && self.site.naming == Naming::Inferred {
+            let elsewhere = resource_name(ANY_QMGR, check, name);
+            let ask = self.ask_for(check, request, &elsewhere);
+            if run.aside(|run| self.ask(&ask, run)).verdict.allow != verdict.allow {
+                run.tell(Fact::QueueManagerInferred(&self.site.qmgr));
+            }
+        }
         verdict
     }
 
@@ -260,6 +262,18 @@ impl Zos {
             is_granted: answer.verdict.allow,
             rule: answer.verdict.rule,
         })
+    }
+
+    /// Files that hold the class of the switch profiles would show one, so nothing is assumed then.
+    fn tell_switch_is_on(&self, check: &Check, run: &mut Run<'_>) {
+        if !run.wants_reason() {
+            return;
+        }
+        let message = self.switches.confirmation(check.switch);
+        let space = self.space(Protects::Administration);
+        if message.is_some() || !self.manager.spaces().contains(&space) {
+            run.tell(Fact::SwitchedOn(check.switch, message));
+        }
     }
 
     /// Such a group is privileged, so being in it is not a doubt to be raised for every denial.

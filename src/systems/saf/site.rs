@@ -11,7 +11,7 @@ use crate::systems::objects::queue_manager::ProfileCase;
 
 const LONGEST_NAME: usize = 4;
 /// Stands for the queue manager where the rules hold for any.
-const ANY_QMGR: &str = "QMGR";
+pub(super) const ANY_QMGR: &str = "QMGR";
 
 /// How the queue manager's name came to be known.
 #[derive(Clone, Debug, Eq, PartialEq)]

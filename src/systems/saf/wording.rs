@@ -4,7 +4,8 @@ use super::checks::ALTERNATE_USER;
 use super::facts::{Fact, Unsettled};
 use super::switches::{Off, Switch};
 use super::{RESOURCE, Zos};
-use crate::model::{Claim, Narrator, Request, Step, Tell};
+use crate::model::{Claim, Narrator, Request, Shown, Step, Tell};
+use crate::systems::objects::CHECKED_AS;
 use crate::systems::objects::resolve::OBJECT;
 
 impl Claim for Unsettled {
@@ -46,6 +47,7 @@ fn switch_step(switch: Switch, off: &Off) -> Step {
         "switched off",
         off.origin,
     )
+    .under("switch")
 }
 
 impl Tell for Fact<'_> {
@@ -118,12 +120,16 @@ impl Tell for Fact<'_> {
                     Some((_, rest)) if !has_group => rest,
                     _ => ask.resource,
                 };
-                Step::new(
+                let step = Step::new(
                     "profile",
                     resource,
                     format!("needs {}", manager.need(ask)),
                     None,
-                )
+                );
+                match has_group {
+                    true => step.under(CHECKED_AS),
+                    false => step.shown(Shown::InParent((CHECKED_AS, resource.to_owned()))),
+                }
             }),
         }
     }

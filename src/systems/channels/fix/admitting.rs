@@ -1,13 +1,14 @@
 //! A record that lets a blocked caller in, as an id that is its own.
 
 use super::caller::NamedCaller;
-use super::identity::{Login, locks_channel};
+use super::identity::Login;
 use super::{NewRecord, refuse};
 use crate::broker::fix::NoFix;
 use crate::model::{Request, Run};
 use crate::source::Span;
 use crate::systems::channels::Platform;
 use crate::systems::channels::admission::{Chlauth, quietly};
+use crate::systems::channels::identity::locks_channel;
 use crate::systems::channels::record::{Demand, Selector, Source};
 
 /// `block` is the record that refuses the caller today.

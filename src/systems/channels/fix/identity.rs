@@ -5,10 +5,10 @@ use std::net::{IpAddr, Ipv4Addr};
 use crate::broker::Policy;
 use crate::model::{Name, Request, Run};
 use crate::syntax::mq::mqsc_value;
-use crate::syntax::text::is_any;
 use crate::systems::channels::admission::{Chlauth, quietly};
+use crate::systems::channels::identity::login_groups;
 use crate::systems::channels::passwords::Passwords;
-use crate::systems::channels::property::{LOGIN, LOGIN_GROUPS, PARTNER, PEER};
+use crate::systems::channels::property::{LOGIN, PARTNER, PEER};
 use crate::systems::channels::record::{Selector, Source};
 use crate::systems::channels::unsettled::Feature;
 use crate::systems::channels::{IGNORE_USER_CASE, Platform};
@@ -17,12 +17,6 @@ use crate::systems::objects::queue_manager::Adoption;
 /// Addresses that are far apart and reserved, so that no record is meant for all of them.
 const ANYWHERE: [Ipv4Addr; 2] = [Ipv4Addr::new(198, 19, 77, 253), Ipv4Addr::new(240, 9, 8, 7)];
 const SOMEONE: &str = "someone.else";
-
-/// An MCAUSER that is there to admit nobody whom no record maps.
-pub(super) fn locks_channel(id: &str) -> bool {
-    let words = ["nobody", "noaccess", "no_access", "nouser", "blocked"];
-    id.starts_with('*') || is_any(id, &words)
-}
 
 /// Whether a channel or a record gives this id to its callers.
 pub(crate) fn is_assigned(platform: &impl Platform, id: &str) -> bool {
@@ -53,10 +47,7 @@ impl<'r> Login<'r> {
     pub fn asserted_in(&self, request: &Request) -> Request {
         let mut asked = request.clone();
         (asked.user, asked.groups) = (self.id.into(), None);
-        let groups = request.prop(LOGIN_GROUPS).into_iter();
-        for group in groups.flat_map(|groups| groups.split(',')) {
-            asked.add_group(group.trim());
-        }
+        login_groups(request).for_each(|group| asked.add_group(group));
         asked
     }
 }

@@ -7,12 +7,13 @@ mod identity;
 mod tests;
 
 use self::caller::NamedCaller;
-use self::identity::{Login, locks_channel};
+use self::identity::Login;
 pub(crate) use self::identity::{Opening, is_assigned, misspelt, unadopted};
 use super::Platform;
 use super::admission::{Chlauth, quietly};
 use super::credential::Credential;
 use super::gate::{Gate, Stop};
+use super::identity::locks_channel;
 use super::property::{self, LOGIN};
 use super::request::is_connection;
 use crate::broker::fix::{Goal, NoFix};

@@ -319,9 +319,6 @@ impl TopicTree {
 
     fn tell_denial(&self, string: &str, refusal: Option<Ruled<'_>>, run: &mut Run<'_>) {
         run.tell(WalkFact::NotGranted { string, refusal });
-        if let Some((node, _)) = refusal.filter(|(node, _)| node.assumed) {
-            run.tell(WalkFact::Assumed(node));
-        }
         if !run.is_tracing() {
             return;
         }
@@ -348,10 +345,7 @@ fn tell_grant(
     if node.assumed && (walk.object != Some(&node.name) || !walk.string.is_empty()) {
         run.tell(WalkFact::Assumed(node));
     }
-    if let Some(denial @ (lower, _)) = refusal {
-        if lower.assumed {
-            run.tell(WalkFact::Assumed(lower));
-        }
+    if let Some(denial) = refusal {
         run.tell(WalkFact::Overridden { denial, grant });
     }
 }

@@ -8,7 +8,7 @@ use super::connections::{HostRule, Hosts, admits};
 use super::question::Question;
 use super::quotas::Quotas;
 use super::rules::Filed;
-use super::{Qpid, decide};
+use super::{Qpid, decide, lookup};
 use crate::broker::fix::{Candidate, Edit, Fixes, Goal, NoFix};
 use crate::model::{Decision, Field, Pattern, Row, Run, System};
 use crate::source::{FileId, Span, substring};
@@ -23,6 +23,9 @@ impl Fixes for Qpid {
 
 impl Qpid {
     fn changes(&self, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
+        if lookup::is_preconnection(goal.request) {
+            return self.socket_rule(goal);
+        }
         let user = goal.request.user.as_str();
         if goal.wanted == Decision::Allow && before_any(user, &['@']) == "anonymous" {
             return Err(NoFix(format!(
@@ -48,6 +51,23 @@ impl Qpid {
         }
         let with_quota = |candidate: Candidate| candidate.and(quota.clone());
         Ok(by_rules?.into_iter().map(with_quota).collect())
+    }
+
+    /// The question is about an address, so the rule is one for everybody there.
+    fn socket_rule(&self, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
+        let (true, Some(host)) = (self.connections.is_phased, goal.request.host) else {
+            let why = "a `preconnection` rule needs `--host` and `--connection-model phased`";
+            return Err(NoFix(why.to_owned()));
+        };
+        let fixer = Fixer {
+            qpid: self,
+            goal,
+            subject: "all",
+            allows: goal.wanted == Decision::Allow,
+        };
+        let rule = fixer.rule(&format!("create preconnection host={host}"));
+        let above = goal.outcome.rule.or(self.rules.mode.origin);
+        Ok(Vec::from_iter(fixer.addition(above, &rule)))
     }
 }
 

@@ -80,14 +80,16 @@ proptest! {
         heads in [head(), head()],
         old in prop::collection::vec(statement(), 0..8),
         (added, at, removed) in (prop::collection::vec(statement(), 0..3), 0..8usize, 0..2usize),
-        (amqp, model) in (select(vec!["0-10", "1.0"]), select(vec![ConnectionModel::Auto, ConnectionModel::Phased])),
+        amqp in select(vec!["0-10", "1.0"]),
+        models in prop::array::uniform2(select(vec![ConnectionModel::Auto, ConnectionModel::Phased])),
     ) {
         let mut new = old.clone();
         new.splice(at.min(old.len())..(at + removed).min(old.len()), added);
         let mut options = setting(&[("amqp", amqp)]);
-        options.connection_model = model;
-        let [old, new] = [(&heads[0], old), (&heads[1], new)]
-            .map(|(head, rules)| acl_with(&format!("{head}{}", rules.concat()), &options));
+        let [old, new] = [(0, old), (1, new)].map(|(side, rules)| {
+            options.connection_model = models[side];
+            acl_with(&format!("{}{}", heads[side], rules.concat()), &options)
+        });
         agree_with_brute_force(&old, &new);
     }
 }

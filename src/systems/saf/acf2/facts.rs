@@ -36,6 +36,8 @@ impl<'a> Ending<'a> {
 }
 
 pub(super) enum Fact<'a> {
+    /// No UID string was given, and another one could change the verdict.
+    UidIsLogonid,
     /// The set for the first qualifier of this name is not read, since a key has the whole name.
     Hidden(&'a RuleSet, &'a str),
     WrongPrefix(&'a RuleSet),

@@ -62,6 +62,9 @@ impl<'a> Search<'a, '_> {
         let winner = self.set.table.first(&self, run).map(entry_of);
         if run.wants_reason() {
             run.tell(Fact::Searched(self.ask, self.set, self.role, winner));
+            if self.set.minds_uid && self.ask.asker.uid.is_none() && self.turns_on_uid(winner) {
+                run.tell(Fact::UidIsLogonid);
+            }
             if self.set.is_conditional {
                 self.tell_conditions(winner, run);
             }
@@ -73,6 +76,23 @@ impl<'a> Search<'a, '_> {
             self.tell_entries(winner, run);
         }
         winner
+    }
+
+    /// Whether some UID string would meet an entry that does otherwise than the winner.
+    fn turns_on_uid(self, winner: Option<&RuleEntry>) -> bool {
+        fn effect(entry: Option<&RuleEntry>) -> (bool, Option<&Name>) {
+            entry.map_or((false, None), |entry| (entry.allows(), entry.passes_to()))
+        }
+        let any_uid = Ignoring(self, |field| field == Field::Uid);
+        for row in self.set.table.matching(&any_uid) {
+            if effect(Some(entry_of(row))) != effect(winner) {
+                return true;
+            }
+            if row.tests.iter().all(|(field, _)| *field != Field::Uid) {
+                return false;
+            }
+        }
+        effect(None) != effect(winner)
     }
 
     /// Tells what is taken for granted about the entries up to the winner.

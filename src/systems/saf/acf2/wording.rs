@@ -2,11 +2,14 @@
 
 use super::VOCABULARY;
 use super::facts::{Ending, Fact, LONGEST_CHAIN};
+use super::masks::{self, Whom};
 use super::rule_set::{RECORD, RuleSet};
-use crate::model::{Field, Name, Narrator, Step, Tell};
+use crate::model::{Aim, Field, Name, Narrator, Step, Tell};
 use crate::source::Sources;
 use crate::syntax::zos::acf2::{Form, Permission, RuleEntry, Who};
 use crate::systems::saf::manager::{Ask, Purpose};
+
+const ENTRY: &str = "rule set and entry";
 
 impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
@@ -19,7 +22,7 @@ impl Tell for Fact<'_> {
             }
             Self::WrongPrefix(set) => {
                 let outcome = "its $PREFIX does not fit the name";
-                to.record(|| Step::new("profile", title(set), outcome, Some(set.head.span)));
+                to.record(|| Step::new("profile", title(set), outcome, Some(set.head.span)).under(ENTRY));
             }
             Self::Searched(ask, set, role, winner) => {
                 assume_of_set(ask, set, to);
@@ -50,6 +53,9 @@ impl Tell for Fact<'_> {
                     field.label()
                 ),
             }),
+            Self::UidIsLogonid => {
+                to.assume(|_| "the UID string is the logonid alone (give the real one with `--uid`)".to_owned());
+            }
             Self::Today(date) => {
                 to.assume(|_| format!("the date is today, {date} (give another with `--date`)"));
             }
@@ -74,9 +80,12 @@ impl Tell for Fact<'_> {
             Self::Ended(ask, ending, name) => {
                 let code = ask.space;
                 to.reason(|all| reason(all, ask, ending, name));
+                if let Ending::Entry(entry) = ending && entry.permission == Some(Permission::Prevent) {
+                    to.refuses(Some(entry.span), aim(entry), "a PREVENT entry");
+                }
                 if matches!(ending, Ending::NoSet) && !is_brief(ask) {
                     let outcome = "no rule set for this name";
-                    to.record(|| Step::new("default", format!("type {code}"), outcome, None));
+                    to.record(|| Step::new("default", format!("type {code}"), outcome, None).under(ENTRY));
                 }
                 if name != ask.resource {
                     to.assume(|_| format!("names of type {code} are put in upper case before they are matched"));
@@ -88,7 +97,7 @@ impl Tell for Fact<'_> {
             Self::Privileged(user, privilege) => {
                 let (word, origin) = (privilege.word, privilege.origin);
                 let outcome = || format!("{word} overrides the denial");
-                to.record(|| Step::new("privilege", format!("logonid {user}"), outcome(), origin));
+                to.record(|| Step::new("privilege", format!("logonid {user}"), outcome(), origin).under("privilege"));
                 let place = origin.map_or("`--set acf2.noncncl`".into(), |span| at(span).to_string());
                 to.reason(|_| format!("the rules deny it, but {user} has {word} ({place}), so it is allowed and logged"));
             }
@@ -99,6 +108,18 @@ impl Tell for Fact<'_> {
 /// A level of a topic walk has a step of its own, which names the deciding entry.
 fn is_brief(ask: &Ask<'_>) -> bool {
     ask.purpose == Purpose::Topic
+}
+
+fn aim(entry: &RuleEntry) -> Aim {
+    let is_for_all = match masks::subject(&entry.who) {
+        (Whom::AnyUser, _) => true,
+        (Whom::Uid, mask) => masks::uid(mask).is_none(),
+        (Whom::User | Whom::Role, _) => false,
+    };
+    match is_for_all && entry.mask() == Some("-") {
+        true => Aim::CatchAll,
+        false => Aim::Particular,
+    }
 }
 
 fn service(ask: &Ask<'_>) -> String {
@@ -125,10 +146,6 @@ fn assume_of_set(ask: &Ask<'_>, set: &RuleSet, to: &mut Narrator<'_>) {
         }),
         Some(_) => {}
     }
-    if ask.asker.uid.is_none() && set.minds_uid {
-        let assumption = "the UID string is the logonid alone (give the real one with `--uid`)";
-        to.assume(|_| assumption.to_owned());
-    }
 }
 
 fn set_step(set: &RuleSet, role: Option<&Name>) -> Step {
@@ -138,7 +155,7 @@ fn set_step(set: &RuleSet, role: Option<&Name>) -> Step {
         _ => "tried in sorted order".to_owned(),
     };
     let key = (set.head.form() != Some(Form::Bare)).then_some(set.head.span);
-    Step::new("profile", title(set), outcome, key)
+    Step::new("profile", title(set), outcome, key).under(ENTRY)
 }
 
 fn entry_step(entry: &RuleEntry, outcome: &str) -> Step {

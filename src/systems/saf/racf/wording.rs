@@ -4,10 +4,12 @@ use std::fmt;
 
 use super::facts::{Fact, Held, Through, Unsettled};
 use super::profile::{Profile, access_for};
-use crate::model::{Claim, Narrator, Step, Tell};
+use crate::model::{Aim, Claim, Narrator, Shown, Step, Tell};
 use crate::source::{Sources, Span};
 use crate::syntax::zos::racf::Access;
 use crate::systems::saf::manager::Ask;
+
+const PROFILE: &str = "profile and entry";
 
 impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
@@ -15,18 +17,32 @@ impl Tell for Fact<'_> {
             Self::NoProfile(ask) => {
                 let (class, name) = (ask.space, ask.resource);
                 let outcome = "no profile covers it";
-                to.record(|| Step::new("default", format!("class {class}"), outcome, None));
+                to.record(|| {
+                    Step::new("default", format!("class {class}"), outcome, None).under(PROFILE)
+                });
                 to.reason(|_| format!("never granted: no profile in class {class} covers {name}"));
             }
             Self::Searched(ask, profile, held) => {
                 to.reason(|all| reason(all, profile, held, ask));
                 to.record(|| profile_step(profile, "most specific profile"));
                 if let Some((through, entry)) = held {
-                    let enough = match entry.suffices_for(ask.level) {
-                        true => "enough",
-                        false => "not enough",
+                    let (access, needed) = (entry.access.word(), access_for(ask.level).word());
+                    let outcome = || match entry.suffices_for(ask.level) {
+                        true => format!("{access}: enough"),
+                        false => format!("{access}, but {needed} is needed"),
                     };
-                    let outcome = || format!("{}: {enough}", entry.access.word());
+                    if entry.access == Access::None && through != Through::Uacc {
+                        let aim = if through == Through::Everyone {
+                            Aim::CatchAll
+                        } else {
+                            Aim::Particular
+                        };
+                        to.refuses(
+                            Some(entry.span),
+                            aim,
+                            format_args!("ACCESS(NONE) for {through}"),
+                        );
+                    }
                     let rule = (entry.span != profile.first.span).then_some(entry.span);
                     to.record(|| entry_step(through, &outcome(), rule));
                 }
@@ -34,12 +50,20 @@ impl Tell for Fact<'_> {
             Self::Outranked((through, entry)) => {
                 let outcome = format!("{}, but comes later", entry.access.word());
                 to.record(|| entry_step(through, &outcome, Some(entry.span)));
+                to.note(|_| format!("RACF takes the first entry that it finds: the user's, a group's, ID(*), and then the UACC. So the {} of {through} does not count.", entry.access.word()));
             }
             Self::Restricted(by) => {
                 to.record(|| entry_step("ID(*) and UACC", "not for a RESTRICTED user", Some(by)));
             }
             Self::LessSpecific(profile, grant) => {
-                to.record(|| profile_step(profile, "less specific"));
+                let step = profile_step(profile, "less specific");
+                to.record(|| {
+                    if grant.is_some() {
+                        step
+                    } else {
+                        step.shown(Shown::Minor)
+                    }
+                });
                 if let Some(grant) = grant {
                     let (name, place) = (&profile.name, to.sources.place(grant));
                     to.note(|_| format!("Profile {name} would allow it ({place}), but only the most specific profile counts: access lists never add up."));
@@ -55,11 +79,11 @@ impl Tell for Fact<'_> {
 }
 
 fn profile_step(profile: &Profile, outcome: &str) -> Step {
-    Step::new("profile", &*profile.name, outcome, Some(profile.first.span))
+    Step::new("profile", &*profile.name, outcome, Some(profile.first.span)).under(PROFILE)
 }
 
 fn entry_step(holder: impl fmt::Display, outcome: &str, rule: Option<Span>) -> Step {
-    Step::new("rule", format!("  {holder}"), outcome, rule)
+    Step::new("rule", holder.to_string(), outcome, rule)
 }
 
 fn reason(all: &Sources, profile: &Profile, held: Option<Held<'_>>, ask: &Ask<'_>) -> String {

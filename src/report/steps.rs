@@ -1,0 +1,182 @@
+//! The tables of an explanation. They give each rule's place, and its text stands once below them.
+
+use super::escape;
+use super::layout::{self, RULE};
+use crate::broker::Policy;
+use crate::model::{RESULT, Shown, Step};
+use crate::source::Span;
+
+/// Rows of one table past which the rest wait for `-v`.
+const MOST_ROWS: usize = 16;
+
+pub(super) struct Tables<'a> {
+    policy: &'a Policy,
+    verbose: bool,
+    text: String,
+    count: usize,
+    /// The rules whose places the tables give.
+    cited: Vec<Span>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(policy: &'a Policy, verbose: bool) -> Self {
+        Self {
+            policy,
+            verbose,
+            text: String::new(),
+            count: 0,
+            cited: Vec::new(),
+        }
+    }
+
+    /// A table under a heading for each step that has steps. The others share a table.
+    pub fn add_steps(&mut self, steps: &[Step]) {
+        for section in steps.chunk_by(|a, b| a.steps.is_empty() && b.steps.is_empty()) {
+            match section {
+                [step] if !step.steps.is_empty() => {
+                    self.text += &layout::heading(&step.target);
+                    self.add_table(&step.steps);
+                }
+                _ => {
+                    self.text.push('\n');
+                    self.add_table(section);
+                }
+            }
+        }
+    }
+
+    /// A table of rules, with something to say of each. Nothing, if there are none.
+    pub fn add_rules(&mut self, heading: &str, header: &str, rules: Vec<(Span, String)>) {
+        if !rules.is_empty() {
+            let row = |(rule, text)| vec![self.cite(rule), text];
+            let rows = Vec::from_iter(rules.into_iter().map(row));
+            self.text += &layout::heading(heading);
+            self.push_table(&[RULE, header], rows);
+        }
+    }
+
+    pub fn cites(&self, rule: Span) -> bool {
+        self.cited.contains(&rule)
+    }
+
+    /// The tables, and then each rule on one line that is never wrapped, so that it can be copied.
+    pub fn finish(mut self) -> String {
+        let (sources, statements) = (&self.policy.sources, &self.policy.diagnostics.statements);
+        let whole = |rule: &Span| {
+            let around = statements.iter().filter(|around| holds(**around, *rule));
+            *around
+                .min_by_key(|around| around.range().len())
+                .unwrap_or(rule)
+        };
+        self.cited.sort();
+        let line = |rule: &Span| {
+            let text = sources.one_line(whole(rule));
+            (layout::short_place(sources, *rule), text)
+        };
+        let mut lines = Vec::from_iter(self.cited.iter().map(line));
+        lines.dedup();
+        let widths = lines.iter().map(|(place, _)| place.chars().count());
+        if let Some(width) = widths.max() {
+            match self.count {
+                1 => self.text.push('\n'),
+                _ => self.text += &layout::heading("The rules"),
+            }
+            for (place, text) in lines {
+                self.text += &escape::terminal(&format!("  {place:width$}  {text}"));
+                self.text.push('\n');
+            }
+        }
+        self.text
+    }
+
+    fn cite(&mut self, rule: Span) -> String {
+        if !self.cites(rule) {
+            self.cited.push(rule);
+        }
+        layout::short_place(&self.policy.sources, rule)
+    }
+
+    fn add_table(&mut self, steps: &[Step]) {
+        let widest = steps
+            .iter()
+            .map(Step::cells)
+            .max_by_key(|cells| cells.len());
+        let mut headers = match widest {
+            Some(cells @ [_, ..]) => Vec::from_iter(cells.iter().map(|(header, _)| *header)),
+            _ => vec!["step", RESULT],
+        };
+        let mut rows = Vec::new();
+        self.flatten(steps, 0, &headers, &mut rows);
+        if !self.verbose && rows.len() > MOST_ROWS + 1 {
+            // A search decides at its start and a walk at its end, so both are kept.
+            let gap = vec![format!("({} more with -v)", rows.len() - MOST_ROWS)];
+            rows.splice(MOST_ROWS / 2..rows.len() - MOST_ROWS / 2, [(gap, None)]);
+        }
+        headers.push(RULE);
+        let with_place = |(mut cells, rule): (Vec<String>, Option<Span>)| {
+            cells.resize(headers.len() - 1, String::new());
+            cells.push(rule.map(|rule| self.cite(rule)).unwrap_or_default());
+            cells
+        };
+        let mut rows = Vec::from_iter(rows.into_iter().map(with_place));
+        for column in (0..headers.len()).rev() {
+            if rows
+                .iter()
+                .all(|row| row.get(column).is_none_or(String::is_empty))
+            {
+                headers.remove(column);
+                rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self.push_table(&headers, rows);
+    }
+
+    fn push_table(&mut self, headers: &[&str], rows: Vec<Vec<String>>) {
+        self.count += 1;
+        self.text += &layout::table(headers, rows);
+    }
+
+    fn flatten(
+        &self,
+        steps: &[Step],
+        depth: usize,
+        headers: &[&str],
+        rows: &mut Vec<(Vec<String>, Option<Span>)>,
+    ) {
+        for step in steps {
+            let cells = match &step.shown {
+                Shown::InParent(_) => continue,
+                Shown::Minor if !self.verbose => continue,
+                Shown::Row(_) if depth == 0 => own_cells(step, headers),
+                Shown::Row(_) => aside(step, depth, headers),
+                Shown::Aside | Shown::Minor => aside(step, depth + 1, headers),
+            };
+            rows.push((cells, step.rule));
+            self.flatten(&step.steps, depth + 1, headers, rows);
+        }
+    }
+}
+
+fn holds(outer: Span, inner: Span) -> bool {
+    let (around, within) = (outer.range(), inner.range());
+    outer.file == inner.file && around.start <= within.start && within.end <= around.end
+}
+
+fn own_cells(step: &Step, headers: &[&str]) -> Vec<String> {
+    let cell = |header: &&str| {
+        let sharper = step.steps.iter().find_map(|below| match &below.shown {
+            Shown::InParent((key, text)) if key == header => Some(text.as_str()),
+            _ => None,
+        });
+        sharper.or(step.cell(header)).unwrap_or_default().to_owned()
+    };
+    headers.iter().map(cell).collect()
+}
+
+/// Its target goes in the column before the result.
+fn aside(step: &Step, depth: usize, headers: &[&str]) -> Vec<String> {
+    let before = headers.iter().take_while(|header| **header != RESULT);
+    let mut cells = vec![String::new(); before.count().saturating_sub(1)];
+    cells.extend(["  ".repeat(depth) + &step.target, step.outcome.clone()]);
+    cells
+}
