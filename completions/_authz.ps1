@@ -100,6 +100,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--date', '--date', [CompletionResultType]::ParameterName, 'The day to ask about [default: today]')
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'Admit the client on this MQ channel first, and ask about the id that it runs as')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The form of the answer')
+            [CompletionResult]::new('--redact', '--redact', [CompletionResultType]::ParameterName, 'Replace the names of others, or with =all the asker''s too; `--format policy` prints the rules so')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colours')
             [CompletionResult]::new('--no-groups', '--no-groups', [CompletionResultType]::ParameterName, 'A user whose groups are not given has none')
             [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Refuse shorthand and paste damage, as the real system would')

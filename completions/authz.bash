@@ -339,7 +339,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__explain)
-            opts="-f -m -u -g -v -h --log --expect --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --format --color --verbose --help"
+            opts="-f -m -u -g -v -h --log --expect --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --format --redact --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -434,7 +434,11 @@ _authz() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown patch" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown patch policy" -- "${cur}"))
+                    return 0
+                    ;;
+                --redact)
+                    COMPREPLY=($(compgen -W "others all" -- "${cur}"))
                     return 0
                     ;;
                 --color)

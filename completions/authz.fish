@@ -111,7 +111,10 @@ complete -c authz -n "__fish_authz_using_subcommand explain" -l channel -d 'Admi
 complete -c authz -n "__fish_authz_using_subcommand explain" -l format -d 'The form of the answer' -r -f -a "text\t''
 json\t''
 markdown\t''
-patch\t''"
+patch\t''
+policy\t''"
+complete -c authz -n "__fish_authz_using_subcommand explain" -l redact -d 'Replace the names of others, or with =all the asker\'s too; `--format policy` prints the rules so' -r -f -a "others\t''
+all\t''"
 complete -c authz -n "__fish_authz_using_subcommand explain" -l color -d 'When to use colours' -r -f -a "auto\t''
 always\t''
 never\t''"

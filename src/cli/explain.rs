@@ -147,14 +147,27 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         let mut log = input::read_log(path, &options, &policy, &args.who.given())?;
         let name = files::display_name(path);
         replay::keep_refusals(&name, &mut log, args.format, output)?;
-        return replay::run(Teller::Plain(&policy), &name, &log, args.format, wanted, output);
+        return replay::run(
+            Teller::Plain(&policy),
+            &name,
+            &log,
+            args.format,
+            wanted,
+            output,
+        );
     }
     let policy = args.policy.load(output)?;
     let requests = args.who.requests(&policy, &args.question)?;
     if args.format == Format::Patch {
         return patch(&policy, &requests, wanted, output);
     }
-    answer(Teller::Plain(&policy), &requests, args.format, wanted, output)
+    answer(
+        Teller::Plain(&policy),
+        &requests,
+        args.format,
+        wanted,
+        output,
+    )
 }
 
 fn answer(

@@ -28,6 +28,17 @@ pub(crate) struct Story {
     pub notes: Vec<String>,
     /// The rules on the way that were written to refuse.
     pub refusals: Vec<Refusal>,
+    /// The rules of steps that are [`ForOthers`].
+    pub for_others: Vec<Span>,
+}
+
+/// A rule that a step shows although it is not for this asker. A redacted reply leaves it out.
+pub(crate) struct ForOthers(pub Option<Span>);
+
+impl Tell for ForOthers {
+    fn tell(self, to: &mut Narrator<'_>) {
+        to.story.for_others.extend(self.0);
+    }
 }
 
 /// A rule that refuses on purpose, unlike one that merely does not grant.

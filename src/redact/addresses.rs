@@ -54,7 +54,9 @@ fn read(text: &str, family: Family) -> Option<(usize, Parts)> {
     let belongs = |c: &char| c.is_digit(radix) || [separator, '*', '-'].contains(c);
     let run = text.chars().take(LONGEST).take_while(belongs).count();
     let (run, after) = text.split_at_checked(run)?;
-    let is_dotted = after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_numeric));
+    let is_dotted = after
+        .strip_prefix('.')
+        .is_some_and(|it| it.starts_with(char::is_numeric));
     if !run.contains(separator) || is_dotted || after.starts_with(char::is_alphanumeric) {
         return None;
     }

@@ -1,10 +1,9 @@
-//! What of a policy is the asker's own, and what is somebody else's.
+//! The names that are the asker's own, although the question does not hold them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::broker::Policy;
-use crate::model::{Field, Name, Pattern, Request, failing, patterns_on};
-use crate::source::Span;
+use crate::model::{Field, Name, Pattern, Request, patterns_on};
 
 /// The groups that the policy or its members put these askers in.
 pub(super) fn own_groups(policy: &Policy, requests: &[&Request]) -> BTreeSet<Name> {
@@ -25,24 +24,4 @@ pub(super) fn own_groups(policy: &Policy, requests: &[&Request]) -> BTreeSet<Nam
         }
     }
     groups
-}
-
-/// The rules that are only for other users, groups or hosts than those of a normalized request.
-pub(super) fn rules_of_others(policy: &Policy, request: &Request) -> BTreeSet<Span> {
-    // A channel shows only the records that match its caller, and then those of the id that it gives.
-    if request.channel.is_some() || (request.object_type == "channel" && request.action == "connect") {
-        return BTreeSet::new();
-    }
-    let mut shapes = policy.system().shapes();
-    shapes.retain(|shape| shape.admits(request));
-    let mut is_foreign = BTreeMap::new();
-    for region in shapes.iter().flat_map(|it| policy.system().regions(it)) {
-        let mut failed = failing(&region.tests, request);
-        let is_for_others = failed.any(|(field, _)| field.is_subject() || *field == Field::Host);
-        if let Some(rule) = region.rule {
-            *is_foreign.entry(rule).or_insert(true) &= is_for_others;
-        }
-    }
-    is_foreign.retain(|_, is_foreign| *is_foreign);
-    is_foreign.into_keys().collect()
 }

@@ -25,7 +25,9 @@ impl Redaction<'_> {
             files: vec![FILE_NAME.into()],
             ..options.clone()
         };
-        let mut text = format!("# Names are replaced. Saved as {FILE_NAME}, this gives the verdicts of the original:\n");
+        let mut text = format!(
+            "# Names are replaced. Saved as {FILE_NAME}, this gives the verdicts of the original:\n"
+        );
         for request in &self.question.requests {
             let outcome = self.policy.decide(request, Detail::Verdict);
             let decision = outcome.or(Err(Unfaithful))?.decision;
@@ -41,7 +43,8 @@ impl Redaction<'_> {
             records: Vec::new(),
         };
         let answers = |policy| question.answers(policy, &mut str::to_owned);
-        let is_faithful = super::loads(&received, &options) && answers(&received) == answers(&self.policy);
+        let is_faithful =
+            super::loads(&received, &options) && answers(&received) == answers(&self.policy);
         is_faithful.then_some(text).ok_or(Unfaithful)
     }
 

@@ -64,11 +64,16 @@ impl<'a> Redaction<'a> {
     ) -> Result<Self, Unfaithful> {
         let vocabulary = &Vocabulary::of(original);
         let files = (0..).map(FileId).zip(&original.files);
-        let texts = Vec::from_iter(files.map(|(id, file)| prose::without_prose(original, id, file)));
+        let texts =
+            Vec::from_iter(files.map(|(id, file)| prose::without_prose(original, id, file)));
         let inputs = |rename: Rename<'_>| {
             let files = original.files.iter().zip(&texts);
             let files = Vec::from_iter(files.map(|(file, text)| renamed_file(file, text, rename)));
-            (files, settings::renamed(original, vocabulary, rename), rename(label))
+            (
+                files,
+                settings::renamed(original, vocabulary, rename),
+                rename(label),
+            )
         };
         let mut inventory = Inventory::new(vocabulary);
         let mut note = |text: &str, role| {
@@ -96,7 +101,8 @@ impl<'a> Redaction<'a> {
             }
             let is_faithful = loads(&policy, options)
                 && unread_lines(&policy).is_subset(&unread_lines(original))
-                && question.answers(&policy, &mut str::to_owned)? == asked.answers(original, rename)?;
+                && question.answers(&policy, &mut str::to_owned)?
+                    == asked.answers(original, rename)?;
             is_faithful.then_some(Self {
                 original,
                 asked,

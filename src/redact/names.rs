@@ -104,8 +104,13 @@ impl Names {
         for whole in self.list.iter().filter(|name| name.is_matched) {
             let length = whole.letters.len();
             let ends = |start: usize| start + 1..=length.min(start + LONGEST_PART);
-            for (start, end) in (0..length).flat_map(|start| ends(start).map(move |end| (start, end))) {
-                let part = whole.letters.get(start..end).and_then(|it| self.index.get(it));
+            for (start, end) in
+                (0..length).flat_map(|start| ends(start).map(move |end| (start, end)))
+            {
+                let part = whole
+                    .letters
+                    .get(start..end)
+                    .and_then(|it| self.index.get(it));
                 let Some(part) = part.and_then(|at| self.list.get(*at)) else {
                     continue;
                 };
@@ -114,7 +119,8 @@ impl Names {
                     || (part.is_tail && (whole.is_asked || (end - start > 2 && !whole.stays)))
                     || (ties == Ties::All && whole.is_asked && !part.stays);
                 if is_tied {
-                    (0..end - start).for_each(|at| joined.join(part.offset + at, whole.offset + start + at));
+                    (0..end - start)
+                        .for_each(|at| joined.join(part.offset + at, whole.offset + start + at));
                 }
             }
         }
@@ -122,7 +128,12 @@ impl Names {
     }
 
     /// Each word with its replacement. `None` if two would be the same.
-    pub fn draw(&self, seed: u64, ties: Ties, vocabulary: &Vocabulary) -> Option<HashMap<String, String>> {
+    pub fn draw(
+        &self,
+        seed: u64,
+        ties: Ties,
+        vocabulary: &Vocabulary,
+    ) -> Option<HashMap<String, String>> {
         let mut joined = self.tie(ties);
         let mut drawing = Drawing {
             random: Rng::with_seed(seed),
@@ -142,7 +153,10 @@ impl Names {
                 true => name.letters.clone(),
                 false => drawing.find(name, &places, is_real, is_keyword)?,
             };
-            replacements.insert(String::from_iter(&name.letters), String::from_iter(&letters));
+            replacements.insert(
+                String::from_iter(&name.letters),
+                String::from_iter(&letters),
+            );
             drawing.settle(name, &places, letters);
         }
         Some(replacements)

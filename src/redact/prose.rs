@@ -21,12 +21,12 @@ pub(super) fn without_prose(policy: &Policy, id: FileId, file: &PolicyFile) -> S
     let mut pieces = Vec::from_iter(pieces.filter(|span| span.file == id).map(Span::range));
     pieces.sort_by_key(|piece| piece.start);
     let mut cuts = comments(shown, file.reading, &pieces);
+    let is_zos = policy.product.dialects.contains(&Dialect::StartupMessages);
     for value in passwords(text, shown).chain(descriptions(shown)) {
-        let lines = substring(shown, file.source.lines_around(value.clone()));
+        let lines = file.source.lines_around(value.clone());
         // A card has its sequence number in fixed columns.
-        let is_card = lines.lines().any(|line| (73..=80).contains(&line.chars().count()));
-        let is_zos = policy.product.dialects.contains(&Dialect::StartupMessages);
-        cuts.push((value.clone(), emptied(substring(shown, value), is_card && is_zos)));
+        let is_card = is_zos && lines.len() > 72;
+        cuts.push((value.clone(), emptied(substring(shown, value), is_card)));
     }
     if file.reading == Reading::As(Dialect::Mqsc) {
         cuts.extend(broken_words(shown).flatten());
@@ -53,7 +53,10 @@ fn broken_words(text: &str) -> impl Iterator<Item = [(Range<usize>, String); 2]>
         };
         let start = line.rsplit(|c: char| !c.is_alphanumeric()).next()?;
         let at = range_in(text, next).start;
-        let moves = [(range_in(text, start), String::new()), (at..at, start.to_owned())];
+        let moves = [
+            (range_in(text, start), String::new()),
+            (at..at, start.to_owned()),
+        ];
         (next.starts_with(char::is_alphanumeric) && !line.starts_with('*')).then_some(moves)
     })
 }
@@ -85,7 +88,10 @@ fn emptied(value: &str, keeps_width: bool) -> String {
         let last = line.trim_end().len().saturating_sub(1);
         for (at, c) in line.char_indices() {
             let continues = at == last && line.ends_with('\n') && "+-".contains(c);
-            if "'\"\u{2018}\u{2019}\\`()\r\n".contains(c) || continues || (number > 0 && at < indent) {
+            if "'\"\u{2018}\u{2019}\\`()\r\n".contains(c)
+                || continues
+                || (number > 0 && at < indent)
+            {
                 rest.push(c);
             } else if !is_marked && c != ' ' {
                 is_marked = true;
@@ -109,9 +115,9 @@ fn comments(text: &str, reading: Reading, pieces: &[Range<usize>]) -> Vec<(Range
             (covered, starts_piece) = (covered.max(piece.end), true);
         }
         // Only in column 1 can a comment interrupt a statement.
-        let may_be_comment = !starts_piece && !(is_continued && line.starts_with(' '));
+        let is_code = starts_piece || (is_continued && line.starts_with(' '));
         let whole = match reading {
-            _ if !may_be_comment || is_heeded(line) => None,
+            _ if is_code || is_heeded(line) => None,
             Reading::Paste if !is_within => Some(line),
             _ => after_comment_mark(line, reading),
         };

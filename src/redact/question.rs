@@ -44,7 +44,8 @@ impl Question {
         }
         for record in &self.records {
             let request = renamed_request(&record.request, vocabulary, rename);
-            let clue = |(key, text): &(&'static str, String)| (*key, value(key, text, vocabulary, rename));
+            let clue =
+                |(key, text): &(&'static str, String)| (*key, value(key, text, vocabulary, rename));
             let clues = record.clues.iter().map(clue).collect();
             // A sentence cannot be replaced word by word.
             let is_unchanged = request == record.request && clues == record.clues;
@@ -83,9 +84,14 @@ impl Question {
 
 fn renamed_request(request: &Request, vocabulary: &Vocabulary, rename: Rename<'_>) -> Request {
     let mut renamed = request.clone();
-    let optional = [&mut renamed.uid, &mut renamed.channel].into_iter().flatten();
+    let optional = [&mut renamed.uid, &mut renamed.channel]
+        .into_iter()
+        .flatten();
     let groups = renamed.groups.iter_mut().flatten();
-    for name in optional.chain(groups).chain([&mut renamed.user, &mut renamed.name]) {
+    for name in optional
+        .chain(groups)
+        .chain([&mut renamed.user, &mut renamed.name])
+    {
         *name = rename(name).into();
     }
     for (key, text) in &mut renamed.props {

@@ -115,7 +115,10 @@ mod tests {
         let names = " platform admin SYSTEM.PAYROLL 4711";
         let (hidden, _) = renamed(&format!("{text}{names}"), "", Role::Question);
         let rest = hidden.strip_prefix(text).unwrap();
-        assert!(names.split_whitespace().all(|name| !rest.contains(name)), "{rest}");
+        assert!(
+            names.split_whitespace().all(|name| !rest.contains(name)),
+            "{rest}"
+        );
     }
 
     #[test]

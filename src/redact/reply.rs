@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
+use similar::TextDiff;
 
+use super::Redaction;
 use super::question::{Line, line_of};
-use super::{Redaction, audience};
 use crate::broker::Policy;
 use crate::broker::fix::Fix;
 use crate::model::{Decision, Request, RequestError, Step};
@@ -19,7 +19,11 @@ const NO_FIX: &str = "No fix is shown, since replacing names changes what it wou
 
 impl Redaction<'_> {
     /// `request` is one of the redacted question.
-    pub fn explain(&self, request: &Request, wanted: Decision) -> Result<Explanation, RequestError> {
+    pub fn explain(
+        &self,
+        request: &Request,
+        wanted: Decision,
+    ) -> Result<Explanation, RequestError> {
         let mut pairs = self.question.requests.iter().zip(&self.asked.requests);
         let Some((_, asked)) = pairs.find(|(redacted, _)| *redacted == request) else {
             return Err(RequestError(super::Unfaithful.to_string()));
@@ -29,7 +33,7 @@ impl Redaction<'_> {
         reply.near_misses.clear();
         let mut own = BTreeSet::new();
         collect_rules(&real.outcome.story.steps, &mut own);
-        let own = &own - &audience::rules_of_others(self.original, asked);
+        let own = &own - &BTreeSet::from_iter(real.outcome.story.for_others);
         let own = own.into_iter().chain(real.outcome.rule);
         let own = BTreeSet::from_iter(own.map(|rule| line_of(self.original, rule)));
         keep_only(&mut reply.outcome.story.steps, &own, &self.policy);
@@ -70,14 +74,12 @@ fn reach(fix: &Fix) -> (usize, bool, usize) {
     (diff.changes.len(), diff.gaps.is_empty(), caveats.len())
 }
 
-/// All that somebody would type: the new lines, the commands, and the steps that follow them.
-fn change<'a>(before: &'a Policy, fix: &'a Fix) -> Vec<&'a str> {
-    let mut typed = Vec::from_iter(fix.commands.iter().chain(&fix.activation).map(String::as_str));
+/// All that somebody would type: the commands, the steps after them, and each line that differs.
+fn change(before: &Policy, fix: &Fix) -> Vec<String> {
+    let mut typed = [&fix.commands[..], &fix.activation].concat();
     for (old, new) in before.files.iter().zip(&fix.after.files) {
-        let [old, new] = [old, new].map(|file| file.source.text.lines());
-        let (had, has) = (HashSet::from_iter(old.clone()), HashSet::from_iter(new.clone()));
-        typed.extend(old.filter(|line| !has.contains(line)));
-        typed.extend(new.filter(|line| !had.contains(line)));
+        let diff = TextDiff::from_lines(&old.source.text, &new.source.text);
+        typed.push(diff.unified_diff().context_radius(0).to_string());
     }
     typed
 }

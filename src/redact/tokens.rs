@@ -80,7 +80,8 @@ impl Context {
         self.in_uid_mask |= self.after_uid && gap.starts_with('(');
         self.in_uid_mask &= !gap.contains([')', '\n']);
         let is_wildcard = |c| matches!(c, '*' | '?') || (c == '%' && vocabulary.is_zos);
-        let ends_in_dash = |rest: &str| vocabulary.is_zos && !rest.starts_with(char::is_alphanumeric);
+        let ends_in_dash =
+            |rest: &str| vocabulary.is_zos && !rest.starts_with(char::is_alphanumeric);
         let is_stem = self.in_uid_mask
             || after.starts_with(is_wildcard)
             || after.starts_with("${")
@@ -94,7 +95,9 @@ impl Context {
             || vocabulary.stays_anywhere(&word)
             || (in_stock_name && vocabulary.is_stock_qualifier(&word, is_stem))
             || (gap.ends_with('-') && vocabulary.stays_after_dash(&word))
-            || (after.trim_start_matches([' ', '\\']).starts_with(['(', ':'])
+            || (after
+                .trim_start_matches([' ', '\\'])
+                .starts_with(['(', ':'])
                 && vocabulary.stays_before_bracket(&word));
         *self = Self {
             end: range.end,

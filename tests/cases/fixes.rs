@@ -114,7 +114,7 @@ fn write_version(case: &Case, folder: &Folder, version: &str) -> Vec<String> {
 }
 
 /// A request as `check` and `explain` take it.
-fn words(request: &Value) -> Vec<String> {
+pub fn words(request: &Value) -> Vec<String> {
     let mut words = Vec::new();
     for flag in ["user", "uid", "host", "date", "channel"] {
         words.extend(

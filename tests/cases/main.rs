@@ -12,6 +12,7 @@ mod damage;
 mod damaged;
 mod fixes;
 mod logs;
+mod redacted;
 mod suite;
 #[path = "../support/mod.rs"]
 mod support;
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
     let conclusion = libtest_mimic::run(&arguments, trials());
     if runs_all && !conclusion.has_failed() {
         fixes::assert_most_denials_got_a_patch();
+        redacted::assert_nearly_all_were_exported();
         damaged::assert_each_kind_was_done_often();
     }
     conclusion.exit_code()
@@ -80,6 +82,9 @@ fn trials() -> Vec<Trial> {
             }
             if damaged::is_damageable(&case) {
                 add("damage", damaged::check);
+            }
+            if !case.requests.is_empty() {
+                add("redaction", redacted::check);
             }
             if case.log.is_some() {
                 add("log", logs::check);

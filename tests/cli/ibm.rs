@@ -104,7 +104,9 @@ fn a_first_record_says_what_it_hides_and_how_to_keep_it() {
     let generic = "setmqaut -m QM1 -t queue -n 'PAY.**' -g apps +put +get\n";
     let folder = Folder::with(&[("a.sh", generic), ("b.sh", "# more\n")]);
     let add = |words| {
-        let ran = folder.authz(&format!("setmqaut -f a.sh -f b.sh -m QM1 -t q -g apps {words}"));
+        let ran = folder.authz(&format!(
+            "setmqaut -f a.sh -f b.sh -m QM1 -t q -g apps {words}"
+        ));
         ran.exits(0)
     };
     add("-n PAY.IN +browse")
@@ -134,7 +136,11 @@ fn only_a_command_that_may_change_a_record_is_written() {
         (PUT.to_owned(), "-n A.B -remove", 1),
         (PUT.replace("A.B", "'A.*'"), "-n A.B +put", 1),
         (format!("{PUT}{guarded}"), "-n A.B +put", 1),
-        (PUT.to_owned() + &PUT.replace("apps +", "$WHO -"), "-n A.B +put", 1),
+        (
+            PUT.to_owned() + &PUT.replace("apps +", "$WHO -"),
+            "-n A.B +put",
+            1,
+        ),
         (format!("{PUT}. ./other.sh\n"), "-n A.B +put", 1),
     ] {
         let folder = Folder::with(&[("a.sh", &before)]);
@@ -223,13 +229,13 @@ fn hard_links_and_extended_attributes_are_kept_or_the_file_is_left_alone() {
 
     // Not every file system has them.
     let is_marked = xattr::set(path("a.mqsc"), "user.team", b"pay").is_ok();
-    let add = || folder.authz(&format!("setmqaut -f a.mqsc {GRANT}"));
-    add().exits(0);
+    let add = |more| folder.authz(&format!("setmqaut -f a.mqsc {GRANT} {more}"));
+    add("").exits(0);
     let mark = xattr::get(path("a.mqsc"), "user.team").ok().flatten();
     assert_eq!(mark, is_marked.then(|| b"pay".to_vec()));
 
     std::fs::hard_link(path("a.mqsc"), path("b.mqsc")).unwrap();
     let before = text("a.mqsc");
-    add().exits(2).tells("hard links");
+    add("+get").exits(2).tells("hard links");
     assert_eq!(text("a.mqsc"), before);
 }

@@ -14,6 +14,7 @@ mod layers;
 mod lint;
 mod manual;
 mod qpid;
+mod redaction;
 mod review;
 mod simulate;
 mod statements;

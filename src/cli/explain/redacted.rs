@@ -68,11 +68,19 @@ pub(super) fn run(
             let log = Log { entries, ..log };
             replay::run(teller, &redaction.label, &log, args.format, wanted, output)
         }
-        None => super::answer(teller, &redaction.question.requests, args.format, wanted, output),
+        None => super::answer(
+            teller,
+            &redaction.question.requests,
+            args.format,
+            wanted,
+            output,
+        ),
     }?;
     if let Some(markup) = args.format.markup() {
         let notice = markup.paragraph(match whose {
-            Whose::Others => "Redacted: names and addresses that are not in the question are made up.",
+            Whose::Others => {
+                "Redacted: names and addresses that are not in the question are made up."
+            }
             Whose::All => "Redacted: all names and addresses are made up.",
         });
         output.report(markup, &format!("\n{}", notice.trim_start()));

@@ -8,7 +8,7 @@ use super::gate::{Gate, Stop, either_way};
 use super::record::{List, Listed, Mapping, RecordKey, Source};
 use super::script::{Record, Records};
 use super::unsettled::Unsettled;
-use crate::model::{Field, Key, Miss, Run, Test, Value, failing};
+use crate::model::{Field, ForOthers, Key, Miss, Run, Test, Value, failing};
 
 /// How many records that do not match are shown.
 const MOST_MISSES: usize = 3;
@@ -134,6 +134,7 @@ impl Records {
             {
                 let why = mismatch(first, connection);
                 let distance = (why != Mismatch::LetterCase, failed.count());
+                run.tell(ForOthers(mapping.origin));
                 misses.push((distance, Fact::Missed(&row.value.key, mapping, why)));
             }
         }

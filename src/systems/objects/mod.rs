@@ -35,7 +35,6 @@ mod wording;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub(crate) use self::keywords::every_keyword;
 pub(crate) use self::attribute::{Attribute, Content, Switch, Word};
 use self::attributes::{Attributes, Plain};
 pub(crate) use self::authority::{Authorities, ObjectType, is_name_char};
@@ -46,6 +45,7 @@ pub(crate) use self::change::Circumstances;
 use self::channel::Channel;
 pub(crate) use self::expression::Expression;
 pub(crate) use self::inhibition::Inhibited;
+pub(crate) use self::keywords::every_keyword;
 use self::queue::Queue;
 use self::queue_manager::{AuthInfo, QueueManager};
 pub(crate) use self::reading::{each_command, read_mqsc};

@@ -10,7 +10,9 @@ use super::patterns::{self, REWRITTEN_KEY};
 use super::question::Question;
 use super::rules::{Effect, Filed};
 use super::{Qpid, near_miss};
-use crate::model::{Field, Key, Miss, Name, Request, Row, Run, Table, Test, Value, failing};
+use crate::model::{
+    Field, ForOthers, Key, Miss, Name, Request, Row, Run, Table, Test, Value, failing,
+};
 use crate::source::Span;
 use crate::syntax::text::before_any;
 
@@ -70,7 +72,13 @@ pub(super) fn ruling(qpid: &Qpid, filed: &Filed, ruling: &Ruling<'_>, run: &mut 
     if !run.is_tracing() {
         return run.tell(Fact::Ruled(ruling, &[]));
     }
-    run.tell(Fact::Ruled(ruling, &standings(qpid, filed, ruling)));
+    let standings = standings(qpid, filed, ruling);
+    run.tell(Fact::Ruled(ruling, &standings));
+    for (rule, standing) in standings {
+        if matches!(standing, Standing::Misses(..) | Standing::OutsideGroup(..)) {
+            run.tell(ForOthers(rule));
+        }
+    }
     let (question, request) = (ruling.question, ruling.question.request);
     let key = request.prop("routingkey");
     if key.is_some_and(|key| question.hides_key(key)) {
@@ -207,6 +215,7 @@ pub(super) fn tier(
         };
         let standing = Standing::Misses(Field::Host, Miss::Detail);
         for row in table.rows().iter().filter(is_near).take(MOST_SHOWN) {
+            run.tell(ForOthers(row.origin));
             run.tell(Fact::HostRuleLost(row.origin, standing));
         }
     }

@@ -5,7 +5,7 @@ use std::ptr;
 use super::facts::Fact;
 use super::rule_set::{Compiled, RECORD, RuleSet, SHIFT, SOURCE};
 use super::{Acf2, VOCABULARY, masks};
-use crate::model::{Field, Key, Name, Row, Run, Value, date_number, failing};
+use crate::model::{Field, ForOthers, Key, Name, Row, Run, Value, date_number, failing};
 use crate::syntax::zos::acf2::{Form, RuleEntry};
 use crate::systems::saf::manager::Ask;
 
@@ -160,6 +160,9 @@ impl<'a> Search<'a, '_> {
             } else if *room > 0 && !(is_decided && failed.is_some()) {
                 *room -= 1;
                 run.tell(Fact::Lost(self.ask, entry_of(row), failed));
+                if failed.is_some_and(Field::is_subject) {
+                    run.tell(ForOthers(Some(entry_of(row).span)));
+                }
             }
         }
         if winner.is_none() {
