@@ -58,9 +58,7 @@ fn policy(dialect: Reading, text: &str) {
     let mut linter = Linter::default();
     linter.lint(&policy, Subject::default());
     let linted = linter.finish(0);
-    for found in linted.findings.iter().take(3) {
-        report::lint::text::finding(&linted, found);
-    }
+    report::lint::text::pieces(&linted, false).for_each(drop);
     // Requests made of the policy's own names reach its rules, as random ones would not.
     analysis::each_sample(policy.system(), text.len(), 2, &mut |request| {
         explain(&policy, request)

@@ -11,7 +11,7 @@ use crate::lint::baseline::Baseline;
 use crate::lint::{self, Linter, Report};
 use crate::load::config::Config;
 use crate::load::files;
-use crate::report::lint::{github, json, junit, reference, sarif, text};
+use crate::report::lint::{github, json, junit, reference, sarif, summary, text};
 use crate::report::{escape, layout};
 use settings::FailOn;
 
@@ -139,12 +139,12 @@ fn print(
 ) -> anyhow::Result<()> {
     match format {
         Format::Text => {
-            for found in &report.findings {
-                if !output.is_closed() {
-                    output.print(&text::finding(report, found));
+            for piece in text::pieces(report, output.verbose) {
+                output.print(&piece);
+                if output.is_closed() {
+                    break;
                 }
             }
-            output.print(&text::summary(report));
         }
         Format::Json => output.json(&json::document(report)),
         Format::Sarif => output.json(&sarif::document(report)),
@@ -153,7 +153,7 @@ fn print(
     }
     if format != Format::Text {
         output.flush()?;
-        output.tell(&text::summary(report));
+        output.tell(&summary::totals(report));
     }
     Ok(())
 }

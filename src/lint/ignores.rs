@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::statement::Statements;
 use super::{Finding, Rule, marks};
-use crate::source::{FileId, SourceFile, Span, substring};
+use crate::source::{Diagnostic, FileId, SourceFile, Span, substring};
 
 const MARKER: &str = "authz:";
 const FORM: &str = "write `authz: ignore RULE REASON`, or `ignore-file` for the whole file";
@@ -61,9 +61,8 @@ impl Ignores {
                     }
                 }
                 Err((part, message, help)) => {
-                    ignores
-                        .malformed
-                        .push(Finding::new(span(part), message).help(help));
+                    let fault = Diagnostic::warning(span(part), message).help(help);
+                    ignores.malformed.push(Finding::from(&fault));
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The lint rules for every system, and the run that turns all findings into one report.
 
 pub(crate) mod baseline;
+mod contradictions;
 mod general;
 mod ignores;
 mod marks;

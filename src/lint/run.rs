@@ -8,7 +8,7 @@ use super::baseline::{self, Baseline, Identity};
 use super::general::{MALFORMED_IGNORE, UNUSED_IGNORE};
 use super::ignores::Ignores;
 use super::statement::Statements;
-use super::{Finding, Rule, Severity, paths};
+use super::{Finding, Rule, Severity, contradictions, paths};
 use crate::broker::Policy;
 use crate::load::Options;
 use crate::model::Unread;
@@ -94,8 +94,14 @@ impl Linter {
             .unread
             .extend(policy.unread.listed().into_iter().cloned());
         let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
-        for (rule, mut finding) in super::findings(policy) {
+        let mut findings = super::findings(policy);
+        contradictions::settle(&mut findings, |rule, finding| self.severity(rule, finding));
+        for (rule, mut finding) in findings {
             finding.span = moved(finding.span);
+            if finding.is_withdrawn {
+                self.is_ignored(rule, finding.span);
+                continue;
+            }
             for (span, _) in &mut finding.labels {
                 *span = moved(*span);
             }
@@ -146,8 +152,15 @@ impl Linter {
             // What is not proven stays a note, however gravely its rule is taken.
             (Some(Some(_)), Some(Severity::Note)) => Some(Severity::Note),
             (Some(level), _) => *level,
-            (None, of_finding) => Some(of_finding.unwrap_or(rule.severity)),
+            (None, _) => Some(rule.severity_of(finding)),
         }
+    }
+
+    /// Whether a comment silences the rule here. That comment then counts as used.
+    fn is_ignored(&mut self, rule: &'static Rule, span: Span) -> bool {
+        let (source, statements) = (self.report.sources.file(span.file), &self.report.statements);
+        let file = self.files.get_mut(&span.file);
+        file.is_some_and(|file| file.ignores.silence(rule, span, source, statements))
     }
 
     fn add(
@@ -156,10 +169,7 @@ impl Linter {
         finding: Finding,
         subject: Option<&Arc<Subject>>,
     ) -> Option<usize> {
-        let (span, statements) = (finding.span, &self.report.statements);
-        let source = self.report.sources.file(span.file);
-        let file = self.files.get_mut(&span.file);
-        if file.is_some_and(|file| file.ignores.silence(rule, span, source, statements)) {
+        if self.is_ignored(rule, finding.span) {
             self.report.ignored += 1;
             return None;
         }

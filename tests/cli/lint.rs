@@ -295,3 +295,82 @@ fn a_z_os_grant_on_an_undefined_topic_object_is_found_once_others_are_defined() 
         (&"grant-without-topic".into(), &2.into())
     );
 }
+
+/// Forty queue managers, each with a file of its own.
+fn estate(text_of: impl Fn(usize) -> String) -> Folder {
+    let folder = Folder::with(&[]);
+    for number in 1..=40 {
+        folder.write(&format!("QM{number:02}.mqsc"), text_of(number));
+    }
+    folder
+}
+
+#[test]
+fn text_opens_with_the_worst_and_tells_each_cause_once() {
+    let folder = estate(|number| {
+        let grant = format!("SET AUTHREC OBJTYPE(QMGR) GROUP('app{number}') AUTHADD(ALLMQI)\n");
+        match number {
+            39.. => grant + "ALTER QMGR CHLAUTH(DISABLED) CONNAUTH(' ')\n",
+            7 => grant + "SET AUTHREC PROFILE(A) OBJTYPE(CHANNEL) GROUP('web') AUTHADD(CHG)\n",
+            _ => grant,
+        }
+    });
+    insta::assert_snapshot!(folder.authz("lint").exits(1).stdout);
+    assert_eq!(findings(&folder.authz("lint --format json")).len(), 43);
+    let every = folder.authz("lint -v").stdout;
+    assert!(every.starts_with("error[channel-checks-off]"));
+    assert_eq!(every.matches("[administrative-authority]").count(), 41);
+}
+
+#[test]
+fn many_causes_fit_300_lines_and_all_are_counted() {
+    let folder = estate(|number| {
+        let typo = |at| format!("SET AUTHREC OBJTYPE(QMGR) GROUP('a') AUTHADD(X{number}Y{at})\n");
+        (0..3).map(typo).collect()
+    });
+    let text = folder.authz("lint").exits(1).stdout;
+    let untold = 120 - text.matches("error[refused-statement]").count();
+    assert!(text.lines().count() <= 300, "{text}");
+    assert!(
+        text.contains(&format!("... and {untold} more findings")),
+        "{text}"
+    );
+    assert!(text.ends_with("120 errors; read 40 files, skipped 0\n"));
+}
+
+#[test]
+fn a_minor_finding_is_a_note_unless_its_rule_is_given_a_level() {
+    let folder = Folder::with(&[("a.sh", "setmqaut -m QM1 -t q -n APP.* -g apps +put\n")]);
+    folder
+        .authz("lint")
+        .exits(0)
+        .prints("note[unquoted-wildcard]");
+    folder.write(
+        "authz.toml",
+        "version = 1\n[lint.levels]\nunquoted-wildcard = 'error'",
+    );
+    folder
+        .authz("lint")
+        .exits(1)
+        .prints("error[unquoted-wildcard]");
+}
+
+#[test]
+fn a_comment_for_a_withdrawn_finding_fails_no_gate() {
+    let denial = "setmqaut -m Q -t topic -n a -g staff +sub\n\
+        setmqaut -m Q -t topic -n a/b -g others +sub\n\
+        setmqaut -m Q -t qmgr -g staff -g others +connect\n\
+        # authz: ignore overridden-topic-deny, ineffective-denial staff may read it for now\n\
+        setmqaut -m Q -t topic -n a/b -g staff +none\n";
+    let rebuild = "for name in A B; do\n\
+        # authz: ignore load-warning each is made anew\n\
+        dltmqm $name\necho 'DEFINE QLOCAL(X) REPLACE' | runmqsc\ndone\n";
+    for text in [denial, rebuild] {
+        let ran = Folder::with(&[("a.sh", text)]).authz("lint -f a.sh --format json");
+        let found = findings(&ran.exits(0));
+        assert!(
+            found.iter().all(|it| it["rule"] != "unused-ignore"),
+            "{found:?}"
+        );
+    }
+}

@@ -2,12 +2,26 @@ use super::{Severity, Witness};
 use crate::analysis::Evidence;
 use crate::source::{Diagnostic, Span};
 
+/// What tells one cause from another among the findings of a rule. People are told of each once.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Cause {
+    /// The mistake that the rule is named for.
+    Rule,
+    /// One of several mistakes that the rule finds, each with its own cure.
+    Case(&'static str),
+    /// A reader's diagnostic, which only its whole message identifies.
+    Diagnostic(String),
+    /// The files do not bear the finding out.
+    Undecided,
+}
+
 /// What a rule has to say about one place.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub span: Span,
     /// One line in lower case. It names no line number: other places go in labels.
     pub message: String,
+    pub cause: Cause,
     pub help: Option<String>,
     pub labels: Vec<(Span, String)>,
     pub witness: Option<Witness>,
@@ -15,6 +29,10 @@ pub(crate) struct Finding {
     pub asker: Option<String>,
     /// In place of the rule's own.
     pub severity: Option<Severity>,
+    /// It is true, but mostly meant or harmless: a note, unless `authz.toml` gives its rule a level.
+    pub is_minor: bool,
+    /// It is not reported. An ignore comment for it still counts as used, since a stored one must not fail a gate.
+    pub is_withdrawn: bool,
     /// The real system would reject the statement.
     pub refused: bool,
     /// Other statements that are unreachable for the cause that this finding names.
@@ -32,17 +50,25 @@ impl Finding {
         Self {
             span,
             message: message.into(),
+            cause: Cause::Rule,
             help: None,
             labels: Vec::new(),
             witness: None,
             asker: None,
             severity: None,
+            is_minor: false,
+            is_withdrawn: false,
             refused: false,
             explains: Vec::new(),
             claims_absence: false,
             supplier: None,
             is_out_of_budget: false,
         }
+    }
+
+    pub fn case(mut self, name: &'static str) -> Self {
+        self.cause = Cause::Case(name);
+        self
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
@@ -91,6 +117,7 @@ impl Evidence for Finding {
 impl From<&Diagnostic> for Finding {
     fn from(diagnostic: &Diagnostic) -> Self {
         Self {
+            cause: Cause::Diagnostic(diagnostic.message.clone()),
             help: diagnostic.help.clone(),
             labels: diagnostic.labels.clone(),
             ..Self::new(diagnostic.span, &diagnostic.message)

@@ -24,6 +24,14 @@ impl Rule {
         (self.check)(context, &mut findings);
         undecided::weigh(context.policy, findings)
     }
+
+    /// The level of one of its findings, where `authz.toml` gives none.
+    pub fn severity_of(&self, finding: &Finding) -> Severity {
+        match finding.is_minor {
+            true => Severity::Note,
+            false => finding.severity.unwrap_or(self.severity),
+        }
+    }
 }
 
 /// A whole policy, as `authz lint -f FILE... OPTIONS` takes it.

@@ -20,7 +20,8 @@ enum Cause {
 pub(super) fn weigh(policy: &Policy, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.span);
     let left_out = left_out(policy);
-    let mut weighed = Vec::new();
+    // One that is withdrawn must not come to speak for others.
+    let mut weighed = Vec::from_iter(findings.extract_if(.., |finding| finding.is_withdrawn));
     let mut undecided: BTreeMap<Cause, Finding> = BTreeMap::new();
     for mut finding in findings {
         let shaky = (finding.witness).take_if(|witness| witness.footing() != Footing::Firm);
@@ -66,6 +67,7 @@ fn cause_of(doubts: &[Doubt]) -> Cause {
 
 fn as_undecided(mut finding: Finding) -> Finding {
     finding.message.insert_str(0, "undecided: ");
+    finding.cause = super::Cause::Undecided;
     finding.severity(Severity::Note)
 }
 

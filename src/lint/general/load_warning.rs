@@ -18,4 +18,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         all.filter(|found| found.kind.is_warning())
             .map(Finding::from),
     );
+    // What a reader has weighed and found harmless.
+    findings.extend(context.remarks(LOAD_WARNING.name).map(|remark| Finding {
+        is_withdrawn: true,
+        ..remark
+    }));
 }

@@ -17,5 +17,8 @@ pub(super) const UNKNOWN_VALUE: Rule = Rule {
         "setmqaut -m QM1 -t queue -n PAY.IN -g $GROUP +put\n",
     )])
     .options(&["--var", "GROUP=apps"]),
-    check: |context, findings| findings.extend(context.diagnostics(Kind::NotKnowable)),
+    check: |context, findings| {
+        let found = context.diagnostics(Kind::NotKnowable);
+        findings.extend(found.map(|finding| finding.case("not given")));
+    },
 };

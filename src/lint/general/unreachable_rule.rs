@@ -26,7 +26,8 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let dead = unreachable(context.policy.system()).into_iter();
     for dead in dead.filter(|dead| !context.explained.contains(&dead.rule)) {
         findings.push(match dead.reach {
-            Reach::MatchesNothing => Finding::new(dead.rule, "no legal request matches this rule"),
+            Reach::MatchesNothing => Finding::new(dead.rule, "no legal request matches this rule")
+                .case("matches nothing"),
             Reach::Undecided => {
                 let message = "it is undecided whether this rule can decide a request";
                 Finding::new(dead.rule, message).severity(Severity::Note)

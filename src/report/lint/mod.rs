@@ -1,10 +1,12 @@
 //! The findings of `lint`, for people and for each kind of CI.
 
+mod causes;
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod reference;
 pub(crate) mod sarif;
+pub(crate) mod summary;
 pub(crate) mod text;
 
 use std::sync::Arc;

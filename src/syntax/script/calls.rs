@@ -3,7 +3,7 @@
 use super::streams::Content;
 use super::walker::{Walked, Walker};
 use super::{Command, Invocation, Word};
-use crate::source::{Diagnostic, Mapped, Span, limits, substring};
+use crate::source::{Diagnostic, Kind, Mapped, Span, limits, substring};
 use crate::syntax::recognise;
 use crate::syntax::text::{base_name, before_any, contains_any};
 
@@ -37,6 +37,11 @@ const MOST_LOOKED_AT: usize = 10_000;
 impl Invocation {
     /// Each distinct expression stands for one queue manager.
     fn may_be_for(&self, name: &str) -> bool {
+        self.is_for(|qmgr| qmgr.is_none_or(|qmgr| qmgr == name))
+    }
+
+    /// `is_meant` gets the name of the queue manager, unless the command is for the default one.
+    fn is_for(&self, is_meant: impl Fn(Option<&str>) -> bool) -> bool {
         let qmgr = match &self.command {
             Command::Setmqaut(words) => {
                 words.iter().skip_while(|word| word.as_str() != "-m").nth(1)
@@ -46,7 +51,7 @@ impl Invocation {
                 return false;
             }
         };
-        self.entry.is_none() && qmgr.is_none_or(|qmgr| qmgr.as_str() == name)
+        self.entry.is_none() && is_meant(qmgr.map(Word::as_str))
     }
 }
 
@@ -187,19 +192,21 @@ impl<L> Walker<'_, L> {
     fn dltmqm(&mut self, words: &[Word], span: Span) {
         let deleted = words.last().map_or("", Word::as_str);
         self.deleted = Some((deleted.to_owned(), span));
-        let may_be_for_it = |invocation: &Invocation| invocation.may_be_for(deleted);
-        if self
-            .script
-            .invocations
-            .iter()
-            .rev()
-            .take(MOST_LOOKED_AT)
-            .any(may_be_for_it)
-        {
-            let message =
-                "this deletes a queue manager, but the commands before it may still count here";
-            self.warn(span, message);
+        let last_time = self.deletions.insert(span, deleted.to_owned());
+        let earlier = || self.script.invocations.iter().rev().take(MOST_LOOKED_AT);
+        if !earlier().any(|it| it.may_be_for(deleted)) {
+            return;
         }
+        // In a loop over queue managers, a command that names none belongs to an earlier pass.
+        let is_harmless = last_time.is_some_and(|other| other != deleted)
+            && !earlier().any(|it| it.is_for(|qmgr| qmgr == Some(deleted)));
+        let kind = match is_harmless {
+            true => Kind::Remark("load-warning"),
+            false => Kind::Warning,
+        };
+        let message =
+            "this deletes a queue manager, but the commands before it may still count here";
+        self.diagnostics.push(Diagnostic::new(kind, span, message));
     }
 
     /// In a pasted session, MQ's error stands right below the command that it refused.

@@ -34,6 +34,8 @@ pub(super) struct Walker<'a, L> {
     pub spent: Spent,
     /// The name and the place of the last `dltmqm`.
     pub deleted: Option<(String, Span)>,
+    /// What each `dltmqm` deleted when it last ran.
+    pub deletions: HashMap<Span, String>,
     visits: usize,
 }
 
@@ -90,6 +92,7 @@ impl<'a, L> Walker<'a, L> {
             values: HashMap::default(),
             spent: Spent::default(),
             deleted: None,
+            deletions: HashMap::default(),
             visits: 0,
         }
     }

@@ -275,6 +275,13 @@ fn a_deletion_matters_only_to_its_own_queue_manager() {
     let anew = shell("setmqaut -m A\ndltmqm A; crtmqm A; setmqaut -m A");
     assert_eq!(anew.commands, ["1!: -m|A", "2: -m|A"]);
     shell("setmqaut -m A\ndltmqm A").says(Kind::Warning, "2: this deletes");
+    let twice = |names| {
+        shell(&format!(
+            "for q in {names}; do dltmqm $q; echo X | runmqsc; done"
+        ))
+    };
+    twice("A B").says(Kind::Remark("load-warning"), "1: this deletes");
+    twice("A A").says(Kind::Warning, "1: this deletes");
 }
 
 #[test]

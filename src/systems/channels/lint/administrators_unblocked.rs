@@ -39,14 +39,18 @@ pub(super) const fn rule<P: Platform>() -> Rule {
 }
 
 fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
-    let mut report = |span, list, cause: &str, help: &str| {
+    let mut report = |span, list, cause: &'static str, help: &str| {
         let describe = |witness: Witness| {
             let severity = match is_authenticated(&witness) {
                 true => Severity::Note,
                 false => Severity::Error,
             };
             let finding = Finding::new(span, format!("{cause}, so {}", entry::<P>(&witness)));
-            finding.severity(severity).help(help).witness(witness)
+            finding
+                .case(cause)
+                .severity(severity)
+                .help(help)
+                .witness(witness)
         };
         let sought = format!("{cause}, so an administrator may get in");
         findings.extend(intruder(callers, list).finding(span, &sought, describe));

@@ -61,6 +61,7 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
             let message =
                 "this record demands a password that MQ cannot check, so it admits nobody";
             let finding = Finding::new(span, message)
+                .case("passwords off")
                 .label(switch, "passwords are off")
                 .help("switch CONNAUTH on, or take `CHCKCLNT` out");
             (callers.find(channels(), sought, probe), finding)

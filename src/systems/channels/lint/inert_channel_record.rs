@@ -41,7 +41,12 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
         {
             let message = "a host name never matches while reverse look-up is off";
             let finding = Finding::new(span, message).label(switch, "switched off here");
-            findings.push(finding.help("give an IP pattern").explains(span));
+            findings.push(
+                finding
+                    .case("host name")
+                    .help("give an IP pattern")
+                    .explains(span),
+            );
         } else if let Some(finding) = wrong_channel(callers, key, span) {
             findings.push(finding.explains(span));
         } else if mapping.source == Source::Warn {
@@ -57,7 +62,7 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
         if id.text.contains('*') && id.text != ADMINISTRATORS && id.hole.is_none() {
             let message = format!("`{}` is taken literally, and blocks nobody", id.text);
             let help = "list each id; only `*MQADMIN` stands for several";
-            findings.push(Finding::new(span, message).help(help));
+            findings.push(Finding::new(span, message).case("wildcard").help(help));
         }
     }
 }

@@ -86,7 +86,11 @@ fn of_administrators<P: Platform>(
         describe,
     );
     let finding = finding.unwrap_or_else(|| Finding::new(span, gone).severity(Severity::Note));
-    Some(finding.help("add `SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('*MQADMIN')`"))
+    Some(
+        finding
+            .case("administrators")
+            .help("add `SET CHLAUTH('*') TYPE(BLOCKUSER) USERLIST('*MQADMIN')`"),
+    )
 }
 
 fn of_channels<P: Platform>(

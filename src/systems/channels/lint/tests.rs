@@ -327,7 +327,8 @@ fn an_asserted_id_is_trusted_only_without_any_proof() {
     }
     for text in [
         BACK_STOP.to_owned(),
-        record("ADDRESS('10.*') USERSRC(CHANNEL)"),
+        record("ADDRESS('10.*') MCAUSER('app')"),
+        record("ADDRESS('10.*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)"),
         record("ADDRESS('*') MCAUSER('app')"),
         record("ADDRESS('*') USERSRC(CHANNEL) CHCKCLNT(REQUIRED)"),
         alter("SSLCIPH(ANY_TLS12) SSLCAUTH(REQUIRED)"),
@@ -335,10 +336,12 @@ fn an_asserted_id_is_trusted_only_without_any_proof() {
     ] {
         assert_eq!(all_found(&text), [""; 0], "{text}");
     }
-    assert_eq!(
-        all_found(&alter("SCYEXIT('check(in)')")),
-        ["note unauthenticated-channel"]
-    );
+    for text in [
+        alter("SCYEXIT('check(in)')"),
+        record("ADDRESS('10.*') USERSRC(CHANNEL)"),
+    ] {
+        assert_eq!(all_found(&text), ["note unauthenticated-channel"], "{text}");
+    }
 }
 
 #[test]

@@ -9,8 +9,9 @@ use crate::analysis::Evidence;
 use crate::broker::lint::{Example, Finding, Rule, Severity, Witness};
 use crate::model::{Field, Name, Pattern, Test};
 use crate::source::Span;
-use crate::systems::channels::Platform;
-use crate::systems::channels::record::Source;
+use crate::systems::channels::definition::Inbound;
+use crate::systems::channels::record::{Selector, Source};
+use crate::systems::channels::{Platform, name_pattern};
 
 pub(super) const fn rule<P: Platform>() -> Rule {
     Rule {
@@ -21,7 +22,8 @@ pub(super) const fn rule<P: Platform>() -> Rule {
             maps it to another. If it also admits every address and demands no password or certificate, \
             anybody can take the authority of any id that may connect. A new queue manager demands a \
             password only of administrators. Say `CHCKCLNT(REQUIRED)`, on the record or for CONNAUTH, or \
-            map certificates to ids.",
+            map certificates to ids. Where a record admits only some addresses, the finding is a note: \
+            trusting those hosts is a common choice, but every user on them can claim any id.",
         bad: Example::new(&[(
             "qm1.mqsc",
             "DEFINE CHANNEL(APP.IN) CHLTYPE(SVRCONN)\n\
@@ -72,7 +74,7 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
                 Some(record) => records.get(&record) == Some(&true),
                 None => !is_told,
             };
-            is_open && runs_as(witness).eq_ignore_ascii_case(&witness.request().user)
+            is_open && runs_as_claimed(witness)
         };
         let answer = callers.find(
             [Some(channel.clone())].into_iter(),
@@ -102,7 +104,7 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
             };
             Finding::new(span, &message).help(help).witness(witness)
         });
-        if let Some(finding) = finding {
+        if let Some(finding) = finding.or_else(|| trusted_by_address(callers, channel)) {
             let cause = by_cause.entry((finding.span, finding.is_firm()));
             cause
                 .or_insert((finding, BTreeSet::new()))
@@ -116,6 +118,41 @@ fn check<P: Platform>(callers: &Callers<'_, P>, findings: &mut Vec<Finding>) {
         }
         findings.push(finding);
     }
+}
+
+/// The note for a channel that takes the word of every client at some addresses.
+fn trusted_by_address<'c, P: Platform>(
+    callers: &Callers<'c, P>,
+    channel: &Inbound<'c>,
+) -> Option<Finding> {
+    // With nothing for the other addresses, `missing-back-stop` has the graver story.
+    callers.catch_all(channel)?;
+    let by_address = callers.records.known_mappings().filter(|(key, mapping)| {
+        key.selector == Selector::None
+            && !key.is_for_any_address()
+            && matches!(mapping.source, Source::Channel(_))
+            && name_pattern::compile(&key.profile).matches_text(Field::Name, &channel.name)
+    });
+    let records = BTreeSet::from_iter(by_address.filter_map(|(_, mapping)| mapping.origin));
+    records.first()?;
+    let record_of = |it: &Witness| it.outcome().rule.filter(|rule| records.contains(rule));
+    let answer = callers.find(
+        [Some(channel.clone())].into_iter(),
+        Sought::new(Who::Unmapped, Proof::Nothing),
+        |request| callers.admitted(request, |it| record_of(it).is_some() && runs_as_claimed(it)),
+    );
+    let witness = answer.found().filter(Evidence::is_firm)?;
+    let message = format!(
+        "any client at these addresses is whoever it claims to be on channel `{}`",
+        channel.name
+    );
+    let finding = Finding::new(record_of(&witness)?, message)
+        .help("add `CHCKCLNT(REQUIRED)`, or map the addresses to an id with `MCAUSER`");
+    Some(finding.severity(Severity::Note).witness(witness))
+}
+
+fn runs_as_claimed(witness: &Witness) -> bool {
+    runs_as(witness).eq_ignore_ascii_case(&witness.request().user)
 }
 
 /// Whether any client can pass the test, as it can `ADDRESS('0-255.*')`.

@@ -91,6 +91,7 @@ fn not_adopted<P: Platform>(callers: &Callers<'_, P>) -> Option<Finding> {
     let message = "a client with any valid password can run as another id";
     answer.finding(span, message, |witness| {
         Finding::new(span, message)
+            .case("not adopted")
             .help("say `ADOPTCTX(YES)`")
             .witness(witness)
     })

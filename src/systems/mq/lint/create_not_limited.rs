@@ -15,5 +15,8 @@ pub(super) const CREATE_NOT_LIMITED: Rule = Rule {
         "grants.sh",
         "setmqaut -m QM1 -t queue -n 'APP.**' -g appadm +dsp\n",
     )]),
-    check: |context, findings| findings.extend(context.remarks(CREATE_NOT_LIMITED.name)),
+    check: |context, findings| {
+        let remarks = context.remarks(CREATE_NOT_LIMITED.name);
+        findings.extend(remarks.map(|remark| remark.case("on a profile")));
+    },
 };

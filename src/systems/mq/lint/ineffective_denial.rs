@@ -84,7 +84,8 @@ fn kept_by_another(
             return None;
         }
         let witness = context.witness(request, Decision::Allow)?;
-        let message = format!("this denies nothing: {entity} has no wider grant for it to hide");
+        let message =
+            format!("this denies nothing: {entity} has no less specific profile for it to hide");
         let finding = Finding::new(record.span, message)
             .label(
                 other.granted_at(authority),

@@ -53,9 +53,11 @@ fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
         };
         let message =
             format!("{entity} has authority on objects, but no `connect` on the queue manager");
-        let finding = Finding::new(span, message)
+        let mut finding = Finding::new(span, message)
             .help("grant `+connect +inq` with `-t qmgr`; if another group supplies it, give `--members`")
             .witness(witness).claiming_absence();
+        // Users connect through their own groups, and `connect` for `nobody` would be a `public-grant`.
+        finding.is_withdrawn = mq.oam.accounts.is_public(entity);
         let may_be_supplied =
             !is_certain && (has_connect_group || entity.kind == EntityKind::Principal);
         findings.push(match may_be_supplied || connecting.is_empty() {

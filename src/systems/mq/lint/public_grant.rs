@@ -52,7 +52,8 @@ fn check(context: &Context<'_>, mq: &Mq, findings: &mut Vec<Finding>) {
         let span = suspect.record.granted_at(held);
         let message = message(held);
         findings.extend(answer.finding(span, &message, |witness| {
-            Finding::new(span, &message).witness(witness).help(help)
+            let finding = Finding::new(span, &message).witness(witness).help(help);
+            finding.case(suspect.object_type.word())
         }));
     }
 }

@@ -3,10 +3,11 @@ use std::collections::BTreeMap;
 use super::objects::{Rivals, Suspect, search};
 use super::settled_records;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::Decision;
+use crate::model::{Decision, Field};
 use crate::systems::mq::Mq;
-use crate::systems::oam::{Shelf, profile};
-use crate::systems::objects::Authorities;
+use crate::systems::oam::{POWERS, Shelf, profile};
+use crate::systems::objects::topic::ROOT;
+use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) const SINGLE_STAR_PROFILE: Rule = Rule {
     name: "single-star-profile",
@@ -89,5 +90,28 @@ fn missing(context: &Context<'_>, suspect: &Suspect<'_>, name: &str) -> Option<F
         suspect.profile.name
     );
     let finding = Finding::new(record.span, message).witness(witness);
-    Some(finding.help(format!("write `{}`", suspect.within)))
+    let wider = &suspect.within;
+    Some(match opened_by_widening(suspect) {
+        Some(object) => finding.case("too wide to mend").help(format!(
+            "name the objects that are meant: `{wider}` would grant on {object} too"
+        )),
+        None => finding.help(format!("write `{wider}`")),
+    })
+}
+
+/// An object of MQ's own on which the wider profile would be a fault by another rule.
+fn opened_by_widening(suspect: &Suspect<'_>) -> Option<&'static str> {
+    let wider = (profile::WILDCARDS.parse)(&suspect.within).ok()?;
+    let root = (ObjectType::Topic, ROOT, Authorities::PUB | Authorities::SUB);
+    let powers = POWERS.iter().filter_map(|power| {
+        let authorities = power.authorities.iter().copied().collect();
+        Some((power.object_type, power.object?, authorities))
+    });
+    let mut guarded = powers.chain([root]);
+    let opened = guarded.find(|&(object_type, object, authorities)| {
+        object_type == suspect.object_type
+            && suspect.record.possible().any(authorities)
+            && wider.matches_text(Field::Name, object)
+    });
+    opened.map(|(_, object, _)| object)
 }

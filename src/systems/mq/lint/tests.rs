@@ -8,10 +8,10 @@ use crate::systems::mq::tests::script;
 
 #[track_caller]
 fn found(rule: &Rule, commands: &[&str]) -> Vec<(usize, Severity)> {
-    let all = findings(rule, &[("a.sh", &script(commands))], &Options::default());
-    let level = |(line, finding): (usize, crate::broker::lint::Finding)| {
-        (line, finding.severity.unwrap_or(rule.severity))
-    };
+    let mut all = findings(rule, &[("a.sh", &script(commands))], &Options::default());
+    all.retain(|(_, finding)| !finding.is_withdrawn);
+    let level =
+        |(line, finding): (usize, crate::broker::lint::Finding)| (line, rule.severity_of(&finding));
     all.into_iter().map(level).collect()
 }
 
@@ -98,6 +98,87 @@ fn an_administrator_is_told_so_once() {
 }
 
 #[test]
+fn altusr_is_minor_only_where_it_is_named_and_the_only_power() {
+    let of = |commands: &[&str]| {
+        found(
+            &administrative_authority::ADMINISTRATIVE_AUTHORITY,
+            commands,
+        )
+    };
+    let named = "-t qmgr -g a +connect +altusr";
+    assert_eq!(of(&[named]), [(1, Severity::Note)]);
+    assert_eq!(of(&["-t qmgr -g a +allmqi"]), [(1, Severity::Warning)]);
+    assert_eq!(
+        of(&[named, "-t channel -n C -g a +chg"]),
+        [(1, Severity::Warning)]
+    );
+    assert_eq!(of(&[named, "-t q -n X -g a +chg"]), [(1, Severity::Note)]);
+}
+
+#[test]
+fn root_administers_the_host_already() {
+    let of = |command| {
+        found(
+            &administrative_authority::ADMINISTRATIVE_AUTHORITY,
+            &[command],
+        )
+    };
+    assert_eq!(of("-t qmgr -g root +all"), [(1, Severity::Note)]);
+    assert_eq!(of("-t qmgr -g roots +all"), [(1, Severity::Warning)]);
+}
+
+#[test]
+fn changing_a_queue_is_grave_only_if_it_can_be_pointed_elsewhere() {
+    let rule = &administrative_authority::ADMINISTRATIVE_AUTHORITY;
+    let levels = |definition, profile, authority| {
+        let text = format!(
+            "DEFINE {definition}\nSET AUTHREC PROFILE('{profile}') OBJTYPE(QUEUE) GROUP('a') AUTHADD({authority})\n"
+        );
+        let all = findings(rule, &[("a.mqsc", &text)], &Options::default());
+        Vec::from_iter(all.iter().map(|(_, finding)| rule.severity_of(finding)))
+    };
+    assert_eq!(levels("QLOCAL(APP.IN)", "APP.**", "ALL"), [Severity::Note]);
+    assert_eq!(levels("QALIAS(PAY.IN)", "APP.**", "ALL"), [Severity::Note]);
+    for (definition, profile, authority) in [
+        ("QALIAS(APP.IN)", "APP.**", "ALL"),
+        ("QREMOTE(APP.IN)", "APP.IN", "CHG"),
+        ("QALIAS(${NAME})", "APP.IN", "CHG"),
+        ("QLOCAL(APP.IN)", "APP.IN", "CRT"),
+        ("QLOCAL(APP.IN)", "**", "CHG"),
+    ] {
+        assert_eq!(
+            levels(definition, profile, authority),
+            [Severity::Warning],
+            "{definition} {profile}"
+        );
+    }
+}
+
+#[test]
+fn an_unquoted_profile_is_grave_only_if_any_file_matches_it() {
+    let of = |command| found(&unquoted_wildcard::UNQUOTED_WILDCARD, &[command]);
+    assert_eq!(of("-t q -n ** -g a +dsp"), [(1, Severity::Warning)]);
+    assert_eq!(of("-t q -n *.* -g a +dsp"), [(1, Severity::Warning)]);
+    assert_eq!(of("-t q -n APP.** -g a +dsp"), [(1, Severity::Note)]);
+    assert_eq!(of("-t q -n '**' -g a +dsp"), []);
+}
+
+#[test]
+fn no_wider_profile_is_advised_that_another_rule_would_fault() {
+    let help = |command| {
+        let (rule, text) = (
+            &single_star_profile::SINGLE_STAR_PROFILE,
+            script(&[command]),
+        );
+        let (_, finding) = findings(rule, &[("a.sh", &text)], &Options::default()).remove(0);
+        finding.help.unwrap()
+    };
+    assert_eq!(help("-t q -n '*' -g a +dsp"), "write `**`");
+    assert!(help("-t q -n '*' -g a +put").ends_with("SYSTEM.AUTH.DATA.QUEUE too"));
+    assert!(help("-t topic -n 'SYSTEM.*' -g a +sub +dsp").ends_with("SYSTEM.BASE.TOPIC too"));
+}
+
+#[test]
 fn connect_may_come_from_another_group() {
     let rule = &missing_connect::MISSING_CONNECT;
     let grant = "-t q -n X -g a +put";
@@ -111,6 +192,18 @@ fn connect_may_come_from_another_group() {
         ..Options::default()
     };
     assert!(findings(rule, &[("a.sh", &script(&[grant]))], &fragment).is_empty());
+}
+
+#[test]
+fn nobody_is_not_advised_to_connect() {
+    let of = |grant| {
+        found(
+            &missing_connect::MISSING_CONNECT,
+            &["-t qmgr -g a +connect", "-t q -n X -g a +put", grant],
+        )
+    };
+    assert_eq!(of("-t q -n X -g b +inq"), [(3, Severity::Warning)]);
+    assert_eq!(of("-t q -n X -g nobody +inq"), []);
 }
 
 #[test]

@@ -33,10 +33,15 @@ fn check<P: TopicRules>(context: &Context<'_>, platform: &P, findings: &mut Vec<
     {
         let Intent { rule, request } = intent;
         let name = &request.name;
-        let message = match cause {
-            Astray::Template => format!("{name} is only a template, and lies above no topic"),
+        let finding = match cause {
+            Astray::Template => {
+                let message = format!("{name} is only a template, and lies above no topic");
+                Finding::new(rule, message).case("template")
+            }
             Astray::Undefined => {
-                format!("no file defines a topic object `{name}`, so this grants nothing")
+                let message =
+                    format!("no file defines a topic object `{name}`, so this grants nothing");
+                Finding::new(rule, message).claiming_absence()
             }
         };
         let help = match meant {
@@ -44,8 +49,6 @@ fn check<P: TopicRules>(context: &Context<'_>, platform: &P, findings: &mut Vec<
             None => "define a topic object for the branch, and name that".to_owned(),
         };
         let witness = context.witness(request, Decision::Deny);
-        let mut finding = Finding::new(rule, message).help(help).witness(witness);
-        finding.claims_absence = matches!(cause, Astray::Undefined);
-        findings.push(finding);
+        findings.push(finding.help(help).witness(witness));
     }
 }

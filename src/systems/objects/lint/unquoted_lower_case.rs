@@ -25,6 +25,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let mut by_name: BTreeMap<String, (Finding, usize)> = BTreeMap::new();
     for finding in context.remarks(UNQUOTED_LOWER_CASE.name) {
         let name = context.policy.sources.quote(finding.span).to_uppercase();
+        let finding = finding.case("folded");
         by_name.entry(name).or_insert((finding, 0)).1 += 1;
     }
     findings.extend(by_name.into_values().map(|(first, count)| {

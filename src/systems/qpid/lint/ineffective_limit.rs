@@ -62,7 +62,12 @@ fn on_deny(
     let (rule, witness) = ruled(context, request, Decision::Deny)?;
     let message = format!("this denies every `{property}`, whatever the limit");
     let help = "put the limit on an allow rule: that denies what breaks it";
-    (rule == span).then(|| Finding::new(rule, message).help(help).witness(witness))
+    (rule == span).then(|| {
+        Finding::new(rule, message)
+            .case("on a deny")
+            .help(help)
+            .witness(witness)
+    })
 }
 
 fn skipped(context: &Context<'_>, span: Span, mut request: Request) -> Option<Finding> {

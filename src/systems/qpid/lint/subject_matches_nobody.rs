@@ -38,7 +38,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         if name == "anonymous" || !reported.insert(name) {
             continue;
         }
-        let finding = |why: &str| Finding::new(*span, format!("`{name}` matches nobody: {why}"));
+        let finding = |why: &'static str| {
+            Finding::new(*span, format!("`{name}` matches nobody: {why}")).case(why)
+        };
         let all = name.eq_ignore_ascii_case("all").then_some("all");
         findings.push(if let Some(definition) = qpid.groups.definition(name) {
             finding("the group is defined further down")

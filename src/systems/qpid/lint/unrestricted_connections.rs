@@ -41,7 +41,7 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
         (Vec::from_iter(rows().next()), STRANGE_IPV4, message)
     } else {
         let is_ipv4 = |hosts: &Hosts| matches!(hosts, Hosts::Ranges(all) if *all == every_ipv4);
-        let message = "this denies IPv4 alone, and lets IPv6 clients in";
+        let message = "this covers IPv4 alone, and IPv6 clients get in";
         (
             denials.filter(|row| is_ipv4(&row.value.hosts)).collect(),
             STRANGE_IPV6,

@@ -34,14 +34,16 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                 _ if entry.allows() => {
                     let message =
                         format!("this entry allows, so `NEXTKEY({key})` is never followed");
-                    finding(message).help("remove the permission, or the `NEXTKEY`")
+                    finding(message)
+                        .case("never followed")
+                        .help("remove the permission, or the `NEXTKEY`")
                 }
                 _ if sets.targets.get(key) != Some(&entry.span) || context.is_fragment() => {
                     continue;
                 }
                 None => {
                     let message = format!(
-                        "no rule set of this type has the key `{key}`, so this entry denies"
+                        "no rule set of this type has the key `{key}`, so this entry allows nobody"
                     );
                     let finding = finding(message).help("add that set, or mend the key");
                     // No request shows a missing set, so the evaluator cannot tell what might hold it.
@@ -58,7 +60,9 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                     );
                     let label =
                         "add `$PREFIX` here, with the qualifiers that come before the masks";
-                    finding(message).label(next.head.span, label)
+                    finding(message)
+                        .case("no prefix")
+                        .label(next.head.span, label)
                 }
                 Some(_) => continue,
             });

@@ -25,7 +25,11 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
                     "a dash in a key is no mask, so this set is only for the very name `{key}`"
                 );
                 let help = "use the first qualifier as the key, and put the rest in the entries";
-                findings.push(Finding::new(set.head.span, message).help(help));
+                findings.push(
+                    Finding::new(set.head.span, message)
+                        .case("dash in a key")
+                        .help(help),
+                );
             }
         }
     }

@@ -21,7 +21,10 @@ fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     let entries = super::types(context).flat_map(|sets| sets.entries());
     let silent = entries.filter(|entry| entry.permission.is_none() && entry.nextkey.is_none());
     findings.extend(silent.map(|entry| {
-        Finding::new(entry.span, "this entry names no permission, so it prevents")
-            .help("add `ALLOW`, or `PREVENT` if that is meant")
+        Finding::new(
+            entry.span,
+            "this entry names no permission, which ACF2 reads as `PREVENT`",
+        )
+        .help("add `ALLOW`, or `PREVENT` if that is meant")
     }));
 }
