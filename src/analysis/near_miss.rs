@@ -12,6 +12,8 @@ pub(crate) struct NearMiss {
     pub rule: Span,
     pub miss: Miss,
     pub wanted: Condition,
+    /// The rule names an id that the files do not show to be a group rather than a user.
+    pub may_be_user: bool,
 }
 
 /// The nearest one or two for a normalized request. The evaluator has confirmed each.
@@ -35,19 +37,28 @@ pub(crate) fn near_misses(policy: Evaluator<'_>, request: &Request) -> Vec<NearM
     }
     candidates.sort_by_key(|(miss, rule, ..)| (*miss, *rule));
     let mut found: Vec<NearMiss> = Vec::new();
-    for (miss, rule, shape, test) in candidates.into_iter().take(MOST_TRIED) {
+    for (miss, rule, shape, test) in candidates.iter().take(MOST_TRIED) {
+        let (miss, rule) = (*miss, *rule);
         // A rule for somebody else is worth naming only if nothing comes nearer.
         let adds = found.first().is_none_or(|first| {
             first.rule != rule && (miss < Miss::OtherUser || first.miss == miss)
         });
         if adds
             && found.len() < MOST_SHOWN
-            && let Some(mended) = mended(shape, &test, request)
+            && let Some(mended) = mended(shape, test, request)
             && let Some(outcome) = policy.decide(&mended, Detail::Verdict)
             && (outcome.decision, outcome.rule) == (Decision::Allow, Some(rule))
         {
-            let wanted = Condition::new(shape, &test);
-            found.push(NearMiss { rule, miss, wanted });
+            let wanted = Condition::new(shape, test);
+            let as_user = (Field::User, Pattern::Exact(wanted.spelling.as_str().into()));
+            let mut of_rule = candidates.iter().filter(|other| other.1 == rule);
+            let may_be_user = of_rule.any(|(.., test)| *test == as_user);
+            found.push(NearMiss {
+                rule,
+                miss,
+                wanted,
+                may_be_user,
+            });
         }
     }
     found

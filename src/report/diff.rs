@@ -47,7 +47,11 @@ pub(super) fn lines(diff: &Diff, verbose: bool) -> Vec<Line<'_>> {
         (what(change), actions.clone(), rules(change))
     });
     let lines = by_rules.into_iter().map(|((first, actions), same)| {
-        let subjects: Vec<String> = same.iter().map(|(change, _)| who(change)).collect();
+        let same = Vec::from_iter(same.iter().map(|(change, _)| *change));
+        let subjects = match of_either_kind(&same) {
+            Some(id) => vec![id],
+            None => same.into_iter().map(who).collect(),
+        };
         let ending = if subjects.len() == 1 { "s" } else { "" };
         let subjects = layout::some_of(&subjects, verbose);
         let objects = scope::objects(&first.extent, verbose);
@@ -76,6 +80,20 @@ pub(super) fn lines(diff: &Diff, verbose: bool) -> Vec<Line<'_>> {
         Line { first, words }
     });
     lines.collect()
+}
+
+/// The id of two changes, if one is for it as a user and the other as a group, as RACF leaves open.
+fn of_either_kind(changes: &[&Change]) -> Option<String> {
+    let subjects = changes
+        .iter()
+        .map(|change| Vec::from_iter(change.extent.scope.subject()));
+    match Vec::from_iter(subjects).as_slice() {
+        [first, second] if let ([one], [other]) = (first.as_slice(), second.as_slice()) => {
+            let are_twins = one.spelling == other.spelling && one.is_group() != other.is_group();
+            are_twins.then(|| format!("user or group {}", one.spelling))
+        }
+        _ => None,
+    }
 }
 
 fn who(change: &Change) -> String {

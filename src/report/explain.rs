@@ -10,7 +10,7 @@ use super::verdict::{self, StepJson, VerdictJson};
 use crate::analysis::{NearMiss, near_misses};
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, Goal, NoFix};
-use crate::model::{Decision, Detail, Miss, Outcome, Related, Request, RequestError, Unread};
+use crate::model::{Aim, Decision, Detail, Miss, Outcome, Related, Request, RequestError, Unread};
 use crate::source::Place;
 
 pub(crate) struct Explanation {
@@ -51,7 +51,8 @@ impl Explanation {
         })
     }
 
-    fn related_lines(&self, policy: &Policy) -> Vec<String> {
+    /// The related checks that the fix, if there is one, leaves as they are.
+    fn still_needed(&self, policy: &Policy, markup: Markup) -> String {
         let line = |(related, outcome): &(Related, Outcome)| {
             let what = policy.system().describe(&related.request);
             let verdict = match outcome.decision {
@@ -60,7 +61,19 @@ impl Explanation {
             };
             format!("to {what}, which {verdict} ({})", related.why)
         };
-        self.related.iter().map(line).collect()
+        let (title, mended) = match &self.fix {
+            Some(Ok(fix)) if self.outcome.decision == Decision::Deny => (
+                "Even with that fix, the program may fail, since it may also need",
+                Some(&fix.after),
+            ),
+            _ => ("The same operation may also need", None),
+        };
+        let is_mended = |request| {
+            let outcome = mended.and_then(|after| after.decide(request, Detail::Verdict).ok());
+            outcome.is_some_and(|outcome| outcome.decision == Decision::Allow)
+        };
+        let left = (self.related.iter()).filter(|(related, _)| !is_mended(&related.request));
+        markup.list(title, &Vec::from_iter(left.map(line)))
     }
 
     fn tables(&self, policy: &Policy, verbose: bool) -> String {
@@ -70,7 +83,12 @@ impl Explanation {
         let is_told = |near: &&NearMiss| {
             matches!(near.miss, Miss::Detail | Miss::OtherUser) && tables.cites(near.rule)
         };
-        let untold = self.near_misses.iter().filter(|near| !is_told(near));
+        // Others' access is no way round a rule that was written to stop this.
+        let is_aimed =
+            (self.outcome.refusal()).is_some_and(|refusal| refusal.aim == Aim::Particular);
+        let is_idle =
+            |near: &NearMiss| is_aimed && matches!(near.miss, Miss::Group | Miss::OtherUser);
+        let untold = (self.near_misses.iter()).filter(|near| !is_told(near) && !is_idle(near));
         let misses = untold.map(|near| (near.rule, miss(near))).collect();
         tables.add_rules("Nearest misses", "would allow it, but", misses);
         tables.finish()
@@ -95,8 +113,7 @@ impl Explanation {
             Some(Err(refusal)) => text += &fix::refusal(refusal, markup),
             None => {}
         }
-        let related = self.related_lines(policy);
-        text += &markup.list("The same operation may also need", &related);
+        text += &self.still_needed(policy, markup);
         text += &markup.list("Assumed", &story.assumptions);
         if markup == Markup::Markdown
             && let Some(command) = system.confirmation(&self.request)
@@ -187,6 +204,9 @@ fn miss(near: &NearMiss) -> String {
             format!("is for `{wanted}`, and the {field} has one qualifier too few")
         }
         Miss::Spelling => format!("is for {field} `{wanted}`, which differs in one character"),
+        Miss::Group if near.may_be_user => {
+            format!("is for `{wanted}`, which is neither this user nor a group of theirs")
+        }
         Miss::Group => format!("is for group `{wanted}`, which the user is not in"),
         _ => format!("is for {field} `{wanted}`"),
     }

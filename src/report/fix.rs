@@ -161,11 +161,11 @@ fn effects(fix: &Fix, markup: Markup, verbose: bool) -> String {
     }
     let gaps = gaps::reasons(&fix.diff.gaps);
     lines.extend(gaps.iter().map(|reason| format!("not compared: {reason}")));
-    lines.extend_from_slice(&fix.caveats);
-    match gaps.is_empty() && fix.caveats.is_empty() {
+    let changes = match gaps.is_empty() && fix.caveats.is_empty() {
         true => markup.list("This changes the following, and nothing else", &lines),
         false => markup.list("This changes the following, and perhaps more", &lines),
-    }
+    };
+    changes + &markup.list("Beware", &fix.caveats)
 }
 
 fn heading(fix: &Fix, markup: Markup) -> String {
@@ -202,11 +202,11 @@ fn with_change(fix: &Fix, change: &str, markup: Markup, verbose: bool) -> String
 }
 
 pub(super) fn refusal(NoFix(reason): &NoFix, markup: Markup) -> String {
+    const LABEL: &str = "No safe fix to apply as it stands:";
+    let reason = format!("{reason}.");
     match markup {
-        Markup::Text => {
-            "\n".to_owned() + &layout::paragraph("No safe fix: ", &format!("{reason}."))
-        }
-        Markup::Markdown => format!("\n**No safe fix:** {}.\n", escape::markdown(reason)),
+        Markup::Text => layout::heading(LABEL) + &layout::paragraph("  ", &reason),
+        Markup::Markdown => format!("\n**{LABEL}** {}\n", escape::markdown(&reason)),
     }
 }
 

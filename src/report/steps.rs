@@ -13,7 +13,6 @@ pub(super) struct Tables<'a> {
     policy: &'a Policy,
     verbose: bool,
     text: String,
-    count: usize,
     /// The rules whose places the tables give.
     cited: Vec<Span>,
 }
@@ -24,7 +23,6 @@ impl<'a> Tables<'a> {
             policy,
             verbose,
             text: String::new(),
-            count: 0,
             cited: Vec::new(),
         }
     }
@@ -37,6 +35,8 @@ impl<'a> Tables<'a> {
                     self.text += &layout::heading(&step.target);
                     self.add_table(&step.steps);
                 }
+                // A heading under which nothing was looked up.
+                _ if section.iter().all(|step| step.cells().is_empty()) => {}
                 _ => {
                     self.text.push('\n');
                     self.add_table(section);
@@ -51,7 +51,7 @@ impl<'a> Tables<'a> {
             let row = |(rule, text)| vec![self.cite(rule), text];
             let rows = Vec::from_iter(rules.into_iter().map(row));
             self.text += &layout::heading(heading);
-            self.push_table(&[RULE, header], rows);
+            self.text += &layout::table(&[RULE, header], rows);
         }
     }
 
@@ -70,17 +70,20 @@ impl<'a> Tables<'a> {
         };
         self.cited.sort();
         let line = |rule: &Span| {
-            let text = sources.one_line(whole(rule));
+            let statement = whole(rule);
+            // Sequence numbers and comments between the lines of a statement.
+            let harmless = self.policy.diagnostics.harmless.iter().copied();
+            let is_margin = |part: &Span| holds(statement, *part) && *part != statement;
+            let mut margins = Vec::from_iter(harmless.filter(is_margin));
+            margins.sort();
+            let text = sources.one_line(statement, &margins);
             (layout::short_place(sources, *rule), text)
         };
         let mut lines = Vec::from_iter(self.cited.iter().map(line));
         lines.dedup();
         let widths = lines.iter().map(|(place, _)| place.chars().count());
         if let Some(width) = widths.max() {
-            match self.count {
-                1 => self.text.push('\n'),
-                _ => self.text += &layout::heading("The rules"),
-            }
+            self.text += &layout::heading("The rules");
             for (place, text) in lines {
                 self.text += &escape::terminal(&format!("  {place:width$}  {text}"));
                 self.text.push('\n');
@@ -128,12 +131,7 @@ impl<'a> Tables<'a> {
                 rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
         }
-        self.push_table(&headers, rows);
-    }
-
-    fn push_table(&mut self, headers: &[&str], rows: Vec<Vec<String>>) {
-        self.count += 1;
-        self.text += &layout::table(headers, rows);
+        self.text += &layout::table(&headers, rows);
     }
 
     fn flatten(
@@ -147,7 +145,11 @@ impl<'a> Tables<'a> {
             let cells = match &step.shown {
                 Shown::InParent(_) => continue,
                 Shown::Minor if !self.verbose => continue,
-                Shown::Row(_) if depth == 0 => own_cells(step, headers),
+                Shown::Row(cells)
+                    if depth == 0 && cells.iter().all(|(key, _)| headers.contains(key)) =>
+                {
+                    own_cells(step, headers)
+                }
                 Shown::Row(_) => aside(step, depth, headers),
                 Shown::Aside | Shown::Minor => aside(step, depth + 1, headers),
             };

@@ -125,15 +125,24 @@ impl Sources {
 
     /// As [`Self::one_line`], with single blanks.
     pub fn quote(&self, span: Span) -> String {
-        Vec::from_iter(self.one_line(span).split_whitespace()).join(" ")
+        Vec::from_iter(self.one_line(span, &[]).split_whitespace()).join(" ")
     }
 
     /// The span's text on one line, without passwords or continuation marks. Other blanks stay,
-    /// since they count within quotes and in a UID mask.
-    pub fn one_line(&self, span: Span) -> String {
-        let text = self.file(span.file).shown().get(span.range());
+    /// since they count within quotes and in a UID mask. `margins` are parts of it to leave out, in order.
+    pub fn one_line(&self, span: Span, margins: &[Span]) -> String {
+        let (shown, whole) = (self.file(span.file).shown(), span.range());
+        let starts = margins.iter().map(|margin| margin.range().end);
+        let ends = margins.iter().map(|margin| margin.range().start);
+        let kept = [whole.start]
+            .into_iter()
+            .chain(starts)
+            .zip(ends.chain([whole.end]));
         // A span of another policy's file has no text here.
-        let mut lines = text.unwrap_or_default().trim().lines().peekable();
+        let text: String = kept
+            .filter_map(|(start, end)| shown.get(start..end))
+            .collect();
+        let mut lines = text.trim().lines().peekable();
         let mut parts = Vec::new();
         while let Some(mut line) = lines.next().map(str::trim) {
             if !parts.is_empty() && line.starts_with("* ") {

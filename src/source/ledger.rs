@@ -11,7 +11,7 @@ pub(crate) fn close(sources: &Sources, diagnostics: &mut Diagnostics) {
     let unread = (diagnostics.list.iter())
         .filter(|found| matches!(found.kind, Kind::Unread(_)))
         .map(|found| found.span);
-    let mut accounted = std::mem::take(&mut diagnostics.harmless);
+    let mut accounted = diagnostics.harmless.clone();
     accounted.extend(diagnostics.statements.iter().copied().chain(unread));
     accounted.sort();
     // A reader may stop at what it does not support. No verdict comes from such a file anyway.

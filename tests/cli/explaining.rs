@@ -161,3 +161,33 @@ fn an_assumption_is_listed_only_where_it_could_change_the_verdict() {
     assert!(assumes(&explain("a.acf2", ACF2, request), "switched on"));
     assert!(!assumes(&explain("a.acf2", ADMIN, request), "switched on"));
 }
+
+#[test]
+fn a_rule_is_shown_without_the_sequence_numbers_of_its_cards() {
+    let lines = [
+        "$KEY(MQP1) TYPE(MQQ)",
+        " PAY.- UID(FIN  A) -",
+        "   SERVICE(READ) ALLOW",
+    ];
+    let cards = lines.map(|line| format!("{line:72}00000100\n")).concat();
+    Folder::with(&[("a.acf2", &cards)])
+        .authz("explain -f a.acf2 -u A --uid 'FIN  A' browse queue PAY.IN")
+        .exits(0)
+        .prints("  a.acf2:2  PAY.- UID(FIN  A) SERVICE(READ) ALLOW\n");
+}
+
+#[test]
+fn an_entry_that_a_later_permit_deletes_is_named() {
+    let commands = "RDEFINE MQQUEUE MQP1.A\nPERMIT MQP1.A CLASS(MQQUEUE) ID(ANN BOB) ACCESS(UPDATE)\n\
+        PERMIT MQP1.A CLASS(MQQUEUE) ID(ANN) DELETE\n";
+    let answer = |user| {
+        explain(
+            "a.racf",
+            commands,
+            &format!("-u {user} --no-groups put queue A"),
+        )
+    };
+    let said = answer("ANN")["on_purpose"].take();
+    assert!(said.as_str().unwrap().contains("a.racf:3"), "{said}");
+    assert!(answer("CID")["on_purpose"].is_null());
+}

@@ -86,7 +86,7 @@ impl NoFix {
     /// For `text` of the request that would match more than itself in `place`, such as "a profile".
     pub fn wildcard(text: &str, place: &str) -> Self {
         Self(format!(
-            "in {place}, `{text}` would be a pattern and match others too"
+            "in {place}, `{text}` would be a pattern and match others too; have the program use a plain name, or write that wider rule yourself and see what it opens with `authz diff`"
         ))
     }
 }

@@ -42,7 +42,12 @@ fn least(goal: &Goal<'_>) -> Result<Fix, NoFix> {
             (Err(reason), _) => refusal = refusal.or(Some(reason)),
         }
     }
-    let none = || NoFix("no single change to these files does it".to_owned());
+    let none = || {
+        NoFix(
+            "no single change to these files does it; try your own with `authz diff --with`"
+                .to_owned(),
+        )
+    };
     best.ok_or_else(|| refusal.unwrap_or_else(none))
 }
 
@@ -93,7 +98,11 @@ fn carry_out(goal: &Goal<'_>, candidate: &Candidate) -> Result<(Policy, Vec<Stri
     }
     let after = reloaded(goal, with_commands(policy, commands))?;
     if let Some(reason) = shortfall(goal, &after) {
-        return Err(format!("{NOT_ENOUGH}; after that, {reason}"));
+        let texts = commands.iter().flat_map(|(_, text)| text.lines());
+        let texts = Vec::from_iter(texts.map(|line| format!("`{line}`"))).join(" ");
+        return Err(format!(
+            "{NOT_ENOUGH}. That step is {texts}, and a second is needed, since then {reason}"
+        ));
     }
     let texts = commands.iter().map(|(_, text)| text.clone());
     Ok((after, texts.collect()))

@@ -71,6 +71,7 @@ pub(super) enum Mismatch {
     NotAClient,
     AClient,
     NoCertificate,
+    NoHostName,
     NoReverseLookup,
     Differs(Field),
 }

@@ -209,6 +209,7 @@ fn mismatch(test @ (field, _): &Test, connection: &Connection<'_>) -> Mismatch {
             Mismatch::NoCertificate
         }
         (_, Aspect::HostName) if !connection.looks_up_names => Mismatch::NoReverseLookup,
+        (Miss::Absent, Aspect::HostName) => Mismatch::NoHostName,
         _ => Mismatch::Differs(*field),
     }
 }

@@ -194,7 +194,7 @@ impl Tell for Fact<'_> {
             Self::Missed(key, missed, why) => to.record(|| record("mapping", key, &mismatch(why), missed.origin)),
             Self::IssuerCouldWin => to.assume(|_| "the certificate's issuer matches no SSLCERTI (`sslcerti=DN` gives it)".into()),
             Self::HostNameCouldWin => to.assume(|_| "the client's address has no host name (`hostname=NAME` gives one)".into()),
-            Self::NoMapping => to.record(|| gate(Step::new("mapping", "mapping record", "none, so go on", None), "mapping record")),
+            Self::NoMapping => to.record(|| gate(Step::new("mapping", "mapping record", "none decides; go on", None), "mapping record")),
             Self::NoAccess(key, record) => {
                 let aim = if key.is_back_stop() && key.profile.ends_with('*') { Aim::CatchAll } else { Aim::Particular };
                 to.refuses(record.origin, aim, format_args!("a {}NOACCESS record", stock(record.origin)));
@@ -206,7 +206,7 @@ impl Tell for Fact<'_> {
             Self::UserWarnedOf(key, listed) => to.record(|| users(key, "only warns", listed.origin)),
             Self::UserBlocked(key, listed, identity) => {
                 let (id, source) = (shown(&identity.id), source(identity));
-                let why = if listed.text == ADMINISTRATORS { "as a privileged id (`*MQADMIN`)" } else { "by name" };
+                let why = if listed.text == ADMINISTRATORS { "as a privileged id (`*MQADMIN`, such as a member of group mqm)" } else { "by name" };
                 to.record(|| users(key, "BLOCKS", listed.origin));
                 to.refuses(listed.origin, Aim::Particular, format_args!("a {}BLOCKUSER list", stock(listed.origin)));
                 assume_stock(listed.origin, to);
@@ -302,7 +302,7 @@ fn effect(source: &Source) -> String {
 
 fn loss(criterion: Option<Criterion>) -> &'static str {
     match criterion {
-        Some(Criterion::Profile) => "lost: wider profile",
+        Some(Criterion::Profile) => "lost: wider channel profile",
         Some(Criterion::Type) => "lost: weaker type",
         Some(Criterion::Selector) => "lost: wider name",
         Some(Criterion::Issuer) => "lost: wider issuer",
@@ -316,15 +316,16 @@ fn mismatch(mismatch: Mismatch) -> String {
         Mismatch::LetterCase => ("letter case", None),
         Mismatch::NotAClient => ("not a client", None),
         Mismatch::AClient => ("a client", None),
+        Mismatch::NoHostName => ("no host name given", None),
         Mismatch::NoCertificate => ("no certificate", None),
         Mismatch::NoReverseLookup => ("REVDNS is off", None),
         Mismatch::Differs(field) => match Aspect::of(field) {
-            Aspect::Channel => ("profile", None),
-            Aspect::Address | Aspect::HostName => ("ADDRESS", None),
-            Aspect::ClientUser => ("CLNTUSER", None),
-            Aspect::Partner => ("QMNAME", None),
-            Aspect::Subject => ("SSLPEER", field.part()),
-            Aspect::Issuer => ("SSLCERTI", field.part()),
+            Aspect::Channel => ("other profile", None),
+            Aspect::Address | Aspect::HostName => ("other ADDRESS", None),
+            Aspect::ClientUser => ("other CLNTUSER", None),
+            Aspect::Partner => ("other QMNAME", None),
+            Aspect::Subject => ("other SSLPEER", field.part()),
+            Aspect::Issuer => ("other SSLCERTI", field.part()),
         },
     };
     match attribute {

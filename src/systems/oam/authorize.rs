@@ -263,11 +263,11 @@ impl<'a> Consultation<'a> {
         }
     }
 
-    /// Each record of the asker's that matches. A walk shows one specific record by itself.
+    /// Each record of the asker's that matches. A walk shows one specific grant by itself.
     fn tell_matches(&self, run: &mut Run<'_>) {
         let in_walk = self.wanted.any(Authorities::WALKED);
         let mut matches = Vec::new();
-        let mut has_generic = false;
+        let mut says_more = false;
         for entity in &self.asker.entities {
             let winner = self.winner(entity, run);
             let won =
@@ -275,13 +275,14 @@ impl<'a> Consultation<'a> {
             let mut records: Vec<_> = self.matching.records_of(entity).collect();
             records.sort_by_key(|(profile, _)| won(profile).is_none());
             for (profile, record) in records {
-                has_generic |= profile::is_generic(&profile.name);
                 let (standing, rule) = match won(profile) {
                     _ if record.known().is_none() => (Standing::Conditional, record.span),
                     Some(winner) if winner.grants => (Standing::Grants, winner.rule()),
                     Some(winner) => (Standing::Lacks, winner.rule()),
                     None => (Standing::LessSpecific, record.granted_at(self.wanted)),
                 };
+                says_more |=
+                    profile::is_generic(&profile.name) || matches!(standing, Standing::Lacks);
                 matches.push(Fact::Matched(self.check, profile, entity, standing, rule));
             }
         }
@@ -289,7 +290,7 @@ impl<'a> Consultation<'a> {
             let entities = self.asker.entities.iter();
             let own = Vec::from_iter(entities.filter(|own| !self.accounts.is_public(own)));
             run.tell(Fact::NoneMatched(&own));
-        } else if !in_walk || has_generic || matches.len() > 1 {
+        } else if !in_walk || says_more || matches.len() > 1 {
             matches.into_iter().for_each(|fact| run.tell(fact));
         }
     }

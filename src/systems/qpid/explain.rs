@@ -191,7 +191,7 @@ pub(super) fn tier(
     let mut others = table.matching(request).filter(|row| !is_same(first, row));
     run.tell(match is_reached {
         true => Fact::Consulted(tier, first),
-        false => Fact::NotReached(tier, others.next().and_then(|row| row.origin)),
+        false => Fact::NotReached(tier, others.next()),
     });
     // That a default lost to another rule is no news.
     for row in others.filter(|row| !row.is_default()).take(MOST_SHOWN) {

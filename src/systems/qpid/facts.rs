@@ -37,7 +37,7 @@ pub(super) enum Fact<'a> {
     /// With the first of its rules that matches.
     Consulted(Tier, Option<&'a Row<HostRule>>),
     /// With the first of its rules that may match.
-    NotReached(Tier, Option<Span>),
+    NotReached(Tier, Option<&'a Row<HostRule>>),
     HostRuleLost(Option<Span>, Standing<'a>),
     /// This rule decides the connection, or none does.
     ConnectionRuled(Option<&'a Row<HostRule>>),

@@ -138,7 +138,7 @@ impl Tell for Fact<'_> {
             }),
             Self::KeyHidden => to.note(|_| KEY_HIDDEN.into()),
             Self::KeyRewritten(key) => to.note(|_| {
-                format!("With the user's name turned into keywords, the key reads `{key}`.")
+                format!("The broker turns the user's name and realm in a key (with `_` for `.` and `@`) into keywords before it compares, so this key reads `{key}`.")
             }),
             Self::DefaultExchangeNamed => to.note(|_| DEFAULT_EXCHANGE.into()),
             Self::WinnerBelowMode => to.note(|_| BELOW_MODE.into()),
@@ -154,7 +154,13 @@ impl Tell for Fact<'_> {
                     first.and_then(|row| row.origin),
                 ),
             }),
-            Self::NotReached(tier, rule) => to.record(|| tier_step(tier, "not reached", rule)),
+            Self::NotReached(tier, first) => to.record(|| {
+                let step = tier_step(tier, "not reached", first.and_then(|row| row.origin));
+                match first {
+                    Some(row) if !row.allows() => step.with(RESULT, "not reached; would deny"),
+                    _ => step,
+                }
+            }),
             Self::HostRuleLost(rule, standing) => to.record(|| {
                 let kind = kind(standing);
                 rule_step(kind, standing, rule).row([(PHASE, &*format!("  {kind}"))])
@@ -268,8 +274,8 @@ fn breach(limit: &Limit, question: &Question<'_>) -> String {
         Some(number) => format!("{property} {number}"),
     };
     match limit.bound {
-        Bound::AtLeast(least) => format!("{value} is below its limit of {least}"),
-        Bound::AtMost(most) => format!("{value} is over its limit of {most}"),
+        Bound::AtLeast(least) => format!("{value} is below its lower limit of {least}"),
+        Bound::AtMost(most) => format!("{value} is over its upper limit of {most}"),
     }
 }
 
@@ -337,7 +343,7 @@ fn missed(field: Field, miss: Miss) -> String {
         Miss::Realm => format!("{label} differs in the realm"),
         Miss::LastWordTooMany | Miss::WordTooMany => format!("{label} has one word too many"),
         Miss::LastWordTooFew | Miss::WordTooFew => format!("{label} has one word too few"),
-        _ => format!("another {label}"),
+        _ => format!("is for another {label}"),
     }
 }
 

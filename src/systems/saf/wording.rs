@@ -114,23 +114,31 @@ impl Tell for Fact<'_> {
                 manager,
                 ask,
                 has_group,
-            } => to.record(|| {
-                // The queue manager's name would only widen the table, unless there are two to tell apart.
-                let resource = match ask.resource.split_once('.') {
-                    Some((_, rest)) if !has_group => rest,
-                    _ => ask.resource,
-                };
-                let step = Step::new(
-                    "profile",
-                    resource,
-                    format!("needs {}", manager.need(ask)),
-                    None,
-                );
-                match has_group {
-                    true => step.under(CHECKED_AS),
-                    false => step.shown(Shown::InParent((CHECKED_AS, resource.to_owned()))),
-                }
-            }),
+            } => {
+                to.note(|_| {
+                    format!(
+                        "A level of the walk grants if the user has {}.",
+                        manager.need(ask)
+                    )
+                });
+                to.record(|| {
+                    // The queue manager's name would only widen the table, unless there are two to tell apart.
+                    let resource = match ask.resource.split_once('.') {
+                        Some((_, rest)) if !has_group => rest,
+                        _ => ask.resource,
+                    };
+                    let step = Step::new(
+                        "profile",
+                        resource,
+                        format!("needs {}", manager.need(ask)),
+                        None,
+                    );
+                    match has_group {
+                        true => step.under(CHECKED_AS),
+                        false => step.shown(Shown::InParent((CHECKED_AS, resource.to_owned()))),
+                    }
+                });
+            }
         }
     }
 }

@@ -26,18 +26,20 @@ pub(super) fn record(
             siblings.push((&key.selector, &mapping.source));
         }
         if !admits && mapping.origin == block && !key.is_back_stop() {
-            return refuse("a record blocks this caller by its name or its address, on purpose");
+            return refuse(
+                "a record blocks this caller by its name or its address, on purpose; only the owner of that record should remove it",
+            );
         }
     }
     let is_certified = |(selector, _): &(_, _)| matches!(selector, &&Selector::Certificate { .. });
     if !siblings.is_empty() && siblings.iter().all(is_certified) && caller.subject.is_none() {
         return refuse(
-            "this channel admits callers only by their certificates, and this one brings none",
+            "this channel admits callers only by their certificates, and this one brings none; give the client one, and ask again with `sslpeer=DN`",
         );
     }
     let Ok(unmapped) = quietly(platform, channel, request, Chlauth::LeftOut) else {
         return refuse(
-            "a new record would not be enough, since the client must also send a password",
+            "a new record would not be enough, since the client must also send a password; have it send one, and ask again with `authuser=ID`",
         );
     };
     let demands = siblings.iter().map(|(_, source)| source.demand());

@@ -163,7 +163,7 @@ impl Opening {
             id => id,
         };
         format!(
-            "any client{needs} can assert {whom} on channel {channel}, and so would get what is granted; have the channel set the id, with an MCAUSER or a mapped certificate, or demand a password and adopt its id"
+            "any client{needs} can assert {whom} on channel {channel}, so a grant to that id is one to all of them; first have the channel set the id, with an MCAUSER or a mapped certificate, or demand a password and adopt its id"
         )
     }
 }

@@ -64,14 +64,20 @@ pub(crate) fn remedy(
                 return admitting::record(platform, channel, request, rule).map(Remedy::Record);
             }
             Gate::AddressList => {
-                "the address is on the BLOCKADDR list, which is there to keep it out of every channel"
+                "the address is on the BLOCKADDR list, which is there to keep it out of every channel; have the client connect from another address, or ask the list's owner to narrow it"
             }
             Gate::UserList => {
-                "a BLOCKUSER list blocks the id on purpose; connect with another one, which holds only what is needed"
+                "a BLOCKUSER list blocks the id on purpose; have the channel run as another one, which holds only what is needed, by changing what set this one: the MCAUSER, a mapping record or the client's own id"
             }
-            Gate::Certificate => "the client must bring a certificate that the channel accepts",
-            Gate::Password => "the client must send a password, and CONNAUTH must check it",
-            Gate::Definition => "the client must name a channel that is defined for it",
+            Gate::Certificate => {
+                "no rule is missing: the client must bring a certificate that the channel accepts"
+            }
+            Gate::Password => {
+                "no rule is missing: the client must send a password, and CONNAUTH must check it"
+            }
+            Gate::Definition => {
+                "the client must name a channel that is defined for it; correct the name, or define one"
+            }
         },
     };
     refuse(why)
@@ -114,9 +120,13 @@ fn wrong_id(
         if !login.is_adopted && (fares_better(&as_login) || (is_unmapped && has_authority())) {
             return unadopted(platform, policy, login.id);
         }
-        if login.is_adopted && admitted.is_none() && fares_better(&as_login) {
+        if login.is_adopted
+            && login.id != request.user
+            && admitted.is_none()
+            && fares_better(&as_login)
+        {
             return Some(format!(
-                "the records are matched before the id {} is adopted, so they see {}; set ChlauthEarlyAdopt=Yes in qm.ini and restart the queue manager",
+                "the client sends the password of {}, but the records are matched before that id is adopted, so they see {}; set ChlauthEarlyAdopt=Yes in qm.ini, which holds for every channel, and restart the queue manager",
                 login.id,
                 request.who()
             ));

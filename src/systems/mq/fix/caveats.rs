@@ -28,7 +28,7 @@ pub(super) fn caveats(mq: &Mq, goal: &Goal<'_>, diff: &Diff) -> Vec<String> {
             && let Some(user) = subject.find(|term| !term.is_group())
         {
             let user = &user.spelling;
-            caveats.insert(format!("by default, MQ on Unix gives this to the whole primary group of {user}; `--set mq.security-policy=user` says that it does not"));
+            caveats.insert(format!("MQ on Unix gives this to the whole primary group of {user}, unless qm.ini has SecurityPolicy=user (if it has, ask with `--set mq.security-policy=user`)"));
         }
     }
     let grantee = match channel_of(goal.request) {

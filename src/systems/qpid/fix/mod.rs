@@ -16,7 +16,12 @@ use crate::syntax::text::before_any;
 
 impl Fixes for Qpid {
     fn candidates(&self, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
-        let reloaded = |candidate: Candidate| candidate.activated_by(self.refresh_advice());
+        // No broker would load a file with `preconnection` rules.
+        let is_loadable = self.connections.socket.rows().is_empty();
+        let reloaded = |candidate: Candidate| match is_loadable {
+            true => candidate.activated_by(self.refresh_advice()),
+            false => candidate,
+        };
         Ok(self.changes(goal)?.into_iter().map(reloaded).collect())
     }
 }
@@ -204,7 +209,8 @@ impl Fixer<'_> {
             };
             return Err(NoFix(format!(
                 "{place} refuses {scope} before any user's rule is read, and an exception would \
-                 be one for everybody there"
+                 be one for everybody there; have the client connect from an address that is let in, \
+                 or open this one to all with a rule above that one"
             )));
         }
         let defaults = self.qpid.connections.defaults.rows();

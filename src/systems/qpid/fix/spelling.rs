@@ -18,7 +18,9 @@ fn is_identifying(key: &str) -> bool {
 
 fn word<'a>(what: &str, text: &'a str) -> Result<&'a str, NoFix> {
     if text.contains(|c: char| c.is_whitespace() || c.is_control() || c == '\\') {
-        let why = format!("no rule can spell the {what} `{text}`, as there is no quoting");
+        let why = format!(
+            "no rule can spell the {what} `{text}`, as there is no quoting; rename it, or allow it by a pattern"
+        );
         return Err(NoFix(why));
     }
     Ok(text)
@@ -40,7 +42,7 @@ pub(super) fn subject<'a>(groups: &Groups, request: &'a Request) -> Result<&'a s
     match (request.user.as_str(), Key::groups(request)) {
         ("", [group, ..]) if group == "all" => Err(NoFix::wildcard(group, "a rule")),
         ("", [group, ..]) => word("group", group),
-        ("", []) => Err(NoFix("the request names no user".into())),
+        ("", []) => Err(NoFix("the request names no user; give `-u`".into())),
         (user @ "anonymous", _) if groups.definition(user).is_none() => Ok(user),
         (user, _) if user.contains('@') => word("user", user),
         (user, _) => Err(NoFix(format!(
@@ -60,7 +62,12 @@ pub(super) fn target(question: &Question, first: Option<&Row<Effect>>) -> Result
             let why = "the default exchange has no name, so ask without one";
             return Err(NoFix(why.into()));
         }
-        (_, "") => return Err(NoFix(format!("the request names no {}", lookup.object))),
+        (_, "") => {
+            return Err(NoFix(format!(
+                "the request names no {}; ask again with its name",
+                lookup.object
+            )));
+        }
         (_, name) => text += &format!(" name={}", literal("name", name)?),
     }
     let is_tested = |key| first.is_some_and(|row| row.reads(Field::Property(key)));

@@ -166,9 +166,10 @@ fn entry_step(entry: &RuleEntry, outcome: &str) -> Step {
 fn miss(ask: &Ask<'_>, entry: &RuleEntry, failed: Option<Field>) -> String {
     match (failed, &entry.who) {
         (None, _) => "matches, but comes later".to_owned(),
-        (Some(Field::Uid), _) => "another UID".to_owned(),
-        (Some(Field::User), Who::Role(_)) => "another role".to_owned(),
-        (Some(Field::User), _) => "another user".to_owned(),
+        (Some(Field::Uid), Who::Uid(mask)) => format!("only for UID({mask})"),
+        (Some(Field::User), Who::Role(role)) => format!("only for role {role}"),
+        (Some(Field::User), Who::User(user)) => format!("only for user {user}"),
+        (Some(Field::Uid | Field::User), _) => "for somebody else".to_owned(),
         (Some(Field::Action), _) => format!("not for {}", service(ask)),
         (Some(Field::Date), _) => "not in force".to_owned(),
         (Some(field), _) => format!("needs its {}", field.label().to_uppercase()),

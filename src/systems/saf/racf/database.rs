@@ -287,6 +287,7 @@ impl Database {
                 uacc: AccessEntry { access, span },
                 warning: None,
                 list: BTreeMap::new(),
+                deleted: BTreeMap::new(),
                 conditional: BTreeMap::new(),
                 labels: Vec::new(),
             }),
@@ -348,10 +349,14 @@ impl Database {
             return;
         };
         let Rights {
-            list, conditional, ..
+            list,
+            deleted,
+            conditional,
+            ..
         } = &mut definition.rights;
+        let taken_off = |(id, old)| (id, AccessEntry { span, ..old });
         if permit.resets {
-            list.clear();
+            deleted.extend(std::mem::take(list).into_iter().map(taken_off));
         }
         if permit.resets_conditional {
             conditional.clear();
@@ -364,6 +369,7 @@ impl Database {
         for id in permit.ids.iter().cloned() {
             match &permit.condition {
                 Some(condition) => set_entry(conditional, (id, condition.clone()), entry),
+                None if entry.is_none() => deleted.extend(list.remove_entry(&id).map(taken_off)),
                 None => set_entry(list, id, entry),
             }
         }

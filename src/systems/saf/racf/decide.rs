@@ -98,6 +98,16 @@ impl Racf {
                 run.tell(Fact::Outranked((through, entry)));
             }
         }
+        let (user, groups) = (&ask.asker.user, self.people.groups_of(ask.asker));
+        let ids = groups.map(|group| (Through::Group(group), group));
+        for (through, id) in [(Through::User(user), user)].into_iter().chain(ids) {
+            match profile.deleted_entry(id) {
+                Some(entry) if !allow && entry.suffices_for(ask.level) => {
+                    run.tell(Fact::Deleted((through, entry)));
+                }
+                _ => {}
+            }
+        }
         for loser in losers.iter().take(MOST_LOSERS) {
             let held = self.holdings(loser, ask.asker).next();
             let grant = held.filter(|(_, entry)| !allow && entry.suffices_for(ask.level));

@@ -22,6 +22,8 @@ pub(super) enum Fact<'a> {
     Searched(&'a Ask<'a>, &'a Profile, Option<Held<'a>>),
     /// This would give the other verdict, but an earlier step has an entry.
     Outranked(Held<'a>),
+    /// This would have allowed it, and the entry's command took it off the list.
+    Deleted(Held<'a>),
     /// The command that made the user `RESTRICTED`.
     Restricted(Span),
     /// With the entry by which it would allow what is denied.

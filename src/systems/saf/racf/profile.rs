@@ -77,6 +77,8 @@ pub(super) struct Rights {
     pub uacc: AccessEntry,
     pub warning: Option<Span>,
     pub list: BTreeMap<Name, AccessEntry>,
+    /// The entries that were taken off the list, each with the command that took it.
+    pub deleted: BTreeMap<Name, AccessEntry>,
     /// By id and condition.
     pub conditional: BTreeMap<(Name, Name), AccessEntry>,
     /// The commands that gave it a security label, level or category.
@@ -114,6 +116,12 @@ impl Profile {
     pub fn entry(&self, id: &str) -> Option<AccessEntry> {
         let entries = self.parts().filter_map(|part| part.rights.list.get(id));
         entries.max_by_key(|entry| entry.access).copied()
+    }
+
+    /// The entry that an id had, if it has none now.
+    pub fn deleted_entry(&self, id: &str) -> Option<AccessEntry> {
+        let mut deleted = self.parts().filter_map(|part| part.rights.deleted.get(id));
+        self.entry(id).is_none().then(|| deleted.next().copied())?
     }
 
     /// Each id once, with its highest entry.
