@@ -28,7 +28,8 @@ pub(super) enum Role {
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(super) enum Ties {
     BesideWildcards,
-    /// Also any that a script may have joined, or the broker cut short. This hides a little less.
+    /// Also any that a script may have joined, or the broker cut short, and those within a keyword.
+    /// This hides a little less.
     All,
 }
 
@@ -38,6 +39,7 @@ struct Name {
     /// The place of its first letter among those of all names.
     offset: usize,
     stays: bool,
+    is_keyword: bool,
     is_asked: bool,
     is_stem: bool,
     is_tail: bool,
@@ -91,6 +93,7 @@ impl Names {
         }
         self.update(&word.folded, |name| {
             name.stays |= word.stays || role == Role::Kept;
+            name.is_keyword |= word.stays;
             name.is_asked |= is_asked;
             name.is_stem |= word.is_stem;
             name.is_tail |= word.is_tail;
@@ -115,8 +118,12 @@ impl Names {
                     continue;
                 };
                 // A short tail occurs in so many words that only the question's are worth it.
+                let may_hold_tail = match whole.is_asked {
+                    true => !whole.is_keyword || ties == Ties::All,
+                    false => end - start > 2 && !whole.stays,
+                };
                 let is_tied = (part.is_stem && start == 0)
-                    || (part.is_tail && (whole.is_asked || (end - start > 2 && !whole.stays)))
+                    || (part.is_tail && may_hold_tail)
                     || (ties == Ties::All && whole.is_asked && !part.stays);
                 if is_tied {
                     (0..end - start)
