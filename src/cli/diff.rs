@@ -7,7 +7,7 @@ use super::{Exit, Output};
 use crate::analysis::{Direction, Redeclared};
 use crate::broker::{PolicyFile, Reading};
 use crate::load::files::is_standard_input;
-use crate::model::ConnectionModel;
+use crate::model::ConnectionModel::{self, Auto, Classic, Phased};
 use crate::report::diff::Comparison;
 use crate::report::layout::Markup;
 use crate::syntax::language::Dialect;
@@ -54,20 +54,31 @@ enum Format {
     Json,
 }
 
+/// The model of a file that is compared with itself. It must differ, or SAME would prove nothing.
+fn other_model(
+    new: Option<ConnectionModel>,
+    given: ConnectionModel,
+) -> anyhow::Result<ConnectionModel> {
+    match (new, given) {
+        (Some(Classic), Auto | Phased) => Ok(Phased),
+        (Some(Phased), Auto | Classic) => Ok(Classic),
+        _ => bail!(
+            "one file is compared under `classic` and under `phased`, so give `--new-model` one of them and \
+             `--connection-model` the other or nothing; for a file with `preconnection` rules, name its classic version as OLD"
+        ),
+    }
+}
+
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let new_path = args.new.as_ref().unwrap_or(&args.old);
     if is_standard_input(&args.old) && is_standard_input(new_path) {
-        bail!("standard input can hold only one of the two policies");
+        bail!("standard input can be read only once; save the policy to a file");
     }
     let mut options = args.reading.options()?;
     let what_if = std::mem::take(&mut options.with);
     options.files = vec![args.old.clone()];
-    // A file that is phased by itself must not be compared with itself as it is, and called the same.
-    if args.new.is_none() && options.connection_model == ConnectionModel::Auto {
-        options.connection_model = match args.new_model {
-            Some(ConnectionModel::Classic) => ConnectionModel::Phased,
-            _ => ConnectionModel::Classic,
-        };
+    if args.new.is_none() {
+        options.connection_model = other_model(args.new_model, options.connection_model)?;
     }
     let old = policy_args::load(&options, output)?;
     (options.files, options.with) = (vec![new_path.clone()], what_if);

@@ -48,7 +48,7 @@ pub(crate) fn write(files: &[PolicyFile], members: &Members) -> String {
 }
 
 /// The files that `source` holds, or `None` if it is no bundle. Its members are added to `members`.
-pub(super) fn open(
+pub(crate) fn open(
     source: &SourceFile,
     members: &mut Members,
 ) -> Result<Option<Vec<PolicyFile>>, LoadError> {
@@ -57,6 +57,12 @@ pub(super) fn open(
     let mut parts: Vec<(&str, usize, String)> = Vec::new();
     for (line, number) in lines {
         match (line.strip_prefix(MARK), parts.last_mut()) {
+            // A mail may happen to start so.
+            (Some(heading), None)
+                if heading.trim_end() != MEMBERS && part(heading, "").is_none() =>
+            {
+                return Ok(None);
+            }
             (Some(heading), _) => parts.push((heading.trim_end(), number, String::new())),
             (None, Some((.., text))) => *text += line,
             (None, None) => return Ok(None),

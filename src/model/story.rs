@@ -55,7 +55,7 @@ pub(crate) struct Refusal {
 pub(crate) enum Aim {
     /// It names some users or some objects.
     Particular,
-    /// It takes whatever no other rule allows.
+    /// It takes whatever no stronger rule allows.
     CatchAll,
 }
 

@@ -29,7 +29,11 @@ impl<'a> Tables<'a> {
 
     /// A table under a heading for each step that has steps. The others share a table.
     pub fn add_steps(&mut self, steps: &[Step]) {
-        for section in steps.chunk_by(|a, b| a.steps.is_empty() && b.steps.is_empty()) {
+        let sections = steps.chunk_by(|a, b| a.steps.is_empty() && b.steps.is_empty());
+        let mut sections = Vec::from_iter(sections);
+        // Admission checks `connect`, which may be what is asked too.
+        sections.dedup();
+        for section in sections {
             match section {
                 [step] if !step.steps.is_empty() => {
                     self.text += &layout::heading(&step.target);

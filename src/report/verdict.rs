@@ -47,8 +47,8 @@ pub(crate) fn on_purpose(sources: &Sources, outcome: &Outcome) -> Option<String>
             format!("Denied on purpose, by {by}. Find out why before you change or override it.")
         }
         Aim::CatchAll => format!(
-            "Denied on purpose, by {by}. It is a catch-all for whatever no other rule allows, so \
-             leave it in place."
+            "Denied on purpose, by {by}. That is a catch-all, which is not aimed at this \
+             request: it refuses whatever no stronger rule allows."
         ),
     })
 }

@@ -131,36 +131,51 @@ impl Sources {
     }
 
     /// The span's text on one line, without passwords or continuation marks. Other blanks stay,
-    /// since they count within quotes and in a UID mask. `margins` are parts of it to leave out, in order.
+    /// since they count within quotes and in a UID mask.
+    ///
+    /// `margins` are parts of it to leave out, in order, such as sequence numbers.
     pub fn one_line(&self, span: Span, margins: &[Span]) -> String {
-        let (shown, whole) = (self.file(span.file).shown(), span.range());
-        let starts = margins.iter().map(|margin| margin.range().end);
-        let ends = margins.iter().map(|margin| margin.range().start);
-        let kept = [whole.start]
-            .into_iter()
-            .chain(starts)
-            .zip(ends.chain([whole.end]));
         // A span of another policy's file has no text here.
-        let text: String = kept
-            .filter_map(|(start, end)| shown.get(start..end))
-            .collect();
-        let mut lines = text.trim().lines().peekable();
-        let mut parts = Vec::new();
-        while let Some(mut line) = lines.next().map(str::trim) {
-            if !parts.is_empty() && line.starts_with("* ") {
-                continue;
+        let part = |range| self.file(span.file).shown().get(range).unwrap_or_default();
+        let (mut text, mut from) = (String::new(), span.range().start);
+        for margin in margins.iter().map(|margin| margin.range()) {
+            // Blanks and continuation marks say how the lines join.
+            let rest = part(margin.clone()).trim_start();
+            let rest = rest.strip_prefix(['+', '-']).unwrap_or(rest);
+            if !rest.is_empty() && margin.start >= from {
+                text += part(from..margin.end - rest.len());
+                from = margin.end;
             }
-            if lines.peek().is_some() {
-                let marks = [" +", " \\", " -", " ^"];
-                line = marks
-                    .iter()
-                    .find_map(|mark| line.strip_suffix(mark))
-                    .unwrap_or(line);
-            }
-            parts.extend(Some(line.trim_end()).filter(|line| !line.is_empty()));
         }
-        parts.join(" ").replace('\t', " ")
+        text += part(from..span.range().end);
+        join_continued(text.trim()).replace('\t', " ")
     }
+}
+
+/// After `+` the text goes on at the next line's first word, and after another mark at its start.
+fn join_continued(text: &str) -> String {
+    let mut lines = text.lines().map(str::trim_end);
+    let mut joined = lines.next().unwrap_or_default().to_owned();
+    let flips = |line: &str| line.matches('\'').count() % 2 == 1;
+    let mut is_quoted = flips(&joined);
+    for line in lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with("* ")) {
+        let mark = joined.chars().last().filter(|last| "+-\\^".contains(*last));
+        joined.truncate(joined.len() - usize::from(mark.is_some()));
+        let next = if mark == Some('+') {
+            line.trim_start()
+        } else {
+            line
+        };
+        let is_parted = joined.ends_with([' ', '\t']) || next.starts_with([' ', '\t']);
+        if mark.is_some() && (is_quoted || !is_parted) {
+            joined += next;
+        } else {
+            joined.truncate(joined.trim_end().len());
+            joined.extend([" ", next.trim_start()]);
+        }
+        is_quoted ^= flips(line);
+    }
+    joined
 }
 
 #[cfg(test)]

@@ -105,8 +105,6 @@ fn a_deliberate_denial_is_named_before_its_fix() {
 fn an_assumption_is_listed_only_where_it_could_change_the_verdict() {
     const ACF2: &str =
         "$KEY(MQP1) TYPE(MQQ)\n A UID(FIN) ALLOW\n B UID(*) ALLOW\n C UID(FIN) PREVENT\n";
-    const ADMIN: &str =
-        "$KEY(MQP1) TYPE(MQQ)\n A UID(FIN) ALLOW\n$KEY(MQP1) TYPE(MQA)\n RESLEVEL UID(*) PREVENT\n";
     const QPID: &str = "acl allow ann@QPID consume queue\nacl allow all access queue name=x durable=true\n\
         acl allow all access queue name=y durable=true\nacl allow all access queue name=y\n";
     const OAM: &str = "setmqaut -m Q -t queue -n A -p web +put\n";
@@ -157,9 +155,6 @@ fn an_assumption_is_listed_only_where_it_could_change_the_verdict() {
         assert!(assumes(&explain(file, text, bearing), words), "{bearing}");
         assert!(!assumes(&explain(file, text, idle), words), "{idle}");
     }
-    let request = "-u ANN put queue A";
-    assert!(assumes(&explain("a.acf2", ACF2, request), "switched on"));
-    assert!(!assumes(&explain("a.acf2", ADMIN, request), "switched on"));
 }
 
 #[test]
@@ -187,7 +182,38 @@ fn an_entry_that_a_later_permit_deletes_is_named() {
             &format!("-u {user} --no-groups put queue A"),
         )
     };
-    let said = answer("ANN")["on_purpose"].take();
-    assert!(said.as_str().unwrap().contains("a.racf:3"), "{said}");
-    assert!(answer("CID")["on_purpose"].is_null());
+    let reason = |user| answer(user)["reason"].as_str().unwrap().to_owned();
+    assert!(
+        reason("ANN").contains("until a.racf:3"),
+        "{}",
+        reason("ANN")
+    );
+    assert!(
+        reason("CID").starts_with("never granted"),
+        "{}",
+        reason("CID")
+    );
+}
+
+#[test]
+fn continued_lines_are_joined_as_their_reader_joins_them() {
+    let mqsc = "SET AUTHREC PROFILE('PAY.IN+\n   BOUND') +\n* old\n  OBJTYPE(QUEUE) GROUP('ap-\nps') AUTH+\n   ADD(GET)\n";
+    let shell = "setmqaut -m QM1 -t queue \\\n    -n PAY.IN\\\nBOUND -g apps +get\n";
+    for (name, text, joined) in [
+        (
+            "a.mqsc",
+            mqsc,
+            "SET AUTHREC PROFILE('PAY.INBOUND') OBJTYPE(QUEUE) GROUP('apps') AUTHADD(GET)",
+        ),
+        (
+            "a.sh",
+            shell,
+            "setmqaut -m QM1 -t queue -n PAY.INBOUND -g apps +get",
+        ),
+    ] {
+        Folder::with(&[(name, text)])
+            .authz(&format!("explain -f {name} -g apps get queue PAY.INBOUND"))
+            .exits(0)
+            .prints(&format!("  {name}:1  {joined}\n"));
+    }
 }

@@ -134,6 +134,8 @@ fn only_a_command_that_may_change_a_record_is_written() {
         (PUT.to_owned(), "-n A.C -all", 1),
         (PUT.to_owned(), "-n A.B +crt", 1),
         (PUT.to_owned(), "-n A.B -remove", 1),
+        (PUT.to_owned(), "-n A.C -remove", 1),
+        (PUT.replace("+put", "-remove"), "-n A.B -remove", 0),
         (PUT.replace("A.B", "'A.*'"), "-n A.B +put", 1),
         (format!("{PUT}{guarded}"), "-n A.B +put", 1),
         (

@@ -98,6 +98,8 @@ fn one_file_is_compared_under_both_models() {
         .prints("+ bob@Q gains");
     diff("a.acl a.acl --new-model classic").exits(0);
     diff("a.acl").exits(2);
+    diff("a.acl --new-model auto").exits(2);
+    diff("a.acl --new-model phased --connection-model phased").exits(2);
     diff("a.mqsc --new-model phased")
         .exits(2)
         .tells("is for Qpid");

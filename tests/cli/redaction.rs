@@ -166,10 +166,17 @@ fn a_part_of_an_export_is_never_patched_and_a_wrong_heading_is_refused() {
     let export = "# a note\n=== authz setmqaut a.sh\nsetmqaut -t q -n A -g apps +put\n";
     let ran = run_in(folder.path(), explain, export).exits(1);
     assert_eq!(ran.tells("SET AUTHREC").stdout, "");
-    let wrong = export.replace("setmqaut a.sh", "cobol a.sh");
+    let wrong = format!("{export}=== authz cobol b.sh\n");
     run_in(folder.path(), explain, &wrong)
         .exits(2)
-        .tells("<stdin>:2");
+        .tells("<stdin>:4");
+    let mail = export.replace("setmqaut a.sh", "output from yesterday ===");
+    run_in(
+        folder.path(),
+        "check -f - --dialect paste -g apps put queue A",
+        &mail,
+    )
+    .exits(0);
 }
 
 #[test]
@@ -209,4 +216,23 @@ fn every_sample_is_exported_with_its_verdict() {
         assert_lacks(&export, &names);
         ask(&export.stdout).exits(code);
     }
+}
+
+#[test]
+fn a_record_that_names_nobody_is_not_put_in_a_reply_beside_the_askers_own() {
+    let blocked = |channel: &str, values: &str| {
+        format!(
+            "AMQ9777E: Channel was blocked\nEXPLANATION:\nThe inbound channel '{channel}' was blocked from address \
+             '10.21.0.14' because the active values of the channel matched a record configured with \
+             USERSRC(NOACCESS). The active values of the channel were '{values}'.\n"
+        )
+    };
+    let log = blocked("OPS", "CLNTUSER(dave)") + &blocked("TREASURY", "SSLPEER(CN=wire)");
+    let rules = "SET CHLAUTH('*') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)\n";
+    let ran = Folder::with(&[("a.mqsc", rules), ("log", &log)])
+        .authz("explain -f a.mqsc --log log --redact -u dave")
+        .exits(1)
+        .prints("channel OPS")
+        .tells("left out: 1 refusal");
+    assert!(!ran.stdout.contains("TREASURY"), "{ran:?}");
 }

@@ -45,6 +45,8 @@ pub(crate) struct LoggedRequest {
     pub decision: Option<Decision>,
     /// What is missing is empty in it.
     pub request: Request,
+    /// The record itself gives the user, and not `-u`.
+    pub names_user: bool,
     pub missing: Vec<Lack>,
     /// The queue manager that wrote the record, if the files are about another.
     pub other_qmgr: Option<String>,
@@ -62,6 +64,7 @@ impl LoggedRequest {
         mut check: Check,
         asker: &Request,
     ) -> Self {
+        let names_user = check.user.is_some();
         let broker = &*policy.broker;
         broker.infer(id, &mut check);
         let mut request = request_of(&check, asker);
@@ -90,6 +93,7 @@ impl LoggedRequest {
                 false => Decision::Deny,
             }),
             request,
+            names_user,
             missing,
             other_qmgr: check.qmgr.filter(is_other),
             remark: check.remark,

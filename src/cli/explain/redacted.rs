@@ -39,7 +39,10 @@ pub(super) fn run(
             let log = input::read_log(path, &options, &policy, &args.who.given());
             let mut log = log.or(Err(unusable("the log")))?;
             replay::keep_refusals("--log", &mut log, args.format, output)?;
-            let records = std::mem::take(&mut log.entries);
+            let mut records = std::mem::take(&mut log.entries);
+            if whose == Whose::Others && !args.who.given().user.is_empty() {
+                keep_own(&mut records, output);
+            }
             let name = files::display_name(path);
             (Question::of_log(records, &policy), Some(log), name)
         }
@@ -79,9 +82,9 @@ pub(super) fn run(
     if let Some(markup) = args.format.markup() {
         let notice = markup.paragraph(match whose {
             Whose::Others => {
-                "Redacted: names and addresses that are not in the question are made up."
+                "Redacted: names and addresses are made up, but for those of the question and any that are also keywords."
             }
-            Whose::All => "Redacted: all names and addresses are made up.",
+            Whose::All => "Redacted: names and addresses are made up, but for any that are also keywords.",
         });
         output.report(markup, &format!("\n{}", notice.trim_start()));
     }
@@ -102,6 +105,16 @@ fn load(options: &Options, output: &Output) -> Option<Policy> {
         output.note(&format!("the policy has {warnings}; {WITHHELD} more"));
     }
     Some(policy)
+}
+
+/// Beside records that name the user, one that names nobody may be another caller's.
+fn keep_own(records: &mut Vec<LoggedRequest>, output: &Output) {
+    let nameless = records.iter().filter(|record| !record.names_user).count();
+    if nameless > 0 && nameless < records.len() {
+        records.retain(|record| record.names_user);
+        let count = layout::count(nameless, "refusal");
+        output.note(&format!("left out: {count} whose record names no user"));
+    }
 }
 
 /// Each would read the names of the others.

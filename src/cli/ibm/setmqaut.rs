@@ -5,7 +5,8 @@ use super::Refused;
 use super::locked_file::LockedFile;
 use crate::broker::{Policy, PolicyFile, Reading};
 use crate::cli::{Exit, Output};
-use crate::load::{Options, files};
+use crate::load::{Options, bundle, files};
+use crate::model::Members;
 use crate::report::{diff, escape};
 use crate::source::{Diagnostic, FileId, Kind, Mapped, SourceFile};
 use crate::syntax::language::Dialect;
@@ -44,7 +45,11 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
     let cannot_write = || format!("cannot change `{name}`");
     let file = LockedFile::open(path).with_context(cannot_write)?;
     let bytes = file.bytes().with_context(cannot_write)?;
-    let policy = load(files::decode(path, &bytes, options.encoding), &options)?;
+    let source = files::decode(path, &bytes, options.encoding);
+    if bundle::open(&source, &mut Members::default())?.is_some() {
+        bail!("`{name}` is unchanged, because it is an export; change the files that it came from");
+    }
+    let policy = load(source, &options)?;
     let mq = super::mq(&policy)?;
     let encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
     let encoding = encoding.or(options.encoding).unwrap_or(UTF_8);

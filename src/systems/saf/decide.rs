@@ -4,7 +4,6 @@ use super::Zos;
 use super::checks::{
     self, BYPASS_LEVELS, Check, Checks, QueueTraits, RESLEVEL, Subject, resource_name,
 };
-use super::classes::Protects;
 use super::facts::{Fact, Unsettled};
 use super::manager::{Answer, Ask, Purpose};
 use super::site::{ANY_QMGR, Naming};
@@ -124,7 +123,10 @@ impl Zos {
             }
             verdict.logged |= passed.is_some_and(|earlier| earlier.logged);
             if !verdict.allow {
-                self.tell_switch_is_on(check, run);
+                run.tell(Fact::SwitchedOn(
+                    check.switch,
+                    self.switches.confirmation(check.switch),
+                ));
                 self.tell_group_is_not_exempt(check, request, run);
                 return verdict;
             }
@@ -262,18 +264,6 @@ impl Zos {
             is_granted: answer.verdict.allow,
             rule: answer.verdict.rule,
         })
-    }
-
-    /// Files that hold the class of the switch profiles would show one, so nothing is assumed then.
-    fn tell_switch_is_on(&self, check: &Check, run: &mut Run<'_>) {
-        if !run.wants_reason() {
-            return;
-        }
-        let message = self.switches.confirmation(check.switch);
-        let space = self.space(Protects::Administration);
-        if message.is_some() || !self.manager.spaces().contains(&space) {
-            run.tell(Fact::SwitchedOn(check.switch, message));
-        }
     }
 
     /// Such a group is privileged, so being in it is not a doubt to be raised for every denial.

@@ -5,7 +5,7 @@ use crate::broker::{Policy, fix};
 use crate::source::{Kind, Scope as Reach};
 use crate::syntax::language::Dialect;
 use crate::systems::mq::Mq;
-use crate::systems::oam::{Change, Entity, Line, Scope, Selection, profile};
+use crate::systems::oam::{Change, Entity, Line, Scope, Selection, profile, shell_word};
 use crate::systems::objects::Authorities;
 
 pub(crate) enum Effect {
@@ -27,7 +27,9 @@ pub(crate) fn effect(before: &Policy, line: &Line) -> Effect {
         return Effect::Plain;
     };
     let (old, new) = (records(before, line), records(&after, line));
-    if old == new && is_settled(before, line) {
+    // The record to be removed may be in another file or only on the live system.
+    let may_remove = line.change == Change::Remove && !holds(before, line);
+    if old == new && is_settled(before, line) && !may_remove {
         return Effect::Nothing;
     } else if new.len() <= old.len() {
         return Effect::Plain;
@@ -39,6 +41,14 @@ pub(crate) fn effect(before: &Policy, line: &Line) -> Effect {
     }
     let keep = keeping(before, line, &lost);
     Effect::Hides { lost, keep }
+}
+
+/// Whether the files hold this very command.
+fn holds(policy: &Policy, line: &Line) -> bool {
+    let qmgr = policy.system_as().and_then(Mq::qmgr_name).map(shell_word);
+    let spellings = [line.mqsc(), line.setmqaut(qmgr.as_deref(), shell_word)];
+    let mut statements = policy.diagnostics.statements.iter();
+    statements.any(|statement| spellings.contains(&policy.sources.quote(*statement)))
 }
 
 fn followed_by(policy: &Policy, lines: &[&Line]) -> Option<Policy> {

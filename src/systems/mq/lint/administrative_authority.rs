@@ -20,7 +20,7 @@ pub(super) const ADMINISTRATIVE_AUTHORITY: Rule = Rule {
         writing to the queues that hold MQ's own state, which `**` matches. Give an \
         application `+connect +inq` on the queue manager, and named authorities on its own \
         objects. For a user or group with `adm` in its name this is only a note. Three \
-        common grants are minor findings: `altusr` named by itself, which has no narrower form; \
+        common grants are minor findings: `altusr` without `set`, since it has no narrower form; \
         `chg` on queues of which the files define none as an alias or a remote queue; and any to \
         `root`.",
     bad: Example::new(&[("grants.sh", "setmqaut -m QM1 -t qmgr -g apps +allmqi\n")]),
@@ -123,6 +123,7 @@ fn join(first: &mut Finding, later: Finding) {
     } else if first.is_minor && !later.is_minor && later.severity.is_none() {
         // It stays on its statement, by which baselines and ignore comments know it.
         first.is_minor = false;
+        first.message += &format!("; worse, {}", later.message);
         first.labels.push((later.span, later.message));
     }
 }

@@ -24,6 +24,9 @@ impl Racf {
             Some((_, entry)) => Verdict::new(false, Some(entry.span)),
         };
         run.tell(Fact::Searched(ask, profile, held));
+        if run.wants_reason() && !verdict.allow && verdict.rule.is_none() {
+            self.tell_deleted(profile, ask, run);
+        }
         if run.is_tracing() {
             self.tell_losers(profile, losers, ask, verdict.allow, run);
         }
@@ -80,6 +83,18 @@ impl Racf {
         Some(Doubt::membership(&ask.asker.who(), group).raised_by(entry.span))
     }
 
+    /// Tells of an entry that would have allowed it, had a later command not taken it off the list.
+    fn tell_deleted(&self, profile: &Profile, ask: &Ask<'_>, run: &mut Run<'_>) {
+        let (user, groups) = (&ask.asker.user, self.people.groups_of(ask.asker));
+        let groups = groups.map(|group| (Through::Group(group), group));
+        let ids = [(Through::User(user), user)].into_iter().chain(groups);
+        let mut deleted =
+            ids.filter_map(|(through, id)| Some((through, profile.deleted_entry(id)?)));
+        if let Some(held) = deleted.find(|(_, entry)| entry.suffices_for(ask.level)) {
+            run.tell(Fact::Deleted(profile, held));
+        }
+    }
+
     /// Tells of the entries and the profiles that a reader may have expected to decide.
     fn tell_losers(
         &self,
@@ -96,16 +111,6 @@ impl Racf {
         for (through, entry) in holdings {
             if entry.suffices_for(ask.level) != allow && !(allow && through == Through::Uacc) {
                 run.tell(Fact::Outranked((through, entry)));
-            }
-        }
-        let (user, groups) = (&ask.asker.user, self.people.groups_of(ask.asker));
-        let ids = groups.map(|group| (Through::Group(group), group));
-        for (through, id) in [(Through::User(user), user)].into_iter().chain(ids) {
-            match profile.deleted_entry(id) {
-                Some(entry) if !allow && entry.suffices_for(ask.level) => {
-                    run.tell(Fact::Deleted((through, entry)));
-                }
-                _ => {}
             }
         }
         for loser in losers.iter().take(MOST_LOSERS) {

@@ -23,7 +23,7 @@ pub(super) enum Fact<'a> {
     /// This would give the other verdict, but an earlier step has an entry.
     Outranked(Held<'a>),
     /// This would have allowed it, and the entry's command took it off the list.
-    Deleted(Held<'a>),
+    Deleted(&'a Profile, Held<'a>),
     /// The command that made the user `RESTRICTED`.
     Restricted(Span),
     /// With the entry by which it would allow what is denied.

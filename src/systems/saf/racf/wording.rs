@@ -52,16 +52,12 @@ impl Tell for Fact<'_> {
                 to.record(|| entry_step(through, &outcome, Some(entry.span)));
                 to.note(|_| format!("RACF takes the first entry that it finds: the user's, a group's, ID(*), and then the UACC. So the {} of {through} does not count.", entry.access.word()));
             }
-            Self::Deleted((through, entry)) => {
+            Self::Deleted(profile, (through, entry)) => {
                 let (access, place) = (entry.access.word(), to.sources.place(entry.span));
                 to.record(|| {
                     entry_step(through, &format!("had {access}; deleted"), Some(entry.span))
                 });
-                to.refuses(
-                    None,
-                    Aim::Particular,
-                    format_args!("the PERMIT at {place}, which deletes the entry for {through}"),
-                );
+                to.reason(|_| format!("profile {} gave {through} {access}, until {place} took that entry off its list", profile.name));
             }
             Self::Restricted(by) => {
                 to.record(|| entry_step("ID(*) and UACC", "not for a RESTRICTED user", Some(by)));
