@@ -58,6 +58,12 @@ impl<'a> Run<'a> {
         self.narrator.detail >= Detail::Reason
     }
 
+    /// Whether to tell of an assumption. `could_change` asks if the verdict turns on it, which may
+    /// take a look at every rule, so only a trace pays for that. Other runs list it anyway.
+    pub fn may_rest_on(&self, could_change: impl FnOnce(&mut Run<'_>) -> bool) -> bool {
+        self.wants_reason() && (!self.is_tracing() || self.aside(could_change))
+    }
+
     pub fn tell(&mut self, fact: impl Tell) {
         if self.wants_reason() {
             fact.tell(&mut self.narrator);

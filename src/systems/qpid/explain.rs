@@ -11,10 +11,9 @@ use super::question::Question;
 use super::rules::{Effect, Filed};
 use super::{Qpid, near_miss};
 use crate::model::{
-    Field, ForOthers, Key, Miss, Name, Request, Row, Run, Table, Test, Value, failing,
+    Field, ForOthers, Key, Miss, Name, Request, Row, Run, Table, Test, Value, failing, namesake,
 };
 use crate::source::Span;
-use crate::syntax::text::before_any;
 
 /// Of the rules that did not decide, how many of each kind are listed.
 const MOST_SHOWN: usize = 3;
@@ -23,7 +22,10 @@ pub(super) fn asker(qpid: &Qpid, request: &Request, run: &mut Run<'_>) {
     let (groups, user, given) = (&qpid.groups, &request.user, Key::groups(request));
     if user.is_empty() {
         run.tell(Fact::UnnamedMember);
-    } else if !user.contains('@') && user != "anonymous" && minds_realm(qpid, user) {
+    } else if !user.contains('@')
+        && user != "anonymous"
+        && run.may_rest_on(|_| minds_realm(qpid, user))
+    {
         run.tell(Fact::IdWithoutRealm(user));
     }
     for name in given {
@@ -42,29 +44,15 @@ pub(super) fn asker(qpid: &Qpid, request: &Request, run: &mut Run<'_>) {
 
 /// Whether the file could treat `user` otherwise with a realm.
 fn minds_realm(qpid: &Qpid, user: &str) -> bool {
-    // Keywords can set any user apart.
-    const ANY: &str = "";
-    let logins = qpid.logins.get_or_init(|| {
-        let quotas = [&qpid.connection_quotas, &qpid.queue_quotas];
-        let tests = (qpid.rules.rows().flat_map(|row| &row.tests))
-            .chain(qpid.connections.rows().flat_map(|row| &row.tests))
-            .chain(
-                quotas
-                    .iter()
-                    .flat_map(|of| of.named.rows())
-                    .flat_map(|row| &row.tests),
-            );
-        let mut logins = HashSet::default();
-        for test @ (field, subject) in HashSet::from_iter(tests) {
-            if patterns::is_personal(test) {
-                logins.insert(ANY.into());
-            } else if *field == Field::User {
-                logins.extend(subject.listed().map(|id| before_any(id, &['@']).into()));
-            }
-        }
-        logins
-    });
-    logins.contains(user) || logins.contains(ANY)
+    let quotas = [&qpid.connection_quotas, &qpid.queue_quotas];
+    let quotas = quotas.iter().flat_map(|quotas| quotas.named.rows());
+    let tests = (qpid.rules.rows().flat_map(|row| &row.tests))
+        .chain(qpid.connections.rows().flat_map(|row| &row.tests))
+        .chain(quotas.flat_map(|row| &row.tests));
+    let sets_apart = |test @ (field, subject): &Test| {
+        patterns::is_personal(test) || (*field == Field::User && namesake(subject, user).is_some())
+    };
+    HashSet::from_iter(tests).into_iter().any(sets_apart)
 }
 
 pub(super) fn ruling(qpid: &Qpid, filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_>) {
@@ -142,16 +130,20 @@ fn assumptions(qpid: &Qpid, filed: &Filed, ruling: &Ruling<'_>, run: &mut Run<'_
             run.tell(Fact::PropertyLeftOut(key, filed.lookup));
         }
     }
-    if question.skips_properties && ruling.winner.is_some_and(Row::reads_properties) {
-        let mut in_amqp_1_0 = Question::new(request, filed.lookup, &qpid.options);
-        in_amqp_1_0.skips_properties = false;
-        let allows = match run.aside(|run| filed.table.first(&in_amqp_1_0, run)) {
-            Some(row) => row.allows() && row.broken_limit(&in_amqp_1_0).is_none(),
+    let differs_in_amqp_1_0 = |run: &mut Run<'_>| {
+        let mut question = Question::new(request, filed.lookup, &qpid.options);
+        question.skips_properties = false;
+        let allows = match filed.table.first(&question, run) {
+            Some(row) => row.allows() && row.broken_limit(&question).is_none(),
             None => qpid.rules.mode.permission.allows,
         };
-        if allows != ruling.verdict.allow {
-            run.tell(Fact::PropertiesSkipped);
-        }
+        allows != ruling.verdict.allow
+    };
+    if question.skips_properties
+        && ruling.winner.is_some_and(Row::reads_properties)
+        && run.may_rest_on(differs_in_amqp_1_0)
+    {
+        run.tell(Fact::PropertiesSkipped);
     }
     let presented = filed.lookup.forms.iter().copied().flatten();
     let missing = presented.filter(|key| request.prop(key).is_none());

@@ -28,9 +28,6 @@ mod tests;
 mod wording;
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
-
-use foldhash::HashSet;
 
 use crate::broker::Product;
 use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
@@ -57,8 +54,6 @@ struct Qpid {
     groups: groups::Groups,
     /// Subjects that are no group and do not look like an authenticated user.
     odd_subjects: Vec<(Name, Span)>,
-    /// The ids that the file names, less their realms. Only an explanation needs them.
-    logins: OnceLock<HashSet<Name>>,
     options: options::Options,
 }
 

@@ -215,12 +215,13 @@ impl Zos {
                 break;
             }
         }
-        if run.wants_reason() && self.site.naming == Naming::Inferred {
-            let elsewhere = resource_name(ANY_QMGR, check, name);
-            let ask = self.ask_for(check, request, &elsewhere);
-            if run.aside(|run| self.ask(&ask, run)).verdict.allow != verdict.allow {
-                run.tell(Fact::QueueManagerInferred(&self.site.qmgr));
-            }
+        let differs_elsewhere = |run: &mut Run<'_>| {
+            let resource = resource_name(ANY_QMGR, check, name);
+            let answer = self.ask(&self.ask_for(check, request, &resource), run);
+            answer.verdict.allow != verdict.allow
+        };
+        if self.site.naming == Naming::Inferred && run.may_rest_on(differs_elsewhere) {
+            run.tell(Fact::QueueManagerInferred(&self.site.qmgr));
         }
         verdict
     }

@@ -122,7 +122,6 @@ impl Reader {
             queue_quotas: self.queue_quotas.finish("queues"),
             groups: self.groups,
             odd_subjects: self.odd_subjects,
-            logins: Default::default(),
             options,
         }
     }

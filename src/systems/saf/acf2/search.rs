@@ -62,7 +62,10 @@ impl<'a> Search<'a, '_> {
         let winner = self.set.table.first(&self, run).map(entry_of);
         if run.wants_reason() {
             run.tell(Fact::Searched(self.ask, self.set, self.role, winner));
-            if self.set.minds_uid && self.ask.asker.uid.is_none() && self.turns_on_uid(winner) {
+            if self.set.minds_uid
+                && self.ask.asker.uid.is_none()
+                && run.may_rest_on(|_| self.turns_on_uid(winner))
+            {
                 run.tell(Fact::UidIsLogonid);
             }
             if self.set.is_conditional {
