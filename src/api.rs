@@ -230,8 +230,7 @@ impl Loader {
             .into_iter()
             .map(|(name, text)| SourceFile::new(name, text));
         let inner = load::read_with(&options, texts.collect()).map_err(Error::of_load)?;
-        let mut diagnostics = inner.diagnostics.list.iter();
-        match diagnostics.find(|diagnostic| options.is_fatal(&inner, diagnostic)) {
+        match options.first_fatal(&inner) {
             Some(fatal) => Err(Error::of_statement(&inner.sources, fatal)),
             None => Ok(Policy { inner }),
         }

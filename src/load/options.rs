@@ -47,6 +47,12 @@ impl Options {
         }
     }
 
+    /// The first diagnostic because of which no verdict may be given.
+    pub fn first_fatal<'p>(&self, policy: &'p Policy) -> Option<&'p Diagnostic> {
+        let mut all = policy.diagnostics.list.iter();
+        all.find(|found| self.is_fatal(policy, found))
+    }
+
     pub fn settings(&self) -> Result<Settings, LoadError> {
         let mut members = Members::default();
         for path in &self.members {

@@ -18,11 +18,7 @@ pub(crate) fn read(files: &[(&str, &str)], options: &Options) -> Result<Policy, 
 #[track_caller]
 pub(crate) fn policy_with(files: &[(&str, &str)], options: &Options) -> Policy {
     let policy = read(files, options).unwrap();
-    let fatal = policy
-        .diagnostics
-        .list
-        .iter()
-        .find(|found| options.is_fatal(&policy, found));
+    let fatal = options.first_fatal(&policy);
     assert_eq!(fatal, None, "in {files:#?}");
     policy
 }

@@ -44,7 +44,7 @@ impl Redaction<'_> {
         };
         let answers = |policy| question.answers(policy, &mut str::to_owned);
         let is_faithful =
-            super::loads(&received, &options) && answers(&received) == answers(&self.policy);
+            options.first_fatal(&received).is_none() && answers(&received) == answers(&self.policy);
         is_faithful.then_some(text).ok_or(Unfaithful)
     }
 

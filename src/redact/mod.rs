@@ -99,7 +99,7 @@ impl<'a> Redaction<'a> {
             for request in &mut question.requests {
                 *request = policy.system().normalize(request).ok()?.into_owned();
             }
-            let is_faithful = loads(&policy, options)
+            let is_faithful = options.first_fatal(&policy).is_none()
                 && unread_lines(&policy).is_subset(&unread_lines(original))
                 && question.answers(&policy, &mut str::to_owned)?
                     == asked.answers(original, rename)?;
@@ -125,11 +125,6 @@ fn renamed_file(file: &PolicyFile, text: &str, rename: Rename<'_>) -> PolicyFile
         source: source.into(),
         ..file.clone()
     }
-}
-
-fn loads(policy: &Policy, options: &Options) -> bool {
-    let mut all = policy.diagnostics.list.iter();
-    !all.any(|found| options.is_fatal(policy, found))
 }
 
 /// What is merely not modelled is left out, since it need not be read to be valid.

@@ -9,7 +9,7 @@ use crate::broker::{Policy, PolicyFile, Reading};
 use crate::source::{FileId, Span, parenthesised, range_in, substring};
 use crate::syntax::language::Dialect;
 use crate::syntax::mq::header;
-use crate::syntax::text::starts_with_any;
+use crate::syntax::text::{indent, is_any, starts_with_any};
 
 /// Keywords whose value is free text.
 const DESCRIPTIONS: [&str; 6] = ["descr", "custom", "data", "userdata", "appldata", "name"];
@@ -73,7 +73,9 @@ fn descriptions(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices('(').filter_map(move |(at, _)| {
         let before = text.get(done..at)?.trim_end_matches(' ');
         let keyword = before.rsplit(|c: char| !c.is_alphanumeric()).next()?;
-        (DESCRIPTIONS.iter()).find(|known| known.eq_ignore_ascii_case(keyword))?;
+        if !is_any(keyword, &DESCRIPTIONS) {
+            return None;
+        }
         let value = parenthesised(substring(text, at..))?;
         done = at + value.end;
         Some(at + value.start..done)
@@ -84,7 +86,7 @@ fn descriptions(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn emptied(value: &str, keeps_width: bool) -> String {
     let (mut rest, mut is_marked) = (String::new(), false);
     for (number, line) in value.split_inclusive('\n').enumerate() {
-        let indent = line.len() - line.trim_start().len();
+        let indent = indent(line);
         let last = line.trim_end().len().saturating_sub(1);
         for (at, c) in line.char_indices() {
             let continues = at == last && line.ends_with('\n') && "+-".contains(c);

@@ -154,8 +154,7 @@ fn activation(fix: &Fix, markup: Markup) -> String {
 /// All that a fix changes.
 fn effects(fix: &Fix, markup: Markup, verbose: bool) -> String {
     const MOST_SHOWN: usize = 10;
-    let changes = diff::lines(&fix.diff, verbose);
-    let mut lines: Vec<String> = changes.into_iter().map(|line| line.words).collect();
+    let mut lines = diff::clauses(&fix.diff, verbose);
     if let Some(more) = layout::cut(&mut lines, MOST_SHOWN, verbose) {
         lines.push(format!("{more} more, which `-v` shows"));
     }

@@ -67,7 +67,7 @@ impl<'a> Tables<'a> {
     pub fn finish(mut self) -> String {
         let (sources, statements) = (&self.policy.sources, &self.policy.diagnostics.statements);
         let whole = |rule: &Span| {
-            let around = statements.iter().filter(|around| holds(**around, *rule));
+            let around = statements.iter().filter(|around| around.contains(*rule));
             *around
                 .min_by_key(|around| around.range().len())
                 .unwrap_or(rule)
@@ -77,7 +77,7 @@ impl<'a> Tables<'a> {
             let statement = whole(rule);
             // Sequence numbers and comments between the lines of a statement.
             let harmless = self.policy.diagnostics.harmless.iter().copied();
-            let is_margin = |part: &Span| holds(statement, *part) && *part != statement;
+            let is_margin = |part: &Span| statement.contains(*part) && *part != statement;
             let mut margins = Vec::from_iter(harmless.filter(is_margin));
             margins.sort();
             let text = sources.one_line(statement, &margins);
@@ -161,11 +161,6 @@ impl<'a> Tables<'a> {
             self.flatten(&step.steps, depth + 1, headers, rows);
         }
     }
-}
-
-fn holds(outer: Span, inner: Span) -> bool {
-    let (around, within) = (outer.range(), inner.range());
-    outer.file == inner.file && around.start <= within.start && within.end <= around.end
 }
 
 fn own_cells(step: &Step, headers: &[&str]) -> Vec<String> {

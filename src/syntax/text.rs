@@ -31,7 +31,7 @@ pub(crate) fn before_any<'a>(text: &'a str, ends: &[char]) -> &'a str {
 }
 
 /// Where the text of a line starts.
-pub(super) fn indent(line: &str) -> usize {
+pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 

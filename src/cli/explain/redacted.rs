@@ -94,10 +94,10 @@ pub(super) fn run(
 /// Warnings quote the files, so they are only counted.
 fn load(options: &Options, output: &Output) -> Option<Policy> {
     let policy = load::read(options).ok()?;
-    let all = &policy.diagnostics.list;
-    if all.iter().any(|found| options.is_fatal(&policy, found)) {
+    if options.first_fatal(&policy).is_some() {
         return None;
     }
+    let all = &policy.diagnostics.list;
     let warns = |kind: Kind| kind.is_warning() || matches!(kind, Kind::Wrong | Kind::Shorthand);
     let count = all.iter().filter(|found| warns(found.kind)).count();
     if count > 0 {

@@ -127,8 +127,7 @@ impl Run<'_> {
                 strict,
                 ..Options::default()
             };
-            let mut all = policy.diagnostics.list.iter();
-            all.any(|found| options.is_fatal(&policy, found))
+            options.first_fatal(&policy).is_some()
         };
         subject.is_refused = is_refused(true);
         subject.flags.keep_going |= !subject.is_refused && is_refused(options.keep_going);

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
-
+use crate::analysis;
 use crate::lint::{Report, Reported};
 
 /// Findings of one rule, level and cause, in any file.
@@ -20,18 +19,12 @@ pub(super) fn worst_first(report: &Report) -> Vec<&Reported> {
 }
 
 pub(super) fn grouped(report: &Report) -> Vec<Group<'_>> {
-    let mut groups: Vec<Group<'_>> = Vec::new();
-    let mut positions = HashMap::default();
-    for found in worst_first(report) {
-        let key = (found.rule.name, found.severity, &found.finding.cause);
-        let position = *positions.entry(key).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some(group) => group.others.push(found),
-            None => groups.push(Group {
-                first: found,
-                others: Vec::new(),
-            }),
-        }
-    }
-    groups
+    let alike = analysis::grouped(worst_first(report), |&found| {
+        (found.rule.name, found.severity, &found.finding.cause)
+    });
+    let groups = alike.into_iter().map(|(first, mut all)| Group {
+        first,
+        others: all.split_off(1),
+    });
+    groups.collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::causes::worst_first;
+use crate::analysis::grouped;
 use crate::lint::{Report, Reported, Severity};
 use crate::report::layout::{self, BOLD};
 
@@ -13,16 +14,14 @@ pub(super) fn by_rule(report: &Report) -> String {
     if report.findings.len() < 2 {
         return String::new();
     }
-    let all = worst_first(report);
-    let mut seen = BTreeSet::new();
-    let rules = all.iter().map(|found| found.rule.name);
-    let rows = rules.filter(|rule| seen.insert(*rule)).map(|rule| {
-        let of_rule = || all.iter().copied().filter(|found| found.rule.name == rule);
+    let rules = grouped(worst_first(report), |found| found.rule.name);
+    let rows = rules.iter().map(|(first, all)| {
+        let of_rule = || all.iter().copied();
         let counts = LEVELS.map(|level| match count_at(level, of_rule()) {
             0 => "-".to_owned(),
             count => count.to_string(),
         });
-        let mut row = vec![rule.to_owned()];
+        let mut row = vec![first.rule.name.to_owned()];
         row.extend(counts);
         row.push(count_files(of_rule()).to_string());
         row

@@ -91,35 +91,17 @@ impl Tell for Fact<'_> {
     fn tell(self, to: &mut Narrator<'_>) {
         // A gate that sets no id leaves the one that it found.
         let id = to.latest(ID).to_owned();
-        let gate = |step: Step, gate| step.row([(GATE, gate)]).with(ID, &*id);
-        let addresses = |outcome: &str, rule| {
-            gate(
-                Step::new("blockaddr", "BLOCKADDR list", outcome, rule),
-                "BLOCKADDR list",
-            )
-        };
-        let definition = |outcome: &str, rule| {
-            gate(
-                Step::new("channel", "definition", outcome, rule),
-                "definition",
-            )
-        };
-        let certificate = |outcome: &str, rule| {
-            gate(
-                Step::new("tls", "certificate", outcome, rule),
-                "certificate",
-            )
-        };
-        let password = |outcome: &str, rule| {
-            gate(Step::new("password", "password", outcome, rule), "password")
-        };
+        let gate = |step: Step| step.under(GATE).with(ID, &*id);
+        let addresses =
+            |outcome: &str, rule| gate(Step::new("blockaddr", "BLOCKADDR list", outcome, rule));
+        let definition =
+            |outcome: &str, rule| gate(Step::new("channel", "definition", outcome, rule));
+        let certificate =
+            |outcome: &str, rule| gate(Step::new("tls", "certificate", outcome, rule));
+        let password = |outcome: &str, rule| gate(Step::new("password", "password", outcome, rule));
         let record =
             |stage, key, outcome: &str, rule| Step::new(stage, label(key, rule), outcome, rule);
-        let users = |key, outcome: &str, rule| {
-            record("blockuser", key, outcome, rule)
-                .under(GATE)
-                .with(ID, &*id)
-        };
+        let users = |key, outcome: &str, rule| gate(record("blockuser", key, outcome, rule));
         match self {
             Self::Gates(name, are_passed) => {
                 let outcome = if are_passed { "passed" } else { "refused" };
@@ -194,7 +176,7 @@ impl Tell for Fact<'_> {
             Self::Missed(key, missed, why) => to.record(|| record("mapping", key, &mismatch(why), missed.origin)),
             Self::IssuerCouldWin => to.assume(|_| "the certificate's issuer matches no SSLCERTI (`sslcerti=DN` gives it)".into()),
             Self::HostNameCouldWin => to.assume(|_| "the client's address has no host name (`hostname=NAME` gives one)".into()),
-            Self::NoMapping => to.record(|| gate(Step::new("mapping", "mapping record", "none decides; go on", None), "mapping record")),
+            Self::NoMapping => to.record(|| gate(Step::new("mapping", "mapping record", "none decides; go on", None))),
             Self::NoAccess(key, record) => {
                 let aim = if key.is_back_stop() && key.profile.ends_with('*') { Aim::CatchAll } else { Aim::Particular };
                 to.refuses(record.origin, aim, format_args!("a {}NOACCESS record", stock(record.origin)));

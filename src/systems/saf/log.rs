@@ -4,17 +4,16 @@ use super::Zos;
 use super::classes::Protects;
 use super::manager::Level;
 use super::names::split_first;
-use super::site::Naming;
 use crate::broker::Policy;
 use crate::broker::log::{Diagnosis, Lack, LoggedRequest, Replay};
-use crate::model::{Decision, Detail, Request};
+use crate::model::{Decision, Detail, Name, Request};
 
 /// The clue of a record that names a job in place of a user.
 pub(super) const JOB: &str = "job";
 
 impl Replay for Zos {
     fn qmgr(&self) -> Option<&str> {
-        matches!(self.site.naming, Naming::Given | Naming::Inferred).then_some(&self.site.qmgr)
+        self.site.known_qmgr().map(Name::as_str)
     }
 
     fn list_lacks(&self, request: &Request, missing: &mut Vec<Lack>) {
