@@ -90,6 +90,7 @@ impl<'a> Redaction<'a> {
         } else {
             asked.renamed(vocabulary, &mut |text| note(text, Role::Question));
         }
+        let unread = unread_lines(original);
         let attempt = |seed, ties| {
             let renaming = inventory.draw(seed, ties)?;
             let rename: Rename<'_> = &mut |text| renaming.apply(text);
@@ -100,7 +101,7 @@ impl<'a> Redaction<'a> {
                 *request = policy.system().normalize(request).ok()?.into_owned();
             }
             let is_faithful = options.first_fatal(&policy).is_none()
-                && unread_lines(&policy).is_subset(&unread_lines(original))
+                && unread_lines(&policy).is_subset(&unread)
                 && question.answers(&policy, &mut str::to_owned)?
                     == asked.answers(original, rename)?;
             is_faithful.then_some(Self {

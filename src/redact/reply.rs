@@ -28,9 +28,8 @@ impl Redaction<'_> {
         let Some((_, asked)) = pairs.find(|(redacted, _)| *redacted == request) else {
             return Err(RequestError(super::Unfaithful.to_string()));
         };
-        let real = Explanation::new(self.original, asked, wanted)?;
-        let mut reply = Explanation::new(&self.policy, request, wanted)?;
-        reply.near_misses.clear();
+        let real = Explanation::without_near_misses(self.original, asked, wanted)?;
+        let mut reply = Explanation::without_near_misses(&self.policy, request, wanted)?;
         let mut own = BTreeSet::new();
         collect_rules(&real.outcome.story.steps, &mut own);
         let own = &own - &BTreeSet::from_iter(real.outcome.story.for_others);

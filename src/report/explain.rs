@@ -27,6 +27,19 @@ pub(crate) struct Explanation {
 impl Explanation {
     /// All that there is to say about one request.
     pub fn new(policy: &Policy, request: &Request, wanted: Decision) -> Result<Self, RequestError> {
+        let mut all = Self::without_near_misses(policy, request, wanted)?;
+        if all.outcome.decision == Decision::Deny {
+            all.near_misses = near_misses(policy.evaluator(), &all.request);
+        }
+        Ok(all)
+    }
+
+    /// Finding them takes a look at every rule.
+    pub fn without_near_misses(
+        policy: &Policy,
+        request: &Request,
+        wanted: Decision,
+    ) -> Result<Self, RequestError> {
         let request = policy.system().normalize(request)?.into_owned();
         let outcome = policy.decide(&request, Detail::Trace)?;
         let related = policy.system().related(&request).into_iter();
@@ -35,10 +48,7 @@ impl Explanation {
             (outcome.decision != Decision::Allow).then_some((related, outcome))
         });
         Ok(Self {
-            near_misses: match outcome.decision {
-                Decision::Deny => near_misses(policy.evaluator(), &request),
-                Decision::Allow | Decision::Unknown => Vec::new(),
-            },
+            near_misses: Vec::new(),
             fix: crate::broker::fix::fix(&Goal {
                 policy,
                 request: &request,

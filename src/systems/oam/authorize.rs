@@ -218,12 +218,8 @@ impl<'a> Consultation<'a> {
             _ => Lack::NeverGranted,
         };
         run.tell(Fact::Lacking(self.check, winner, lack));
-        let shelf = self.check.shelf;
-        if refuses
-            && winner
-                .record
-                .withholds(self.wanted, shelf.object_type.authorities())
-        {
+        let all = self.check.shelf.object_type.authorities();
+        if run.is_tracing() && refuses && winner.record.withholds(self.wanted, all) {
             run.tell(Fact::Withholds(self.check, winner));
         }
         self.tell_ties(winner, run);

@@ -28,8 +28,8 @@ pub(crate) fn effect(before: &Policy, line: &Line) -> Effect {
     };
     let (old, new) = (records(before, line), records(&after, line));
     // The record to be removed may be in another file or only on the live system.
-    let may_remove = line.change == Change::Remove && !holds(before, line);
-    if old == new && is_settled(before, line) && !may_remove {
+    let may_remove = || line.change == Change::Remove && !holds(before, line);
+    if old == new && is_settled(before, line) && !may_remove() {
         return Effect::Nothing;
     } else if new.len() <= old.len() {
         return Effect::Plain;
