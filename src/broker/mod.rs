@@ -1,5 +1,6 @@
 //! What a system plugs into: its row in the table of systems, and the policy that it is part of.
 
+pub(crate) mod estate;
 pub(crate) mod fix;
 mod input;
 pub(crate) mod lint;

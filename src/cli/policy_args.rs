@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::Output;
+use crate::broker::estate::Estate;
 use crate::broker::{Policy, Reading};
 use crate::load::{self, Options};
 use crate::model::ConnectionModel;
@@ -25,6 +26,9 @@ pub(super) struct PolicyArgs {
     /// A policy file, a folder of them, or - for standard input; repeat it to apply several in order
     #[arg(short, long = "file", value_name = "PATH")]
     pub files: Vec<PathBuf>,
+    /// A folder with a file or a folder for each queue manager, in place of -f
+    #[arg(long, value_name = "PATH", conflicts_with = "files")]
+    pub estate: Option<PathBuf>,
     #[command(flatten)]
     pub reading: ReadingArgs,
 }
@@ -41,7 +45,7 @@ pub(super) struct ReadingArgs {
     dialect: Option<Reading>,
     /// The queue manager, where the files hold several
     #[arg(short = 'm', long, value_name = "NAME")]
-    qmgr: Option<String>,
+    pub qmgr: Option<String>,
     /// The value of a variable or placeholder in the files
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = pair)]
     variables: Vec<(String, String)>,
@@ -104,6 +108,14 @@ impl PolicyArgs {
             bail!("name a policy, with `-f PATH` or `--policy NAME`");
         }
         Ok(options)
+    }
+
+    /// The estate that the flags name, or else their one policy as an estate.
+    pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
+        Ok(ManuallyDrop::new(match &self.estate {
+            Some(folder) => load::estate::read(folder, &self.reading.options()?)?,
+            None => Estate::of_one(ManuallyDrop::into_inner(self.load(output)?)),
+        }))
     }
 
     pub fn load(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {

@@ -29,6 +29,9 @@ pub(super) struct WhoArgs {
     /// Admit the client on this MQ channel first, and ask about the id that it runs as
     #[arg(long, value_name = "NAME")]
     channel: Option<String>,
+    /// For reach and administer, the queue manager that the user is connected to [default: that of -m]
+    #[arg(long, value_name = "QMGR")]
+    from: Option<String>,
 }
 
 impl WhoArgs {
@@ -47,6 +50,7 @@ impl WhoArgs {
             host: self.host,
             date: self.date,
             channel: self.channel.as_deref().map(Into::into),
+            from: self.from.as_deref().map(Into::into),
             ..Request::default()
         };
         for group in &self.groups {

@@ -3,6 +3,7 @@
 pub(crate) mod bundle;
 mod cells;
 pub(crate) mod config;
+pub(crate) mod estate;
 pub(crate) mod files;
 mod folder;
 mod lines;

@@ -19,6 +19,10 @@ pub struct Request {
     pub(crate) host: Option<IpAddr>,
     pub(crate) date: Option<Date>,
     pub(crate) channel: Option<Name>,
+    /// The member of an estate that is asked about. The property `qmgr` is another thing: a name in an open.
+    pub(crate) qmgr: Option<Name>,
+    /// The member that the user is connected to, for `reach` and `administer`.
+    pub(crate) from: Option<Name>,
     pub(crate) action: Name,
     pub(crate) object_type: Name,
     pub(crate) name: Name,
@@ -154,6 +158,8 @@ impl Serialize for Request {
             ("host", self.host.map(|host| host.to_string())),
             ("date", self.date.map(|date| date.to_string())),
             ("channel", self.channel.as_ref().map(Name::to_string)),
+            ("qmgr", self.qmgr.as_ref().map(Name::to_string)),
+            ("from", self.from.as_ref().map(Name::to_string)),
         ];
         for (key, value) in optional {
             if let Some(value) = value {

@@ -1,6 +1,7 @@
 //! The table of systems. Each has a folder with its model, its lint rules, its fixes and its logs.
 
 mod channels;
+pub(crate) mod estate;
 pub(crate) mod mq;
 pub(crate) mod oam;
 pub(crate) mod objects;
