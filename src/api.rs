@@ -67,6 +67,7 @@ impl Error {
             }
             LoadError::Build(BuildError::Other(_))
             | LoadError::Usage(_)
+            | LoadError::NoPolicyFile(_)
             | LoadError::Malformed { .. } => ErrorKind::Usage,
         };
         let message = error.to_string();

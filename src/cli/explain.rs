@@ -142,7 +142,7 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     }
     if let Some(path) = &args.log {
         let options = args.policy.options()?;
-        input::refuse_shared(path, &options)?;
+        input::refuse_shared(path, &options.files, &options.members)?;
         let policy = policy_args::load(&options, output)?;
         let mut log = input::read_log(path, &options, &policy, &args.who.given())?;
         let name = files::display_name(path);

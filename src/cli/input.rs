@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -15,8 +15,12 @@ use crate::load::logs::{self, Log};
 use crate::model::Request;
 use crate::report::replay;
 
-pub(super) fn refuse_shared(requests: &Path, options: &Options) -> anyhow::Result<()> {
-    let mut inputs = options.files.iter().chain(&options.members);
+pub(super) fn refuse_shared(
+    requests: &Path,
+    files: &[PathBuf],
+    members: &[PathBuf],
+) -> anyhow::Result<()> {
+    let mut inputs = files.iter().chain(members);
     if is_standard_input(requests) && inputs.any(|path| is_standard_input(path)) {
         bail!("standard input cannot hold both the policy and the requests");
     }

@@ -10,6 +10,7 @@ mod lint;
 mod output;
 mod policy_args;
 mod progress;
+mod scope;
 mod simulate;
 mod what_can;
 mod who_args;

@@ -1,19 +1,21 @@
 //! The flags that name a policy, and loading it for a command that asks it questions.
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::Output;
+use super::scope::Scope;
+use super::{Output, input};
 use crate::broker::estate::Estate;
 use crate::broker::{Policy, Reading};
+use crate::load::estate::Entries;
 use crate::load::{self, Options};
 use crate::model::ConnectionModel;
 use crate::report::{diagnostic, layout};
-use crate::source::{Kind, Scope};
+use crate::source::{self, Diagnostic, Kind};
 use crate::syntax::paste;
 
 /// Past these, the rest wait for `-v` or `lint`.
@@ -43,7 +45,7 @@ pub(super) struct ReadingArgs {
     /// The language of the files, where their content does not tell
     #[arg(long, ignore_case = true, value_parser = dialect())]
     dialect: Option<Reading>,
-    /// The queue manager, where the files hold several
+    /// The queue manager, where the files or the estate hold several
     #[arg(short = 'm', long, value_name = "NAME")]
     pub qmgr: Option<String>,
     /// The value of a variable or placeholder in the files
@@ -105,17 +107,56 @@ impl PolicyArgs {
         let mut options = self.reading.options()?;
         options.files.extend_from_slice(&self.files);
         if options.files.is_empty() {
-            bail!("name a policy, with `-f PATH` or `--policy NAME`");
+            bail!("name a policy, with `-f PATH`, `--estate PATH` or `--policy NAME`");
         }
         Ok(options)
     }
 
+    /// The queue managers and the name of `-m`, if the flags name an estate.
+    pub fn entries(&self) -> anyhow::Result<Option<(Entries, Option<String>)>> {
+        let reading = &self.reading;
+        if let Some(folder) = &self.estate {
+            let options = reading.options()?;
+            return Ok(Some((Entries::in_folder(folder, &options)?, options.qmgr)));
+        }
+        let policies = reading.policy.as_deref().map(load::config::named);
+        let Some(policies) = policies.transpose()?.filter(|all| all.len() > 1) else {
+            return Ok(None);
+        };
+        let with_flags = |(name, table): (String, Options)| {
+            let (qmgr, with) = (table.qmgr.clone(), table.with.clone());
+            let mut options = reading.on_top_of(table);
+            options.files.extend_from_slice(&self.files);
+            (
+                name,
+                Options {
+                    qmgr,
+                    with,
+                    ..options
+                },
+            )
+        };
+        let flags = reading.on_top_of(Options::default());
+        let entries = Entries::of_table(policies.into_iter().map(with_flags).collect(), &flags)?;
+        Ok(Some((entries, flags.qmgr)))
+    }
+
+    /// What the flags name, read. `beside` is a stream that the command reads too.
+    pub fn scope(&self, beside: Option<&Path>, output: &Output) -> anyhow::Result<Scope> {
+        if let Some(path) = beside {
+            input::refuse_shared(path, &self.files, &self.reading.members)?;
+        }
+        if let Some((entries, qmgr)) = self.entries()? {
+            return Scope::load(entries, qmgr.as_deref(), output);
+        }
+        let options = self.options()?;
+        let policy = ManuallyDrop::into_inner(load(&options, output)?);
+        Ok(Scope::of_one(policy, options))
+    }
+
     /// The estate that the flags name, or else their one policy as an estate.
     pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
-        Ok(ManuallyDrop::new(match &self.estate {
-            Some(folder) => load::estate::read(folder, &self.reading.options()?)?,
-            None => Estate::of_one(ManuallyDrop::into_inner(self.load(output)?)),
-        }))
+        Ok(self.scope(None, output)?.estate)
     }
 
     pub fn load(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {
@@ -128,15 +169,32 @@ impl PolicyArgs {
 /// The process ends with the command, so the policy is never freed: that would take a fifth as long again.
 pub(super) fn load(options: &Options, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {
     let policy = load::read(options)?;
-    let all = policy.diagnostics.list.iter();
-    let (errors, others): (Vec<_>, Vec<_>) =
-        all.partition(|found| options.is_fatal(&policy, found));
-    let is_fatal = !errors.is_empty();
-    let worth_telling = others.into_iter().filter(|found| match found.kind {
+    tell(&policy, options, output)?;
+    Ok(ManuallyDrop::new(policy))
+}
+
+pub(super) fn is_worth_telling(found: &Diagnostic, output: &Output) -> bool {
+    match found.kind {
         Kind::Remark(_) => false,
-        Kind::NotKnowable | Kind::Unread(Scope::Object) => output.verbose,
+        Kind::NotKnowable | Kind::Unread(source::Scope::Object) => output.verbose,
         _ => true,
-    });
+    }
+}
+
+pub(super) fn tell_passed_over(name: &str, output: &Output) {
+    output.note(&format!(
+        "passed over `{name}`, which holds no broker statement"
+    ));
+}
+
+/// Tells what is amiss in a policy, and fails if no verdict could be trusted.
+pub(super) fn tell(policy: &Policy, options: &Options, output: &Output) -> anyhow::Result<()> {
+    let all = policy.diagnostics.list.iter();
+    let (errors, others): (Vec<_>, Vec<_>) = all.partition(|found| options.is_fatal(policy, found));
+    let is_fatal = !errors.is_empty();
+    let worth_telling = others
+        .into_iter()
+        .filter(|found| is_worth_telling(found, output));
     let (mut told, most) = match is_fatal {
         true => (errors, MOST_ERRORS),
         false => (worth_telling.collect(), MOST_WARNINGS),
@@ -171,12 +229,10 @@ pub(super) fn load(options: &Options, output: &Output) -> anyhow::Result<Manuall
             policy.system().name()
         ));
         for name in &policy.passed_over {
-            output.note(&format!(
-                "passed over `{name}`, which holds no broker statement"
-            ));
+            tell_passed_over(name, output);
         }
     }
-    Ok(ManuallyDrop::new(policy))
+    Ok(())
 }
 
 fn dialect() -> impl TypedValueParser<Value = Reading> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::broker::Policy;
 
@@ -19,4 +19,13 @@ pub(super) fn during<T>(doing: &'static str, policy: &Policy, work: impl FnOnce(
         spinner
     });
     work()
+}
+
+/// A bar that counts queue managers.
+pub(super) fn over(doing: &'static str, count: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:40} {pos} of {len}");
+    ProgressBar::new(count as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let Some(path) = args.log.as_ref().or(args.requests.as_ref()) else {
         return Ok(Exit::Unusable);
     };
-    input::refuse_shared(path, &options)?;
+    input::refuse_shared(path, &options.files, &options.members)?;
     let policy = policy_args::load(&options, output)?;
     let name = files::display_name(path);
     if args.log.is_some() {

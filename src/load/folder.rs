@@ -31,7 +31,7 @@ fn found(source: SourceFile, reading: Reading) -> PolicyFile {
 }
 
 /// `None` for a file that nothing applies, or that is no text.
-fn open(path: &Path, options: &Options) -> Result<Option<SourceFile>, LoadError> {
+pub(super) fn open(path: &Path, options: &Options) -> Result<Option<SourceFile>, LoadError> {
     // An archive or an image is no reason to fail.
     let is_huge = path
         .metadata()
@@ -48,7 +48,7 @@ fn open(path: &Path, options: &Options) -> Result<Option<SourceFile>, LoadError>
     Ok((!is_baseline).then_some(source))
 }
 
-fn reading(source: &SourceFile, options: &Options) -> Option<Reading> {
+pub(super) fn reading(source: &SourceFile, options: &Options) -> Option<Reading> {
     let seen = language::detect_unasked(&source.name, &source.text)?;
     let is_own_kind = matches!(seen, Dialect::Ini | Dialect::Dockerfile);
     let given =
@@ -60,6 +60,14 @@ fn holds_mq_rule(source: &SourceFile) -> bool {
     sighting::holds_mq(&source.text)
         && !(language::is_prose(&source.name)
             && sighting::mq_in_prose(&Mapped::of_file(FileId(0), &source.text)).is_empty())
+}
+
+/// Whether the file holds what looks like a rule of any system. A document may quote those of the others.
+pub(super) fn holds_rule(source: &SourceFile) -> bool {
+    match language::is_prose(&source.name) {
+        true => holds_mq_rule(source),
+        false => language::holds_any_rule(&source.text),
+    }
 }
 
 /// A file of a repository, as a policy of its own.
@@ -93,8 +101,7 @@ impl Met {
             }
         }
         if chosen.len() == before && !self.others.iter().skip(others).any(holds_mq_rule) {
-            let why = format!("the folder `{}` holds no policy file", folder.display());
-            return Err(LoadError::Usage(why));
+            return Err(LoadError::NoPolicyFile(folder.display().to_string()));
         }
         Ok(())
     }

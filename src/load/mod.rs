@@ -32,6 +32,8 @@ pub(crate) enum LoadError {
          `--dialect` (`--dialect paste` for a mail)"
     )]
     UnknownLanguage(String),
+    #[error("the folder `{0}` holds no policy file")]
+    NoPolicyFile(String),
     /// In `authz.toml` or a file of members.
     #[error("{place}: {message}")]
     Malformed { place: Place, message: String },

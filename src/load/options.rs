@@ -14,11 +14,15 @@ use crate::source::{Diagnostic, Kind, Variables, closest};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub files: Vec<PathBuf>,
+    /// Stands in place of `files`.
+    pub estate: Option<PathBuf>,
     pub dialect: Option<Reading>,
     pub qmgr: Option<String>,
     pub variables: Variables,
     pub set: BTreeMap<String, String>,
     pub members: Vec<PathBuf>,
+    /// Those of the other side of a comparison. They are not read, and are no part of an estate.
+    pub other_members: Vec<PathBuf>,
     pub no_groups: bool,
     pub connection_model: ConnectionModel,
     pub encoding: Option<&'static Encoding>,
@@ -65,6 +69,7 @@ impl Options {
             .map(|(key, value)| checked_setting(key, value));
         Ok(Settings {
             qmgr: self.qmgr.clone(),
+            default_qmgr: None,
             variables: self.variables.clone(),
             set: set.collect::<Result<_, _>>().map_err(LoadError::Usage)?,
             members,

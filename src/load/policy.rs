@@ -33,7 +33,15 @@ pub(crate) fn read(options: &Options) -> Result<Policy, LoadError> {
 
 /// As [`read`], with `texts` after the files.
 pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Policy, LoadError> {
-    let mut settings = options.settings()?;
+    read_under(options, options.settings()?, texts)
+}
+
+/// As [`read_with`], where the members files have been read already.
+pub(super) fn read_under(
+    options: &Options,
+    mut settings: Settings,
+    texts: Vec<SourceFile>,
+) -> Result<Policy, LoadError> {
     let (mut chosen, mut met) = (Vec::new(), Met::default());
     let mut files_in = |source| match bundle::open(&source, &mut settings.members)? {
         Some(enclosed) => Ok(enclosed),
@@ -49,6 +57,16 @@ pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Pol
     for text in texts {
         chosen.extend(files_in(text)?);
     }
+    complete(options, settings, chosen, met)
+}
+
+/// The policy of the `chosen` files, of those that bear on them, and of `--with`.
+pub(super) fn complete(
+    options: &Options,
+    settings: Settings,
+    mut chosen: Vec<PolicyFile>,
+    met: Met,
+) -> Result<Policy, LoadError> {
     let passed_over = met.complete(&mut chosen, options)?;
     let last_reading = chosen.last().map(|file| file.reading);
     for statement in &options.with {

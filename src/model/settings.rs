@@ -43,6 +43,8 @@ pub(crate) struct Setting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub qmgr: Option<String>,
+    /// The name of the queue manager, if neither `qmgr` nor the files give one.
+    pub default_qmgr: Option<String>,
     pub variables: Variables,
     /// Keys and choices have been checked, and choices are in the case that [`Setting`] lists.
     pub set: BTreeMap<String, String>,

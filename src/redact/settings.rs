@@ -20,6 +20,7 @@ pub(super) fn renamed(policy: &Policy, vocabulary: &Vocabulary, rename: Rename<'
     let old = &policy.settings;
     let mut new = Settings {
         qmgr: old.qmgr.as_deref().map(&mut *rename),
+        default_qmgr: None,
         variables: Default::default(),
         set: Default::default(),
         members: renamed_members(&old.members, rename),

@@ -31,7 +31,7 @@ pub(super) fn run(
     let unusable = |what| anyhow!("{what} cannot be used; {WITHHELD} why");
     let options = args.policy.options().or(Err(unusable("the policy")))?;
     if let Some(path) = &args.log {
-        input::refuse_shared(path, &options)?;
+        input::refuse_shared(path, &options.files, &options.members)?;
     }
     let policy = load(&options, output).ok_or(unusable("the policy"))?;
     let (asked, log, name) = match &args.log {

@@ -101,7 +101,7 @@ pub(crate) fn is_prose(name: &str) -> bool {
     has_extension(&name, PROSE) || PROSE_NAMES.iter().any(|start| name.starts_with(start))
 }
 
-fn holds_any_rule(text: &str) -> bool {
+pub(crate) fn holds_any_rule(text: &str) -> bool {
     let mut others = [Dialect::Qpid, Dialect::Racf, Dialect::Acf2].into_iter();
     sighting::holds_mq(text) || others.any(|dialect| dialect.sighted_in(text).next().is_some())
 }

@@ -2,7 +2,7 @@
 
 mod detection;
 
-pub(crate) use self::detection::{detect, detect_unasked, is_prose, is_record};
+pub(crate) use self::detection::{detect, detect_unasked, holds_any_rule, is_prose, is_record};
 use super::text::before_any;
 use super::{lookalike, recognise, sighting};
 

@@ -138,8 +138,15 @@ fn infer(
     let is_mask = |name: &Name| name.contains(['*', '%']);
     let is_name = |name: &&Name| !is_mask(name) && name.len() <= LONGEST_NAME;
     let names: Vec<Name> = qualifiers.iter().filter(is_name).cloned().collect();
+    // A file may be called anything, and a wrong name would deny everybody.
+    let is_likely = |given: &&str| match names.is_empty() {
+        true => given.len() <= LONGEST_NAME && !given.contains(char::is_lowercase),
+        false => names.iter().any(|name| name.eq_ignore_ascii_case(given)),
+    };
+    let default = settings.default_qmgr.as_deref().filter(is_likely);
     match names.as_slice() {
         [only] => (only.clone(), Naming::Inferred),
+        _ if let Some(name) = default => (name.to_ascii_uppercase().into(), Naming::Given),
         [] if !qualifiers.iter().any(is_mask) => (ANY_QMGR.into(), Naming::Immaterial),
         _ => (ANY_QMGR.into(), Naming::Open(names)),
     }

@@ -53,6 +53,8 @@ pub(super) fn build(
     diagnostics: &mut Diagnostics,
 ) -> Result<Box<dyn Broker>, BuildError> {
     let mut tasks = plan::plan(Given { inputs, sources }, given, diagnostics);
+    let named = queue_managers::by_default(&tasks, given);
+    let given = named.as_ref().unwrap_or(given);
     let is_absent_from_files = queue_managers::is_absent(&tasks, given.qmgr.as_deref());
     let name = queue_managers::choose(&mut tasks, given.qmgr.as_deref(), diagnostics)?;
     let mut reader = Reader {

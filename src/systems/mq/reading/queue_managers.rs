@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::task::{Task, Work};
 use crate::broker::BuildError;
-use crate::model::{Doubt, Name};
+use crate::model::{Doubt, Name, Settings};
 use crate::source::{Diagnostic, Diagnostics, Kind, Mapped, Scope, Span};
 use crate::syntax::mq::Value;
 use crate::systems::mq::unsettled::Unsettled;
@@ -74,6 +74,17 @@ pub(super) fn choose(
         }
     }
     Ok(Some(chosen))
+}
+
+/// The settings with their default name as the one that is wanted, if the tasks leave the name open.
+pub(super) fn by_default(tasks: &[Task<'_>], given: &Settings) -> Option<Settings> {
+    let default = given.default_qmgr.as_ref()?;
+    let mut names = followed(tasks).filter_map(|task| task.qmgr.as_ref());
+    let is_open = names.all(|name| name.hole.is_some() && may_be(name, default));
+    (is_open && given.qmgr.is_none()).then(|| Settings {
+        qmgr: Some(default.clone()),
+        ..given.clone()
+    })
 }
 
 /// Whether every task is for a queue manager that is plainly not `wanted`.
