@@ -15,7 +15,11 @@ pub fn run(target: &str, bytes: &[u8]) {
     match target {
         "logs" => logs(bytes),
         "requests" => {
-            drop(load::requests::Requests::new(bytes, None, &["routingkey"]).map(Iterator::count))
+            let target = load::requests::Target {
+                properties: &["routingkey"],
+                is_estate: false,
+            };
+            drop(load::requests::Requests::new(bytes, None, target).map(Iterator::count))
         }
         "members" => drop(load::members::parse(
             "input",

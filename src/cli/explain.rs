@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::output::rank;
 use super::who_args::WhoArgs;
-use super::{Exit, Output, PolicyArgs, input, policy_args};
+use super::{Exit, Output, PolicyArgs, input, scope};
 use crate::broker::Policy;
 use crate::broker::fix::{Goal, NoFix, fix};
 use crate::load::files;
@@ -140,15 +140,15 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         };
         return redacted::run(args, whose, wanted, output);
     }
+    let scope = args.policy.scope(args.log.as_deref(), output)?;
     if let Some(path) = &args.log {
-        let options = args.policy.options()?;
-        input::refuse_shared(path, &options.files, &options.members)?;
-        let policy = policy_args::load(&options, output)?;
-        let mut log = input::read_log(path, &options, &policy, &args.who.given())?;
+        scope::require_plain(&scope.asker(args.who.given())?)?;
+        let (policy, options) = scope.only_one("a log")?;
+        let mut log = input::read_log(path, options, policy, &args.who.given())?;
         let name = files::display_name(path);
         replay::keep_refusals(&name, &mut log, args.format, output)?;
         return replay::run(
-            Teller::Plain(&policy),
+            Teller::Plain(policy),
             &name,
             &log,
             args.format,
@@ -156,13 +156,15 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
             output,
         );
     }
-    let policy = args.policy.load(output)?;
-    let requests = args.who.requests(&policy, &args.question)?;
+    let asked = scope.request(args.who.given(), &args.question)?;
+    scope::require_plain(&asked)?;
+    let (policy, _) = scope.only_one("`explain`, unlike `check`,")?;
+    let requests = args.who.requests(policy, &args.question)?;
     if args.format == Format::Patch {
-        return patch(&policy, &requests, wanted, output);
+        return patch(policy, &requests, wanted, output);
     }
     answer(
-        Teller::Plain(&policy),
+        Teller::Plain(policy),
         &requests,
         args.format,
         wanted,

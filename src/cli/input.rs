@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -14,18 +14,6 @@ use crate::load::files::{self, is_standard_input};
 use crate::load::logs::{self, Log};
 use crate::model::Request;
 use crate::report::replay;
-
-pub(super) fn refuse_shared(
-    requests: &Path,
-    files: &[PathBuf],
-    members: &[PathBuf],
-) -> anyhow::Result<()> {
-    let mut inputs = files.iter().chain(members);
-    if is_standard_input(requests) && inputs.any(|path| is_standard_input(path)) {
-        bail!("standard input cannot hold both the policy and the requests");
-    }
-    Ok(())
-}
 
 /// A reader that shows its progress, if standard error is a terminal that nothing else writes on.
 pub(super) fn open(path: &Path, streams_answers: bool) -> anyhow::Result<Box<dyn Read>> {

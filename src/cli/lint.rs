@@ -1,6 +1,8 @@
+mod estate;
 mod settings;
 mod targets;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +20,8 @@ use settings::FailOn;
 /// Find rules that do not do what they seem to, and prove it
 #[derive(clap::Args)]
 #[command(
-    after_help = "With no PATH, -f or --policy, this lints the policies in authz.toml, or else every file\n\
-    below the working directory that holds a broker statement.\n\n\
+    after_help = "With no PATH, -f, --estate or --policy, this lints the policies in authz.toml, or else\n\
+    every file below the working directory that holds a broker statement.\n\n\
     Examples:\n  authz lint\n  authz lint -f common.mqsc -f qm1.mqsc --format sarif\n  \
     authz lint --explain unreachable-rule\n\n\
     Exit codes: 0 nothing at or above --fail-on; 1 findings; 2 unusable input, or no file read."
@@ -62,6 +64,14 @@ enum Format {
     Junit,
 }
 
+/// What was not linted.
+#[derive(Default)]
+struct Coverage {
+    skipped: BTreeSet<String>,
+    /// Inputs that could not be used. The others are linted all the same.
+    faults: Vec<String>,
+}
+
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     if args.list || args.explain.is_some() {
         describe_rules(args, output)?;
@@ -84,7 +94,7 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     }
 
     let mut linter = Linter::new(settings::levels(config)?);
-    let coverage = targets::lint_all(args, config, &mut linter)?;
+    let coverage = targets::lint_all(args, config, &mut linter, output)?;
     if output.verbose {
         for name in &coverage.skipped {
             output.note(&format!("skipped `{name}`, which is no policy file"));

@@ -8,7 +8,9 @@ use serde::Serialize;
 
 use crate::analysis::Gaps;
 use crate::broker::Policy;
+use crate::broker::estate::Estate;
 use crate::model::Decision;
+use crate::report::across::{self, Across};
 use crate::report::audit::Grants;
 use crate::report::layout::Markup;
 use crate::report::unread::WithUnread;
@@ -44,6 +46,15 @@ impl Exit {
     /// What was found stands, even if the search was not complete, unless unread text could undo it.
     pub fn of_search(has_found: bool, gaps: &Gaps) -> Self {
         match (has_found && !gaps.is_undermined(), gaps.is_empty()) {
+            (true, _) => Self::No,
+            (false, true) => Self::Yes,
+            (false, false) => Self::Unknown,
+        }
+    }
+
+    /// What was surely found on one queue manager stands, whatever is open on the others.
+    pub fn of_estate(has_found: bool, is_complete: bool) -> Self {
+        match (has_found, is_complete) {
             (true, _) => Self::No,
             (false, true) => Self::Yes,
             (false, false) => Self::Unknown,
@@ -124,6 +135,33 @@ impl Output {
         self.json(&WithUnread { answer, unread });
     }
 
+    /// As [`Self::answer`], for all queue managers of an estate.
+    pub fn answer_for_all(&mut self, answer: impl Serialize, estate: &Estate) {
+        let unread = estate.unread();
+        let unread = unread.iter().collect();
+        self.json(&WithUnread { answer, unread });
+    }
+
+    pub fn grants_across(
+        &mut self,
+        format: GrantsFormat,
+        grants: &Across<'_, Grants<'_>>,
+        text: impl FnOnce(bool) -> String,
+    ) -> csv::Result<()> {
+        match format {
+            GrantsFormat::Text => self.print(&text(self.verbose)),
+            GrantsFormat::Json => self.answer_for_all(grants.json(), grants.estate),
+            GrantsFormat::Csv => {
+                self.notes(grants.later(self.verbose));
+                let gaps = grants.gaps(self.verbose).into_iter();
+                let gaps = gaps.map(|reason| format!("the list may be incomplete: {reason}"));
+                self.notes(gaps.collect());
+                grants.csv(self)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn grants(
         &mut self,
         format: GrantsFormat,
@@ -155,6 +193,13 @@ impl Output {
     /// Prints one escaped line on standard error.
     pub fn note(&self, text: &str) {
         self.tell(&format!("note: {}\n", escape::terminal(text)));
+    }
+
+    /// The first few of many notes.
+    pub fn notes(&self, lines: Vec<String>) {
+        for line in across::capped(lines, self.verbose) {
+            self.note(&line);
+        }
     }
 
     /// Whether a write has failed, so that no more results need to be put into words.

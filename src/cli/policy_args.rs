@@ -7,11 +7,12 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
+use super::Output;
 use super::scope::Scope;
-use super::{Output, input};
 use crate::broker::estate::Estate;
 use crate::broker::{Policy, Reading};
 use crate::load::estate::Entries;
+use crate::load::files::is_standard_input;
 use crate::load::{self, Options};
 use crate::model::ConnectionModel;
 use crate::report::{diagnostic, layout};
@@ -141,11 +142,17 @@ impl PolicyArgs {
         Ok(Some((entries, flags.qmgr)))
     }
 
+    pub fn refuse_shared(&self, stream: Option<&Path>) -> anyhow::Result<()> {
+        let mut inputs = self.files.iter().chain(&self.reading.members);
+        if stream.is_some_and(is_standard_input) && inputs.any(|path| is_standard_input(path)) {
+            bail!("standard input cannot hold both the policy and the requests");
+        }
+        Ok(())
+    }
+
     /// What the flags name, read. `beside` is a stream that the command reads too.
     pub fn scope(&self, beside: Option<&Path>, output: &Output) -> anyhow::Result<Scope> {
-        if let Some(path) = beside {
-            input::refuse_shared(path, &self.files, &self.reading.members)?;
-        }
+        self.refuse_shared(beside)?;
         if let Some((entries, qmgr)) = self.entries()? {
             return Scope::load(entries, qmgr.as_deref(), output);
         }
@@ -157,10 +164,6 @@ impl PolicyArgs {
     /// The estate that the flags name, or else their one policy as an estate.
     pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
         Ok(self.scope(None, output)?.estate)
-    }
-
-    pub fn load(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {
-        load(&self.options()?, output)
     }
 }
 

@@ -1,14 +1,18 @@
 //! What a command asks: one policy, one queue manager of an estate, or all of them.
 
+use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 
 use anyhow::bail;
+use rayon::prelude::*;
 
 use super::{Output, policy_args, progress};
 use crate::broker::Policy;
-use crate::broker::estate::Estate;
-use crate::load::Options;
+use crate::broker::estate::{Estate, Member};
 use crate::load::estate::{Entries, Loaded};
+use crate::load::{Options, words};
+use crate::model::{Name, Request, RequestError};
+use crate::report::across::Across;
 use crate::report::{diagnostic, escape, layout};
 
 /// Past these, the rest wait for `-v`.
@@ -36,25 +40,26 @@ impl Scope {
         }
     }
 
-    /// Reads an estate, and tells nothing. The notes are for [`Self::tell`].
-    pub fn read(entries: Entries, qmgr: Option<&str>) -> anyhow::Result<(Self, Vec<String>)> {
-        let Loaded {
-            estate,
-            options,
-            notes,
-        } = read(entries)?;
-        let scope = Self {
+    /// Tells nothing. `qmgr` is the name of `-m`.
+    pub fn of_estate(loaded: Loaded, qmgr: Option<&str>) -> Result<Self, RequestError> {
+        let estate = ManuallyDrop::new(loaded.estate);
+        Ok(Self {
             chosen: qmgr.map(|name| estate.find(name)).transpose()?,
-            estate: ManuallyDrop::new(estate),
-            options,
+            estate,
+            options: loaded.options,
             is_estate: true,
-        };
-        Ok((scope, notes))
+        })
     }
 
     /// Reads an estate, tells what is amiss in it, and fails if nothing can be asked.
     pub fn load(entries: Entries, qmgr: Option<&str>, output: &Output) -> anyhow::Result<Self> {
-        let (scope, notes) = Self::read(entries, qmgr)?;
+        let mut loaded = read(entries)?;
+        let mut refused = loaded.refused.iter();
+        if let Some((member, options)) = refused.find(|(it, _)| Some(it.name.as_str()) == qmgr) {
+            policy_args::tell(&member.policy, options, output)?;
+        }
+        let notes = std::mem::take(&mut loaded.notes);
+        let scope = Self::of_estate(loaded, qmgr)?;
         scope.tell(&notes, output)?;
         match (scope.estate.members.len(), scope.estate.unusable.len()) {
             (0, 0) => bail!("the estate holds no queue manager"),
@@ -69,8 +74,74 @@ impl Scope {
         Some((&self.estate.members.get(at)?.policy, self.options.get(at)?))
     }
 
+    /// For what can be asked of one queue manager only. `what` names that.
+    pub fn only_one(&self, what: &str) -> anyhow::Result<(&Policy, &Options)> {
+        match (self.one(), &self.estate.members[..], &self.options[..]) {
+            (Some(one), ..) => Ok(one),
+            (None, [only], [options]) if self.estate.unusable.is_empty() => {
+                Ok((&only.policy, options))
+            }
+            _ => bail!("{what} is for one queue manager of an estate; name it with `-m`"),
+        }
+    }
+
+    /// The name of `-m`, in an estate.
+    pub fn qmgr(&self) -> Option<&Name> {
+        let member = self.estate.members.get(self.chosen?);
+        member.filter(|_| self.is_estate).map(|member| &member.name)
+    }
+
+    /// The properties of all systems of the estate.
+    pub fn properties(&self) -> Vec<&'static str> {
+        let systems = self.estate.members.iter().map(|it| it.policy.system());
+        let all = systems.flat_map(|system| system.properties()).copied();
+        let mut seen = BTreeSet::new();
+        all.filter(|key| seen.insert(*key)).collect()
+    }
+
+    /// `who`, on the queue manager of `-m`.
+    pub fn asker(&self, who: Request) -> Result<Request, RequestError> {
+        if let Some(from) = &who.from {
+            self.estate.find(from)?;
+        }
+        let qmgr = self.qmgr().cloned();
+        Ok(Request { qmgr, ..who })
+    }
+
+    /// The request as it was typed, which no system has normalized.
+    pub fn request(&self, who: Request, question: &[String]) -> Result<Request, RequestError> {
+        words::with_question(self.asker(who)?, question, &self.properties())
+    }
+
+    /// Asks every member, on several threads. It fails only if none can be asked.
+    pub fn ask_all<T: Send>(
+        &self,
+        doing: &'static str,
+        ask: impl Fn(&Member) -> Result<T, RequestError> + Sync,
+    ) -> Result<Across<'_, T>, RequestError> {
+        let members = &self.estate.members;
+        let bar = progress::over(doing, members.len());
+        let results = members.par_iter().with_max_len(1).map(&ask);
+        let results: Vec<_> = results.inspect(|_| bar.inc(1)).collect();
+        let (mut answers, mut unasked) = (Vec::new(), Vec::new());
+        for (member, result) in members.iter().zip(results) {
+            match result {
+                Ok(answer) => answers.push((member, answer)),
+                Err(error) => unasked.push((member, error)),
+            }
+        }
+        match unasked.first() {
+            Some((_, error)) if answers.is_empty() => Err(error.clone()),
+            _ => Ok(Across {
+                estate: &self.estate,
+                answers,
+                unasked,
+            }),
+        }
+    }
+
     /// With `-m`, the warnings of the others are only counted.
-    pub fn tell(&self, notes: &[String], output: &Output) -> anyhow::Result<()> {
+    fn tell(&self, notes: &[String], output: &Output) -> anyhow::Result<()> {
         let estate = &*self.estate;
         if let Some((policy, options)) = self.one() {
             policy_args::tell(policy, options, output)?;
@@ -116,6 +187,19 @@ impl Scope {
             }
         }
         Ok(())
+    }
+}
+
+/// A plain action takes place where the user is connected.
+pub(super) fn require_plain(request: &Request) -> Result<(), RequestError> {
+    match &request.from {
+        Some(from) if request.qmgr.as_ref().is_some_and(|qmgr| qmgr == from) => Ok(()),
+        Some(_) => Err(RequestError(
+            "`--from` is for `reach` and `administer`; any other action takes place where the user \
+             is connected, which `-m` names"
+                .to_owned(),
+        )),
+        None => Ok(()),
     }
 }
 

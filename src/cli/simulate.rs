@@ -1,19 +1,21 @@
+mod asking;
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 
-use super::output::rank;
-use super::{Exit, Output, PolicyArgs, input, policy_args};
+use super::scope::Scope;
+use super::{Exit, Output, PolicyArgs, input};
 use crate::broker::Policy;
 use crate::broker::log::Trial;
+use crate::load::files;
 use crate::load::logs::Log;
-use crate::load::requests::{self, Case, Requests};
-use crate::load::{files, words};
-use crate::model::{Decision, Detail, Outcome, Request, RequestError};
+use crate::load::requests::{self, Case, Requests, Target};
+use crate::model::{Decision, Detail, Request, Unread};
 use crate::report::replay;
 use crate::report::simulate::stream::{Form, Stream};
-use crate::report::simulate::{self, Shortlist, Standing, Totals};
+use crate::report::simulate::{self, Answer, Shortlist, Standing, Totals};
 
 /// Answer a file of requests; with `expect` in it, this is a test runner
 #[derive(clap::Args)]
@@ -47,45 +49,49 @@ enum Format {
 }
 
 impl Format {
-    fn stream(self) -> Option<Stream> {
-        match self {
-            Self::Text => None,
-            Self::Jsonl => Some(Stream::new(Form::JsonLines)),
-            Self::Json => Some(Stream::new(Form::Json)),
-            Self::Csv => Some(Stream::new(Form::Csv)),
-        }
+    fn stream(self, is_estate: bool) -> Option<Stream> {
+        let form = match self {
+            Self::Text => return None,
+            Self::Jsonl => Form::JsonLines,
+            Self::Json => Form::Json,
+            Self::Csv => Form::Csv,
+        };
+        Some(Stream::new(form, is_estate))
     }
 }
 
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
-    let options = args.policy.options()?;
     let Some(path) = args.log.as_ref().or(args.requests.as_ref()) else {
         return Ok(Exit::Unusable);
     };
-    input::refuse_shared(path, &options.files, &options.members)?;
-    let policy = policy_args::load(&options, output)?;
+    let scope = args.policy.scope(Some(path), output)?;
     let name = files::display_name(path);
     if args.log.is_some() {
-        let log = input::read_log(path, &options, &policy, &Request::default())?;
+        let (policy, options) = scope.only_one("a log")?;
+        let log = input::read_log(path, options, policy, &Request::default())?;
         input::take_stock(&name, &log, output)?;
-        return replay(&policy, &log, args, output);
+        return replay(policy, &log, args, output);
     }
     let placed = |error| anyhow!("{name}:{error}");
     let input = input::open(path, args.format != Format::Text)?;
-    let requests =
-        Requests::new(input, options.encoding, policy.system().properties()).map_err(placed)?;
+    let target = Target {
+        properties: &scope.properties(),
+        is_estate: scope.is_estate,
+    };
+    let encoding = scope.options.first().and_then(|options| options.encoding);
+    let requests = Requests::new(input, encoding, target).map_err(placed)?;
     for line in requests.titles() {
         output.note(&format!(
             "{name}:{line} stands above the header, and is taken for a title"
         ));
     }
     let cases = requests.map(|case| case.map_err(placed));
-    answer(&policy, &name, cases, args, output)
+    answer(&scope, &name, cases, args, output)
 }
 
 /// Decides `cases`, which come from the file `name`, in constant memory.
 fn answer(
-    policy: &Policy,
+    scope: &Scope,
     name: &str,
     cases: impl Iterator<Item = anyhow::Result<Case>>,
     args: &Args,
@@ -93,29 +99,28 @@ fn answer(
 ) -> anyhow::Result<Exit> {
     let mut totals = Totals::default();
     let mut shortlist = Shortlist::default();
-    let mut stream = args.format.stream();
+    let mut stream = args.format.stream(scope.is_estate);
+    let mut answers = Vec::new();
     for case in cases {
         let mut case = case?;
         case.expect = case.expect.or(args.expect);
         // With nobody reading, the rest is still decided, for the sake of the exit code.
-        let stream = if output.is_closed() {
-            None
-        } else {
-            stream.as_mut()
-        };
+        let mut stream = stream.as_mut().filter(|_| !output.is_closed());
         let detail = stream.as_ref().map_or(Detail::Verdict, |_| Detail::Reason);
-        let outcome = decide(policy, &case.request, detail)
-            .map_err(|error| anyhow!("{name}:{}: {error}", case.line))?;
-        totals.add(case.expect, outcome.decision);
-        if let Some(stream) = stream {
-            output.write_all(stream.answer(policy, &case, &outcome)?)?;
-            if case.is_last_at_hand {
-                output.flush()?;
+        let (line, is_last_at_hand) = (case.line, case.is_last_at_hand);
+        asking::each(scope, case, detail, &mut answers)
+            .map_err(|error| anyhow!("{name}:{line}: {error}"))?;
+        for (case, answer) in answers.drain(..) {
+            totals.add(case.expect, answer.outcome.decision);
+            match &mut stream {
+                Some(stream) => output.write_all(stream.answer(&case, &answer)?)?,
+                None => shortlist.offer(case, answer.outcome.decision),
             }
+        }
+        if stream.is_some() && is_last_at_hand {
+            output.flush()?;
         } else if output.is_closed() && totals.failed > 0 {
             break;
-        } else {
-            shortlist.offer(case, outcome.decision);
         }
     }
     if totals.requests == 0 {
@@ -124,17 +129,17 @@ fn answer(
     let mut rows = Vec::new();
     if stream.is_none() {
         for case in shortlist.cases() {
-            let outcome = decide(policy, &case.request, Detail::Reason)?;
-            rows.push((case, outcome));
+            let answer = asking::one(scope, &case.request, Detail::Reason);
+            rows.push((case, answer.unwrap_or_else(asking::unasked)));
         }
     }
-    finish(policy, &totals, stream, &rows, output)
+    finish(&scope.estate.unread(), &totals, stream, &rows, output)
 }
 
 /// Answers each record of a log, expecting what the log says unless `--expect` says otherwise.
 fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let mut totals = Totals::default();
-    let mut stream = args.format.stream();
+    let mut stream = args.format.stream(false);
     let mut rows = Vec::new();
     for entry in &log.entries {
         let mut outcome = Trial::of(entry, policy).outcome(policy);
@@ -149,47 +154,36 @@ fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyho
             is_last_at_hand: false,
         };
         totals.add(case.expect, outcome.decision);
+        let answer = Answer {
+            outcome,
+            policy: Some(policy),
+        };
         match &mut stream {
-            Some(stream) => output.write_all(stream.answer(policy, &case, &outcome)?)?,
-            None => rows.push((case, outcome)),
+            Some(stream) => output.write_all(stream.answer(&case, &answer)?)?,
+            None => rows.push((case, answer)),
         }
     }
-    rows.sort_by_key(|(case, outcome)| Standing::of(case.expect, outcome.decision));
+    rows.sort_by_key(|(case, answer)| Standing::of(case.expect, answer.outcome.decision));
     rows.truncate(simulate::MOST_ROWS);
-    finish(policy, &totals, stream, &rows, output)
+    let unread = Vec::from_iter(policy.unread.listed().into_iter().cloned());
+    finish(&unread, &totals, stream, &rows, output)
 }
 
 /// Ends the stream or, if there is none, prints `rows` as a table.
 fn finish(
-    policy: &Policy,
+    unread: &[Unread],
     totals: &Totals,
     stream: Option<Stream>,
-    rows: &[(Case, Outcome)],
+    rows: &[(Case, Answer<'_>)],
     output: &mut Output,
 ) -> anyhow::Result<Exit> {
     match stream {
-        Some(stream) => output.write_all(stream.end(policy, totals)?.as_bytes())?,
-        None => output.print(&simulate::text(
-            &policy.sources,
-            totals,
-            rows,
-            output.verbose,
-        )),
+        Some(stream) => output.write_all(stream.end(unread, totals)?.as_bytes())?,
+        None => output.print(&simulate::text(totals, rows, output.verbose)),
     }
     Ok(match (totals.failed, totals.unsettled) {
         (0, 0) => Exit::Yes,
         (0, _) => Exit::Unknown,
         _ => Exit::No,
     })
-}
-
-/// As in `check`, `put,get` asks for both.
-fn decide(policy: &Policy, request: &Request, detail: Detail) -> Result<Outcome, RequestError> {
-    if !request.action.contains(',') {
-        return policy.decide(request, detail);
-    }
-    let each = words::each_action(request).map(|each| policy.decide(&each, detail));
-    let outcomes = each.collect::<Result<Vec<_>, _>>()?.into_iter();
-    let weakest = outcomes.min_by_key(|outcome| rank(outcome.decision));
-    weakest.ok_or_else(|| RequestError("this request has no action".into()))
 }

@@ -1,8 +1,11 @@
 use super::output::GrantsFormat;
+use super::scope::{self, Scope};
 use super::who_args::WhoArgs;
-use super::{Exit, Output, PolicyArgs};
-use crate::analysis;
+use super::{Exit, Output, PolicyArgs, progress};
+use crate::analysis::{self, Access};
+use crate::broker::Policy;
 use crate::load::words;
+use crate::model::{Request, RequestError};
 use crate::report::audit::what_can::WhatCan;
 
 /// List all that a user or a group may do, after precedence
@@ -24,23 +27,70 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
-    let policy = args.policy.load(output)?;
-    let mut asker = args.who.asker()?;
-    asker.date.get_or_insert_with(words::today);
-    let mut access = super::progress::during("searching", &policy, || {
-        analysis::what_can(policy.evaluator(), &asker)
-    })?;
+    let scope = args.policy.scope(None, output)?;
+    let mut asked = scope.asker(args.who.asker()?)?;
+    asked.date.get_or_insert_with(words::today);
+    scope::require_plain(&asked)?;
+    let asker = Request {
+        qmgr: None,
+        from: None,
+        ..asked
+    };
+    match scope.one() {
+        Some((policy, _)) => on_one(args, policy, &asker, output),
+        None => on_all(args, &scope, &asker, output),
+    }
+}
+
+fn search(policy: &Policy, asker: &Request) -> Result<Access, RequestError> {
+    let mut access = analysis::what_can(policy.evaluator(), asker)?;
     access.gaps.mind_unread(&policy.unread);
+    Ok(access)
+}
+
+fn on_one(
+    args: &Args,
+    policy: &Policy,
+    asker: &Request,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    let access = &progress::during("searching", policy, || search(policy, asker))?;
+    let sources = &policy.sources;
     let report = WhatCan {
-        sources: &policy.sources,
-        asker: &asker,
-        access: &access,
+        sources,
+        asker,
+        access,
     };
     if let Some(admission) = report.admission() {
         output.note(&admission);
     }
-    output.grants(args.format, &report.grants(), &policy, |verbose| {
+    output.grants(args.format, &report.grants(), policy, |verbose| {
         report.text(verbose)
     })?;
     Ok(Exit::of_search(false, &access.gaps))
+}
+
+fn on_all(
+    args: &Args,
+    scope: &Scope,
+    asker: &Request,
+    output: &mut Output,
+) -> anyhow::Result<Exit> {
+    let across = scope.ask_all("searching", |member| {
+        let mut access = search(&member.policy, asker)?;
+        for grant in &mut access.grants {
+            grant.extent.witness.qmgr = Some(member.name.clone());
+        }
+        Ok(access)
+    })?;
+    let reports = across.map(|member, access| WhatCan {
+        sources: &member.policy.sources,
+        asker,
+        access,
+    });
+    let admissions = reports.each(|it| Vec::from_iter(it.admission()), output.verbose);
+    output.notes(admissions);
+    let grants = reports.map(|_, report| report.grants());
+    output.grants_across(args.format, &grants, |verbose| reports.text(verbose))?;
+    Ok(Exit::of_estate(false, grants.is_complete()))
 }

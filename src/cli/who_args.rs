@@ -66,7 +66,11 @@ impl WhoArgs {
         question: &[String],
     ) -> Result<Vec<Request>, RequestError> {
         let system = policy.system();
-        let request = words::with_question(self.given(), question, system.properties())?;
+        let who = Request {
+            from: None,
+            ..self.given()
+        };
+        let request = words::with_question(who, question, system.properties())?;
         if system.needs_asker(&request) {
             words::require_asker(&request)?;
         }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::baseline::{self, Baseline, Identity};
 use super::general::{MALFORMED_IGNORE, UNUSED_IGNORE};
 use super::ignores::Ignores;
@@ -26,6 +28,24 @@ pub(crate) struct Subject {
     pub flags: Options,
     /// `authz check` would answer nothing until a refused statement is mended.
     pub is_refused: bool,
+}
+
+impl Subject {
+    /// A witness must be asked of the policy as it was linted: without the refused statements.
+    pub fn as_linted(&self, policy: &Policy, options: &Options) -> Self {
+        let is_refused = |keep_going| {
+            let options = Options {
+                keep_going,
+                strict: options.strict && self.name.is_some(),
+                ..Options::default()
+            };
+            options.first_fatal(policy).is_some()
+        };
+        let mut subject = self.clone();
+        subject.is_refused = is_refused(true);
+        subject.flags.keep_going |= !subject.is_refused && is_refused(options.keep_going);
+        subject
+    }
 }
 
 #[derive(Debug)]
@@ -81,6 +101,30 @@ impl Linter {
     }
 
     pub fn lint(&mut self, policy: &Policy, subject: Subject) {
+        self.record(policy, super::findings(policy), subject);
+    }
+
+    /// As [`Self::lint`] for each, on several threads. `tick` is called after each.
+    pub fn lint_all(&mut self, policies: Vec<(&Policy, Subject)>, tick: impl Fn() + Sync) {
+        let each = policies.par_iter().with_max_len(1);
+        let found = each.map(|(policy, _)| super::findings(policy));
+        let found: Vec<_> = found.inspect(|_| tick()).collect();
+        for ((policy, subject), findings) in policies.into_iter().zip(found) {
+            self.record(policy, findings, subject);
+        }
+    }
+
+    /// Lists something that no policy stands for.
+    pub fn mind_unread(&mut self, unread: Unread) {
+        self.report.unread.insert(unread);
+    }
+
+    fn record(
+        &mut self,
+        policy: &Policy,
+        mut findings: Vec<(&'static Rule, Finding)>,
+        subject: Subject,
+    ) {
         let subject = Arc::new(subject);
         let ids = self.take_in(policy);
         let moved = |span: Span| {
@@ -94,7 +138,6 @@ impl Linter {
             .unread
             .extend(policy.unread.listed().into_iter().cloned());
         let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
-        let mut findings = super::findings(policy);
         contradictions::settle(&mut findings, |rule, finding| self.severity(rule, finding));
         for (rule, mut finding) in findings {
             finding.span = moved(finding.span);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use self::entry::{Entry, Outcome};
 use super::{LoadError, Options, files};
-use crate::broker::estate::{Estate, Unusable};
+use crate::broker::estate::{Estate, Member, Unusable};
 use crate::model::{Name, Settings};
 
 /// The queue managers of an estate, not yet read.
@@ -26,6 +26,8 @@ pub(crate) struct Loaded {
     pub estate: Estate,
     /// For each member, the options that would read it alone.
     pub options: Vec<Options>,
+    /// Those that are unusable only for a fatal error, which `lint` can show.
+    pub refused: Vec<(Member, Options)>,
     /// About entries that are left out, although the user may have meant them to count.
     pub notes: Vec<String>,
 }
@@ -142,7 +144,7 @@ impl Entries {
             for outcome in outcomes {
                 let (name, found) = match outcome {
                     Outcome::Member(member) => (member.0.name.clone(), Ok(member)),
-                    Outcome::Unusable(fault) => (fault.name.clone(), Err(fault)),
+                    Outcome::Unusable(fault, read) => (fault.name.clone(), Err((fault, read))),
                     Outcome::PassedOver(note) => {
                         self.passed_over.push(entry.label.clone());
                         self.notes.extend(note);
@@ -153,17 +155,21 @@ impl Entries {
             }
         }
         let (mut members, mut options, mut unusable) = (Vec::new(), Vec::new(), Vec::new());
+        let mut refused = Vec::new();
         for (name, namesakes) in by_name {
             match <[_; 1]>::try_from(namesakes) {
                 Ok([(entry, Ok(found))]) => {
                     let (mut member, mut own) = *found;
                     if let Some((_, with)) = self.what_if.as_ref().filter(|it| it.0 == name) {
-                        (member.policy, own) = *entry.read_again(&own, with)?;
+                        (member.policy, own) = entry.read_again(&own, with)?;
                     }
                     members.push(member);
                     options.push(own);
                 }
-                Ok([(_, Err(fault))]) => unusable.push(fault),
+                Ok([(_, Err((fault, read)))]) => {
+                    unusable.push(fault);
+                    refused.extend(read.map(|read| *read));
+                }
                 Err(several) => unusable.extend(clash(&name, several.iter().map(|it| it.0))),
             }
         }
@@ -176,6 +182,7 @@ impl Entries {
         Ok(Loaded {
             estate,
             options,
+            refused,
             notes: self.notes,
         })
     }

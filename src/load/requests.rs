@@ -42,6 +42,14 @@ pub(crate) struct BadLine {
     message: String,
 }
 
+/// What the requests are for.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    /// Those of its systems.
+    pub properties: &'a [&'static str],
+    pub is_estate: bool,
+}
+
 enum Form {
     Json,
     Table(Box<Table>),
@@ -58,16 +66,16 @@ pub(crate) struct Requests<'a> {
     is_pending: bool,
     /// `None` at the end.
     form: Option<Form>,
-    properties: &'a [&'static str],
+    target: Target<'a>,
     titles: Vec<usize>,
 }
 
 impl<'a> Requests<'a> {
-    /// Reads as far as it takes to tell the form. `properties` are those of the policy's system.
+    /// Reads as far as it takes to tell the form.
     pub fn new(
         input: impl Read + 'a,
         encoding: Option<&'static Encoding>,
-        properties: &'a [&'static str],
+        target: Target<'a>,
     ) -> Result<Self, BadLine> {
         let mut requests = Self {
             lines: Lines::new(input, encoding.unwrap_or(UTF_8)),
@@ -75,7 +83,7 @@ impl<'a> Requests<'a> {
             start: 0,
             is_pending: false,
             form: None,
-            properties,
+            target,
             titles: Vec::new(),
         };
         requests.form = requests
@@ -96,7 +104,7 @@ impl<'a> Requests<'a> {
             let is_prose = line.starts_with("# ");
             if !is_prose
                 && !line.starts_with('{')
-                && let Some(table) = Table::with_header(&self.line, self.properties)?
+                && let Some(table) = Table::with_header(&self.line, self.target)?
             {
                 return Ok(Some(Form::Table(Box::new(table))));
             }
@@ -144,7 +152,7 @@ impl<'a> Requests<'a> {
                 Some(Form::Table(table)) => table.read_row(&mut self.line, &mut self.lines)?,
                 _ if is_idle(line) => None,
                 Some(Form::Json) => Some(json::parse(line)?),
-                _ => Some(text::parse(line, self.properties)?),
+                _ => Some(text::parse(line, self.target.properties)?),
             };
             if let Some(case) = case {
                 complete(&case.request)?;

@@ -40,8 +40,10 @@ fn set_who(request: &mut Request, flag: &str, value: &str) -> Result<(), Request
         "--host" => request.host = Some(address(value)?),
         "--date" => request.date = Some(date(value)?),
         "--channel" => request.channel = Some(value.into()),
+        "-m" | "--qmgr" => request.qmgr = Some(value.into()),
+        "--from" => request.from = Some(value.into()),
         _ => {
-            let known = "-u --user -g --group --uid --host --date --channel";
+            let known = "-u --user -g --group --uid --host --date --channel -m --qmgr --from";
             let known: Vec<&str> = known.split(' ').collect();
             return Err(RequestError::unknown_word("flag", flag, &known));
         }

@@ -64,6 +64,17 @@ impl Outcome {
         Self::unknown(self.doubts, self.story)
     }
 
+    /// The answer where there is no policy to ask.
+    pub fn unasked(reason: String) -> Self {
+        Self::unknown(
+            Vec::new(),
+            Story {
+                reason,
+                ..Story::default()
+            },
+        )
+    }
+
     fn unknown(doubts: Vec<Doubt>, mut story: Story) -> Self {
         // The notes were written for a verdict that does not stand.
         story.notes.clear();

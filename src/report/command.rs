@@ -15,6 +15,11 @@ pub(crate) fn check(name: Option<&str>, options: &Options, request: &Request) ->
         words.push(name);
     }
     words.policy(options);
+    if request.qmgr.is_none() {
+        let is_estate = options.estate.is_some();
+        words.flag(if is_estate { "-m" } else { "--qmgr" }, &options.qmgr);
+    }
+    words.reading(options);
     words.request(request);
     format!("authz check {}", words.0.join(" "))
 }
@@ -49,8 +54,7 @@ impl Words {
 
     fn policy(&mut self, options: &Options) {
         let pair = |(key, value)| format!("{key}={value}");
-        let model = options.connection_model;
-        let model = (model != ConnectionModel::default()).then(|| model.name());
+        self.flag("--estate", options.estate.iter().map(|path| path.display()));
         self.flag("-f", options.files.iter().map(|path| path.display()));
         self.flag(
             "--members",
@@ -60,7 +64,11 @@ impl Words {
         self.flag("--var", options.variables.iter().map(pair));
         self.flag("--set", options.set.iter().map(pair));
         self.flag("--dialect", options.dialect.and_then(Reading::name));
-        self.flag("--qmgr", &options.qmgr);
+    }
+
+    fn reading(&mut self, options: &Options) {
+        let model = options.connection_model;
+        let model = (model != ConnectionModel::default()).then(|| model.name());
         self.flag("--connection-model", model);
         self.flag("--encoding", options.encoding.map(Encoding::name));
         if options.no_groups {
@@ -72,6 +80,8 @@ impl Words {
     }
 
     fn request(&mut self, request: &Request) {
+        self.flag("-m", &request.qmgr);
+        self.flag("--from", &request.from);
         if !request.user.is_empty() {
             self.flag("-u", [&request.user]);
         }

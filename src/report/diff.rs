@@ -1,11 +1,13 @@
 //! Changes of access, for a reviewer and for scripts.
 
+pub(crate) mod estate;
 mod redeclared;
 
 use anstyle::AnsiColor;
 use serde::Serialize;
 
 use self::redeclared::{RedeclaredJson, Shown};
+use super::across::Named;
 use super::layout::{self, Markup};
 use super::scope::{self, ExtentJson};
 use super::{command, escape, gaps};
@@ -188,12 +190,14 @@ impl Comparison<'_> {
     }
 
     pub fn render(&self, markup: Markup) -> String {
+        let ((word, summary), body) = self.parts(markup);
+        title(markup, word, &summary) + &body
+    }
+
+    /// The headline, and what stands below it.
+    fn parts(&self, markup: Markup) -> ((&'static str, String), String) {
         let mut lines = lines(self.diff, self.verbose);
-        let (word, summary) = self.headline(&lines);
-        let mut text = match markup {
-            Markup::Text => layout::answer(word, &summary),
-            Markup::Markdown => format!("### {word}: {summary}\n"),
-        };
+        let (headline, mut text) = (self.headline(&lines), String::new());
         let more = |hidden| format!("\n{hidden} more; `-v` shows them all.\n");
         let hidden = layout::cut(&mut lines, MOST_SHOWN, self.verbose);
         for Line { first, words } in &lines {
@@ -211,13 +215,23 @@ impl Comparison<'_> {
         let hidden = layout::cut(&mut reasons, MOST_SHOWN, self.verbose);
         text += &markup.list("Not compared", &reasons);
         text.extend(hidden.map(more));
-        text
+        (headline, text)
     }
 
     pub fn json(&self) -> DiffJson<'_> {
-        let change = |change| ChangeJson::new(self.old, self.new, change);
+        self.json_of(None)
+    }
+
+    fn json_of<'s>(&'s self, qmgr: Option<&'s str>) -> DiffJson<'s> {
+        let change = |change| Named {
+            qmgr,
+            item: ChangeJson::new(self.old, self.new, change),
+        };
         let redeclared = &self.diff.redeclared;
-        let json = |changes| self.shown(changes).map(|shown| shown.json()).collect();
+        let json = |changes| {
+            let items = self.shown(changes).map(|shown| shown.json());
+            items.map(|item| Named { qmgr, item }).collect()
+        };
         // A script that reads only `changes` must not take a new route for no change.
         let mut gaps = self.not_compared();
         gaps.extend(self.shown(&redeclared.routes).map(|shown| shown.route()));
@@ -228,6 +242,13 @@ impl Comparison<'_> {
             complete: gaps.is_empty(),
             gaps,
         }
+    }
+}
+
+fn title(markup: Markup, word: &str, summary: &str) -> String {
+    match markup {
+        Markup::Text => layout::answer(word, summary),
+        Markup::Markdown => format!("### {word}: {summary}\n"),
     }
 }
 
@@ -253,11 +274,11 @@ fn entry(markup: Markup, direction: Direction, words: &str, evidence: &[(&str, S
     text
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct DiffJson<'a> {
-    changes: Vec<ChangeJson<'a>>,
-    routes: Vec<RedeclaredJson<'a>>,
-    unmodelled: Vec<RedeclaredJson<'a>>,
+    changes: Vec<Named<'a, ChangeJson<'a>>>,
+    routes: Vec<Named<'a, RedeclaredJson<'a>>>,
+    unmodelled: Vec<Named<'a, RedeclaredJson<'a>>>,
     complete: bool,
     gaps: Vec<String>,
 }

@@ -2,6 +2,7 @@
 //!
 //! Text for people carries terminal styles, which `cli` strips where they are not wanted.
 
+pub(crate) mod across;
 pub(crate) mod audit;
 pub(crate) mod command;
 pub(crate) mod diagnostic;

@@ -5,11 +5,18 @@ pub(crate) mod stream;
 use serde::Serialize;
 
 use super::{command, layout};
+use crate::broker::Policy;
 use crate::load::requests::Case;
 use crate::model::{Decision, Outcome};
-use crate::source::Sources;
 
 pub(crate) const MOST_ROWS: usize = 200;
+
+/// The answer to one request on one queue manager.
+pub(crate) struct Answer<'p> {
+    pub outcome: Outcome,
+    /// The policy that its rule stands in. `None` for a queue manager that cannot be read.
+    pub policy: Option<&'p Policy>,
+}
 
 /// How an answer stands to what was expected, the most urgent first.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
@@ -109,26 +116,22 @@ impl Shortlist {
 }
 
 /// Totals and a table. `verbose` gives the reason for every row, and not only for a surprise.
-pub(crate) fn text(
-    sources: &Sources,
-    totals: &Totals,
-    rows: &[(Case, Outcome)],
-    verbose: bool,
-) -> String {
-    let cells = rows.iter().map(|(case, outcome)| {
+pub(crate) fn text(totals: &Totals, rows: &[(Case, Answer<'_>)], verbose: bool) -> String {
+    let has_qmgr = rows.iter().any(|(case, _)| case.request.qmgr.is_some());
+    let cells = rows.iter().map(|(case, Answer { outcome, policy })| {
         let standing = Standing::of(case.expect, outcome.decision);
         let result = match standing {
             Standing::Failed => format!("FAIL: {}", outcome.decision),
             _ => outcome.decision.to_string(),
         };
-        let why = match (outcome.rule, case.expect) {
+        let why = match (outcome.rule.zip(*policy), case.expect) {
             (_, Some(expected)) if standing != Standing::Held => {
                 format!("expected {expected}; {}", outcome.story.reason)
             }
             _ if verbose || case.count.is_some() || outcome.decision == Decision::Unknown => {
                 outcome.story.reason.clone()
             }
-            (Some(rule), _) => layout::short_place(sources, rule),
+            (Some((rule, policy)), _) => layout::short_place(&policy.sources, rule),
             (None, _) if outcome.decision == Decision::Deny => "no rule allows it".to_owned(),
             (None, _) => outcome.story.reason.clone(),
         };
@@ -136,10 +139,15 @@ pub(crate) fn text(
             Some(count @ 2..) => format!("{} ({count} times)", case.line),
             _ => case.line.to_string(),
         };
-        vec![line, result, command::request(&case.request), why]
+        let mut request = case.request.clone();
+        let qmgr = request.qmgr.take().unwrap_or_default();
+        let mut cells = vec![line, result, command::request(&request), why];
+        cells.splice(1..1, has_qmgr.then(|| qmgr.to_string()));
+        cells
     });
-    let mut text =
-        totals.line() + "\n" + &layout::table(&["line", "result", "request", "why"], cells);
+    let mut header = vec!["line", "result", "request", "why"];
+    header.splice(1..1, has_qmgr.then_some("qmgr"));
+    let mut text = totals.line() + "\n" + &layout::table(&header, cells);
     if totals.requests > rows.len() {
         let more = totals.requests - rows.len();
         text += &format!("\n{more} more are not shown; `--format jsonl` prints every answer.\n");

@@ -110,12 +110,19 @@ impl Estate {
 
     /// All that was not read: first the queue managers, and then the pieces of each member.
     pub fn unread(&self) -> Vec<Unread> {
-        let pieces = self.members.iter().flat_map(|it| it.policy.unread.listed());
-        let whole = self.unusable.iter().map(Unusable::unread);
+        let mut all = Vec::from_iter(self.unusable.iter().map(Unusable::unread));
         // Members may share a file.
         let mut seen = BTreeSet::new();
-        whole
-            .chain(pieces.filter(|piece| seen.insert(*piece)).cloned())
-            .collect()
+        for member in &self.members {
+            let pieces = member.policy.unread.listed();
+            all.extend(
+                pieces
+                    .iter()
+                    .filter(|it| !seen.contains(*it))
+                    .map(|it| (*it).clone()),
+            );
+            seen.extend(pieces);
+        }
+        all
     }
 }

@@ -8,9 +8,10 @@ use anyhow::{anyhow, bail, ensure};
 use super::{Args, Format, Teller, replay};
 use crate::broker::Policy;
 use crate::broker::log::LoggedRequest;
+use crate::cli::scope::{self, Scope};
 use crate::cli::{Exit, Output, input, progress};
 use crate::load::logs::Log;
-use crate::load::{self, Options, files};
+use crate::load::{self, files};
 use crate::model::{Decision, Detail};
 use crate::redact::{Question, Redaction, Whose};
 use crate::report::layout;
@@ -29,14 +30,18 @@ pub(super) fn run(
         "a patch holds real lines, so `--format patch` cannot go with `--redact`"
     );
     let unusable = |what| anyhow!("{what} cannot be used; {WITHHELD} why");
-    let options = args.policy.options().or(Err(unusable("the policy")))?;
-    if let Some(path) = &args.log {
-        input::refuse_shared(path, &options.files, &options.members)?;
+    args.policy.refuse_shared(args.log.as_deref())?;
+    let scope = read(args).or(Err(unusable("the policy")))?;
+    let (policy, options) = scope.only_one("`--redact`")?;
+    if options.first_fatal(policy).is_some() {
+        return Err(unusable("the policy"));
     }
-    let policy = load(&options, output).ok_or(unusable("the policy"))?;
+    count_warnings(policy, output);
+    let asker = scope.asker(args.who.given());
+    scope::require_plain(&asker.or(Err(unusable("the request")))?)?;
     let (asked, log, name) = match &args.log {
         Some(path) => {
-            let log = input::read_log(path, &options, &policy, &args.who.given());
+            let log = input::read_log(path, options, policy, &args.who.given());
             let mut log = log.or(Err(unusable("the log")))?;
             replay::keep_refusals("--log", &mut log, args.format, output)?;
             let mut records = std::mem::take(&mut log.entries);
@@ -44,10 +49,10 @@ pub(super) fn run(
                 keep_own(&mut records, output);
             }
             let name = files::display_name(path);
-            (Question::of_log(records, &policy), Some(log), name)
+            (Question::of_log(records, policy), Some(log), name)
         }
         None => {
-            let requests = args.who.requests(&policy, &args.question);
+            let requests = args.who.requests(policy, &args.question);
             let question = Question {
                 requests: requests.or(Err(unusable("the request")))?,
                 records: Vec::new(),
@@ -58,8 +63,8 @@ pub(super) fn run(
     if whose == Whose::Others {
         refuse_several_askers(&asked.records)?;
     }
-    let mut redaction = progress::during("redacting", &policy, || {
-        Redaction::new(&policy, &options, &asked, &name, whose)
+    let mut redaction = progress::during("redacting", policy, || {
+        Redaction::new(policy, options, &asked, &name, whose)
     })?;
     if args.format == Format::Policy {
         return export(&redaction, output);
@@ -91,12 +96,17 @@ pub(super) fn run(
     Ok(exit)
 }
 
-/// Warnings quote the files, so they are only counted.
-fn load(options: &Options, output: &Output) -> Option<Policy> {
-    let policy = load::read(options).ok()?;
-    if options.first_fatal(&policy).is_some() {
-        return None;
+/// Tells nothing of what is amiss.
+fn read(args: &Args) -> anyhow::Result<Scope> {
+    if let Some((entries, qmgr)) = args.policy.entries()? {
+        return Ok(Scope::of_estate(scope::read(entries)?, qmgr.as_deref())?);
     }
+    let options = args.policy.options()?;
+    Ok(Scope::of_one(load::read(&options)?, options))
+}
+
+/// Warnings quote the files, so they are only counted.
+fn count_warnings(policy: &Policy, output: &Output) {
     let all = &policy.diagnostics.list;
     let warns = |kind: Kind| kind.is_warning() || matches!(kind, Kind::Wrong | Kind::Shorthand);
     let count = all.iter().filter(|found| warns(found.kind)).count();
@@ -104,7 +114,6 @@ fn load(options: &Options, output: &Output) -> Option<Policy> {
         let warnings = layout::count(count, "warning");
         output.note(&format!("the policy has {warnings}; {WITHHELD} more"));
     }
-    Some(policy)
 }
 
 /// Beside records that name the user, one that names nobody may be another caller's.

@@ -13,6 +13,7 @@ pub(super) mod setmqaut;
 use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
+use super::scope::{self, Scope};
 use super::{Exit, Output, PolicyArgs, policy_args};
 use crate::broker::Policy;
 use crate::load::Options;
@@ -23,7 +24,7 @@ use crate::systems::oam::edit::setmqaut::Fault;
 
 /// IBM's flags that take the next word as their value, whatever it looks like.
 const VALUED: [&str; 7] = ["-m", "-n", "-t", "-s", "-p", "-g", "-u"];
-const POLICY_FLAGS: &str = "The policy is named as for `authz check`: -f PATH or --policy NAME, with --members, --var, --set\nand the rest.";
+const POLICY_FLAGS: &str = "The policy is named as for `authz check`: -f PATH, --estate PATH or --policy NAME, with --members,\n--var, --set and the rest.";
 
 #[derive(Parser)]
 #[command(name = "authz", no_binary_name = true)]
@@ -76,10 +77,19 @@ impl Words {
         }
         let flags = PolicyFlags::try_parse_from(policy).unwrap_or_else(|error| error.exit());
         output.verbose |= flags.verbose;
-        let mut options = flags.policy.options()?;
-        options.qmgr = qmgr.cloned().or(options.qmgr);
-        Ok((options, ibm))
+        let mut policy = flags.policy;
+        policy.reading.qmgr = qmgr.cloned().or(policy.reading.qmgr);
+        Ok((options(&policy)?, ibm))
     }
+}
+
+/// The policy of the flags or, in an estate, that of the queue manager of `-m`.
+fn options(flags: &PolicyArgs) -> anyhow::Result<Options> {
+    let Some((entries, qmgr)) = flags.entries()? else {
+        return flags.options();
+    };
+    let scope = Scope::of_estate(scope::read(entries)?, qmgr.as_deref())?;
+    Ok(scope.only_one("this command")?.1.clone())
 }
 
 /// Why IBM's program would refuse its arguments.

@@ -1,29 +1,22 @@
 //! Which policies and files a run of `lint` takes.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Args, settings};
+use super::{Args, Coverage, estate, settings};
 use crate::broker::{BuildError, Policy};
+use crate::cli::Output;
 use crate::lint::{Linter, Subject, paths};
 use crate::load::config::{self, Config};
 use crate::load::{self, LoadError, Options, files};
-
-/// What was not linted.
-#[derive(Default)]
-pub(super) struct Coverage {
-    pub skipped: BTreeSet<String>,
-    /// Inputs that could not be used. The others are linted all the same.
-    pub faults: Vec<String>,
-}
 
 pub(super) fn lint_all(
     args: &Args,
     config: Option<&Config>,
     linter: &mut Linter,
+    output: &Output,
 ) -> anyhow::Result<Coverage> {
     let reading = &args.policy.reading;
     let flags = reading.on_top_of(Options::default());
@@ -33,14 +26,20 @@ pub(super) fn lint_all(
         options
     };
     let names_nothing = args.paths.is_empty() && args.policy.files.is_empty();
+    let names_nothing = names_nothing && args.policy.estate.is_none();
     let named = match (&reading.policy, config) {
+        _ if args.policy.estate.is_some() => Vec::new(),
         (Some(name), _) => config::named(name)?,
         (None, Some(config)) if names_nothing => config.policies()?,
         _ => Vec::new(),
     };
+    let mut coverage = Coverage::default();
+    if let Some(folder) = &args.policy.estate {
+        estate::lint(folder, reading, linter, &mut coverage, output)?;
+    }
     let mut run = Run {
         linter,
-        coverage: Coverage::default(),
+        coverage,
         progress: progress()?,
     };
     let walks_here = names_nothing && named.is_empty();
@@ -118,21 +117,10 @@ impl Run<'_> {
         }
     }
 
-    fn lint(&mut self, mut policy: Policy, options: &Options, mut subject: Subject) {
-        // A witness must be asked of the policy as it was linted: without the refused statements.
-        let is_refused = |keep_going| {
-            let strict = options.strict && subject.name.is_some();
-            let options = Options {
-                keep_going,
-                strict,
-                ..Options::default()
-            };
-            options.first_fatal(&policy).is_some()
-        };
-        subject.is_refused = is_refused(true);
-        subject.flags.keep_going |= !subject.is_refused && is_refused(options.keep_going);
+    fn lint(&mut self, mut policy: Policy, options: &Options, subject: Subject) {
         self.coverage.skipped.extend(policy.passed_over.drain(..));
-        self.linter.lint(&policy, subject);
+        self.linter
+            .lint(&policy, subject.as_linted(&policy, options));
     }
 
     fn fault(&mut self, error: &LoadError, options: &Options, subject: &Subject) {

@@ -26,7 +26,8 @@ pub(super) struct Entry {
 pub(super) enum Outcome {
     /// With the options that read it.
     Member(Box<(Member, Options)>),
-    Unusable(Unusable),
+    /// With its policy, if it has one that only a fatal error spoils.
+    Unusable(Unusable, Option<Box<(Member, Options)>>),
     /// It holds no rule. The note is for one that the user may have meant to count.
     PassedOver(Option<String>),
 }
@@ -42,7 +43,7 @@ impl Entry {
         if !names.iter().all(|name| name.chars().all(is_plain)) {
             let names = names.join(", ");
             let why = format!("it is for several queue managers ({names}); `--var` gives values");
-            return vec![self.unusable(&self.name, why, None)];
+            return vec![self.unusable(&self.name, why)];
         }
         let of = |name: &String| self.outcome(name, self.policy(self.settings_for(name)));
         names.iter().map(of).collect()
@@ -53,7 +54,7 @@ impl Entry {
         &self,
         before: &Options,
         with: &[String],
-    ) -> Result<Box<(Policy, Options)>, LoadError> {
+    ) -> Result<(Policy, Options), LoadError> {
         let mut options = before.clone();
         options.with.extend_from_slice(with);
         let settings = Settings {
@@ -61,7 +62,7 @@ impl Entry {
             ..self.settings.clone()
         };
         let policy = policy::read_under(&options, settings, Vec::new())?;
-        Ok(Box::new((policy, options)))
+        Ok((policy, options))
     }
 
     fn settings_for(&self, qmgr: &str) -> Settings {
@@ -78,7 +79,7 @@ impl Entry {
             [path] if self.is_met && !path.is_dir() => path,
             _ => return policy::read_under(&self.options, settings, Vec::new()).map(Ok),
         };
-        let refuse = |why: &str| Ok(Err(self.unusable(&self.name, why.to_owned(), None)));
+        let refuse = |why: &str| Ok(Err(self.unusable(&self.name, why.to_owned())));
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if ARCHIVES.iter().any(|known| extension == *known) {
             return refuse("it is an archive, and is not opened; unpack it");
@@ -123,7 +124,7 @@ impl Entry {
             Err(error @ LoadError::NoPolicyFile(_)) if self.is_met => {
                 return Outcome::PassedOver(Some(format!("{error}, and is left out")));
             }
-            Err(error) => return self.unusable(name, error.to_string(), None),
+            Err(error) => return self.unusable(name, error.to_string()),
         };
         // Whatever builds the policy again must come to the same name.
         let default = policy.settings.default_qmgr.take();
@@ -131,21 +132,25 @@ impl Entry {
             policy.settings.qmgr = default.filter(|default| default.eq_ignore_ascii_case(own));
         }
         let name = Name::from(policy.qmgr().unwrap_or(name));
-        if let Some(fatal) = self.options.first_fatal(&policy) {
+        let fault = self.options.first_fatal(&policy).map(|fatal| {
             let place = policy.sources.place(fatal.span);
             let help = fatal.help.as_ref().map(|help| format!("; {help}"));
             let why = format!("{place}: {}{}", fatal.message, help.unwrap_or_default());
-            return self.unusable(&name, why, Some(place));
-        }
+            self.fault(&name, why, Some(place))
+        });
         let options = Options {
             qmgr: policy.settings.qmgr.clone(),
             ..self.options.clone()
         };
-        Outcome::Member(Box::new((Member { name, policy }, options)))
+        let member = Box::new((Member { name, policy }, options));
+        match fault {
+            Some(fault) => Outcome::Unusable(fault, Some(member)),
+            None => Outcome::Member(member),
+        }
     }
 
-    fn unusable(&self, name: &str, why: String, place: Option<Place>) -> Outcome {
-        Outcome::Unusable(self.fault(name, why, place))
+    fn unusable(&self, name: &str, why: String) -> Outcome {
+        Outcome::Unusable(self.fault(name, why, None), None)
     }
 
     pub fn fault(&self, name: &str, why: String, place: Option<Place>) -> Unusable {

@@ -12,6 +12,8 @@ pub(super) enum Field {
     Host,
     Date,
     Channel,
+    Qmgr,
+    From,
     Action,
     Type,
     Name,
@@ -21,8 +23,9 @@ pub(super) enum Field {
     Comment,
 }
 
-pub(super) const KEYS: [&str; 11] = [
-    "user", "groups", "uid", "host", "date", "channel", "action", "type", "name", "props", "expect",
+pub(super) const KEYS: [&str; 13] = [
+    "user", "groups", "uid", "host", "date", "channel", "qmgr", "from", "action", "type", "name",
+    "props", "expect",
 ];
 
 impl Field {
@@ -38,6 +41,8 @@ impl Field {
             "host" => Self::Host,
             "date" => Self::Date,
             "channel" => Self::Channel,
+            "qmgr" => Self::Qmgr,
+            "from" => Self::From,
             "action" => Self::Action,
             "type" | "objecttype" => Self::Type,
             "name" | "objectname" => Self::Name,
@@ -61,6 +66,8 @@ impl Field {
             Self::User => request.user = value.into(),
             Self::Uid => request.uid = Some(value.into()),
             Self::Channel => request.channel = Some(value.into()),
+            Self::Qmgr => request.qmgr = Some(value.into()),
+            Self::From => request.from = Some(value.into()),
             Self::Action => request.action = value.into(),
             Self::Type => request.object_type = value.into(),
             Self::Name => request.name = value.into(),

@@ -1,7 +1,7 @@
 //! Requests as the rows of a CSV file.
 
 use super::field::{Field, KEYS};
-use super::{Case, json, text};
+use super::{Case, Target, json, text};
 use crate::load::cells::{self, Cells};
 use crate::load::lines::Lines;
 use crate::model::{Name, Request};
@@ -20,8 +20,9 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// `None` if `line` is no header. `properties` are those of the policy's system.
-    pub fn with_header(line: &str, properties: &[&str]) -> Result<Option<Self>, String> {
+    /// `None` if `line` is no header.
+    pub fn with_header(line: &str, target: Target<'_>) -> Result<Option<Self>, String> {
+        let properties = target.properties;
         let found = cells::header(line, |titles| {
             let fields: Vec<_> = titles
                 .iter()
@@ -35,7 +36,7 @@ impl Table {
         let mut columns: Vec<Column> = Vec::new();
         let mut seen = foldhash::HashSet::default();
         for title in &titles {
-            let column = Column::titled(title, properties);
+            let column = Column::titled(title, target);
             if let Column::Property(key) = &column
                 && !properties.contains(&key.as_str())
                 && !title.contains('.')
@@ -115,11 +116,16 @@ fn set_properties(request: &mut Request, cell: &str) -> Result<(), String> {
 }
 
 impl Column {
-    fn titled(title: &str, properties: &[&str]) -> Self {
+    fn titled(title: &str, target: Target<'_>) -> Self {
+        let properties = target.properties;
         let lower = title.to_lowercase();
         // The prefix reaches a property that has the name of a field, such as ACF2's `type`.
         let prefixed = lower.strip_prefix("props.");
-        match Field::named(title) {
+        // Beside one policy, the column `qmgr` is MQ's property of that name.
+        let is_property = |field: &Field| {
+            *field == Field::Qmgr && !target.is_estate && properties.contains(&"qmgr")
+        };
+        match Field::named(title).filter(|field| !is_property(field)) {
             Some(field) => Self::Field(field),
             None if title.is_empty() => Self::Untitled,
             None => {

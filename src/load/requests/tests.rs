@@ -5,7 +5,14 @@ use super::*;
 const PROPERTIES: &[&str] = &["routingkey", "type"];
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Case>, String> {
-    let requests = Requests::new(bytes.as_ref(), None, PROPERTIES);
+    let requests = Requests::new(
+        bytes.as_ref(),
+        None,
+        Target {
+            properties: PROPERTIES,
+            is_estate: false,
+        },
+    );
     requests
         .and_then(Iterator::collect)
         .map_err(|error| error.to_string())

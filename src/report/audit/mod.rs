@@ -1,5 +1,6 @@
 //! The answers of `who-can` and `what-can`. For scripts and spreadsheets, both are a list of grants.
 
+mod estate;
 mod outlook;
 pub(crate) mod what_can;
 pub(crate) mod who_can;
@@ -7,6 +8,7 @@ pub(crate) mod who_can;
 use serde::Serialize;
 
 use self::outlook::{Later, TurnJson};
+use super::across::Named;
 use super::scope::{self, ExtentJson};
 use super::{command, escape, gaps, layout};
 use crate::analysis::{Gaps, Grant};
@@ -15,6 +17,25 @@ use crate::source::{Place, Sources};
 
 /// Past these, the rest wait for `-v`.
 const MOST_ROWS: usize = 40;
+const COLUMNS: &str =
+    "subject,kind,through,action,type,name,conditions,except,alias,rule,statement,witness";
+
+/// A row of a table for people.
+struct Line {
+    cells: Vec<String>,
+    /// The last cell: the rule, or the reason.
+    by: String,
+    /// The person, if the row stands below that of a group.
+    member: Option<String>,
+    is_stranger: bool,
+}
+
+impl Line {
+    fn into_cells(mut self) -> Vec<String> {
+        self.cells.push(self.by);
+        self.cells
+    }
+}
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 enum Kind {
@@ -71,10 +92,10 @@ pub(crate) struct Grants<'a> {
 
 #[derive(Serialize)]
 pub(crate) struct GrantsJson<'a> {
-    grants: Vec<GrantJson<'a>>,
+    grants: Vec<Named<'a, GrantJson<'a>>>,
     complete: bool,
     gaps: Vec<String>,
-    later: Vec<TurnJson<'a>>,
+    later: Vec<Named<'a, TurnJson<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -95,6 +116,11 @@ struct GrantJson<'a> {
 
 impl Grants<'_> {
     pub fn json(&self) -> GrantsJson<'_> {
+        self.json_of(None)
+    }
+
+    fn json_of<'a>(&'a self, qmgr: Option<&'a str>) -> GrantsJson<'a> {
+        let later = self.later.json().into_iter();
         let grants = self.rows.iter().map(|row| GrantJson {
             subject: &row.subject,
             kind: row.kind.word(),
@@ -107,18 +133,25 @@ impl Grants<'_> {
             extent: (&row.grant.extent).into(),
         });
         GrantsJson {
-            grants: grants.collect(),
+            grants: grants.map(|item| Named { qmgr, item }).collect(),
             complete: self.gaps.is_empty(),
             gaps: gaps::reasons(self.gaps),
-            later: self.later.json(),
+            later: later.map(|item| Named { qmgr, item }).collect(),
         }
     }
 
     pub fn csv(&self, output: impl std::io::Write) -> csv::Result<()> {
         let mut writer = csv::Writer::from_writer(output);
-        let header =
-            "subject,kind,through,action,type,name,conditions,except,alias,rule,statement,witness";
-        writer.write_record(header.split(','))?;
+        writer.write_record(COLUMNS.split(','))?;
+        self.write_rows(None, &mut writer)?;
+        Ok(writer.flush()?)
+    }
+
+    fn write_rows(
+        &self,
+        qmgr: Option<&str>,
+        writer: &mut csv::Writer<impl std::io::Write>,
+    ) -> csv::Result<()> {
         for row in &self.rows {
             let extent = &row.grant.extent;
             let (place, statement) = match row.grant.rule {
@@ -142,9 +175,9 @@ impl Grants<'_> {
                 &statement,
                 &format!("check {}", command::request(&extent.witness)),
             ];
-            writer.write_record(cells.map(escape::spreadsheet))?;
+            writer.write_record(qmgr.into_iter().chain(cells).map(escape::spreadsheet))?;
         }
-        Ok(writer.flush()?)
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{Grants, Kind, Later, Row};
+use super::{Grants, Kind, Later, Line, Row};
 use crate::analysis::{Access, Admission, Branch, Tree, grouped};
 use crate::model::Request;
 use crate::report::layout::{self, Markup, joined};
@@ -54,22 +54,33 @@ impl<'a> WhatCan<'a> {
         })
     }
 
-    pub fn text(&self, verbose: bool) -> String {
-        let (grants, gaps, trees) = (&self.access.grants, &self.access.gaps, &self.access.trees);
-        let shown = scope::folded(grants, |grant| &grant.extent, |grant| grant.rule);
+    /// A line for each grant that none of `trees` shows.
+    pub(super) fn lines(&self, trees: &[Tree], verbose: bool) -> Vec<Line> {
+        let shown = scope::folded(
+            &self.access.grants,
+            |grant| &grant.extent,
+            |grant| grant.rule,
+        );
         let by_type = grouped(shown, |grant| &grant.extent.witness.object_type);
         let mut shown = Vec::from_iter(by_type.into_iter().flat_map(|(_, same)| same));
         shown.retain(|grant| !trees.iter().any(|tree| tree.shows(&grant.extent.witness)));
         let alike = grouped(shown, |grant| {
             (scope::objects(&grant.extent, true), grant.rule)
         });
-        let rows = alike.iter().map(|(first, same)| {
-            vec![
+        Vec::from_iter(alike.iter().map(|(first, same)| Line {
+            cells: vec![
                 scope::objects(&first.extent, verbose),
                 scope::actions(same.iter().map(|grant| &grant.extent)),
-                super::source(self.sources, first, verbose),
-            ]
-        });
+            ],
+            by: super::source(self.sources, first, verbose),
+            member: None,
+            is_stranger: false,
+        }))
+    }
+
+    pub fn text(&self, verbose: bool) -> String {
+        let (grants, gaps, trees) = (&self.access.grants, &self.access.gaps, &self.access.trees);
+        let rows = self.lines(trees, verbose).into_iter().map(Line::into_cells);
         let rules = BTreeSet::from_iter(grants.iter().filter_map(|grant| grant.rule)).len();
         let who = self.asker.who();
         let summary = match (grants.is_empty(), rules) {

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Standing, Totals};
-use crate::broker::Policy;
+use super::{Answer, Standing, Totals};
 use crate::load::requests::Case;
 use crate::model::{Decision, Outcome, Request, Unread};
 use crate::report::verdict::VerdictJson;
@@ -21,6 +20,8 @@ pub(crate) enum Form {
 
 pub(crate) struct Stream {
     form: Form,
+    /// Each answer has the key or column `qmgr`.
+    is_estate: bool,
     is_started: bool,
     buffer: Vec<u8>,
 }
@@ -30,6 +31,8 @@ struct AnswerJson<'a> {
     #[serde(flatten)]
     verdict: VerdictJson<'a>,
     line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    qmgr: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<usize>,
     request: &'a Request,
@@ -42,6 +45,8 @@ struct AnswerJson<'a> {
 #[derive(Serialize)]
 struct AnswerRow {
     line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    qmgr: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<usize>,
     decision: Decision,
@@ -59,23 +64,27 @@ struct AnswerRow {
 }
 
 impl Stream {
-    pub fn new(form: Form) -> Self {
+    pub fn new(form: Form, is_estate: bool) -> Self {
         Self {
             form,
+            is_estate,
             is_started: false,
             buffer: Vec::new(),
         }
     }
 
     /// One answer, after whatever must precede it.
-    pub fn answer(&mut self, policy: &Policy, case: &Case, outcome: &Outcome) -> io::Result<&[u8]> {
-        let sources = &policy.sources;
+    pub fn answer(&mut self, case: &Case, answer: &Answer<'_>) -> io::Result<&[u8]> {
+        let (Answer { outcome, policy }, no_sources) = (answer, Sources::default());
+        let sources = policy.map_or(&no_sources, |policy| &policy.sources);
+        let qmgr = case.request.qmgr.as_deref().unwrap_or_default();
+        let qmgr = self.is_estate.then_some(qmgr);
         let is_first = !std::mem::replace(&mut self.is_started, true);
         self.buffer.clear();
         if self.form == Form::Csv {
             let mut builder = csv::WriterBuilder::new();
             let mut writer = builder.has_headers(is_first).from_writer(&mut self.buffer);
-            writer.serialize(AnswerRow::new(sources, case, outcome))?;
+            writer.serialize(AnswerRow::new(sources, qmgr, case, outcome))?;
             writer.flush()?;
         } else {
             if self.form == Form::Json {
@@ -85,11 +94,12 @@ impl Stream {
             let answer = AnswerJson {
                 verdict: VerdictJson::new(sources, outcome),
                 line: case.line,
+                qmgr,
                 count: case.count,
                 request: &case.request,
                 expect: case.expect,
                 status: Standing::of(case.expect, outcome.decision),
-                unread: policy.unread.behind(&outcome.doubts),
+                unread: policy.map_or(Vec::new(), |it| it.unread.behind(&outcome.doubts)),
             };
             serde_json::to_writer(&mut self.buffer, &answer)?;
             self.buffer.push(b'\n');
@@ -98,12 +108,12 @@ impl Stream {
     }
 
     /// What follows the last answer.
-    pub fn end(self, policy: &Policy, totals: &Totals) -> io::Result<String> {
+    pub fn end(self, unread: &[Unread], totals: &Totals) -> io::Result<String> {
         Ok(match self.form {
             Form::Json => format!(
                 "], \"totals\": {}, \"unread\": {}}}\n",
                 serde_json::to_string(totals)?,
-                serde_json::to_string(&policy.unread.listed())?
+                serde_json::to_string(unread)?
             ),
             Form::JsonLines | Form::Csv => String::new(),
         })
@@ -111,10 +121,11 @@ impl Stream {
 }
 
 impl AnswerRow {
-    fn new(sources: &Sources, case: &Case, outcome: &Outcome) -> Self {
+    fn new(sources: &Sources, qmgr: Option<&str>, case: &Case, outcome: &Outcome) -> Self {
         let (request, cell) = (&case.request, escape::spreadsheet);
         Self {
             line: case.line,
+            qmgr: qmgr.map(cell),
             count: case.count,
             decision: outcome.decision,
             expect: case.expect,
