@@ -99,6 +99,14 @@ impl Policy {
         (changed.faults() <= self.faults()).then_some(changed)
     }
 
+    /// The policy that its files make under other settings.
+    pub fn with_settings(&self, settings: Settings) -> Option<Self> {
+        let same_product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(self.product);
+        let mut changed = Self::build(self.files.clone(), settings, same_product).ok()?;
+        changed.passed_over.clone_from(&self.passed_over);
+        Some(changed)
+    }
+
     /// Shorthand does not count: a line that is added to a file of shorthand may be shorthand too.
     fn faults(&self) -> usize {
         let all = self.diagnostics.list.iter();

@@ -24,7 +24,9 @@ pub(crate) fn read(folder: &Path, options: &Options) -> Result<Estate, LoadError
         }
     }
     members.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(Estate { members, unusable })
+    let mut estate = Estate { members, unusable };
+    crate::systems::estate::introduce(&mut estate);
+    Ok(estate)
 }
 
 fn member(path: &Path, options: &Options) -> Result<Member, Unusable> {

@@ -3,7 +3,7 @@
 mod route;
 
 pub(crate) use self::route::{
-    ADMINISTER, Answer, Cited, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
+    ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
     is_derived,
 };
 use super::Policy;

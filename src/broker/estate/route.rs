@@ -1,5 +1,6 @@
 //! Routes between queue managers and ways to become administrator, in words that any report can lay out.
 
+use crate::broker::fix::Fix;
 use crate::model::{Decision, Name, Request};
 use crate::source::Span;
 
@@ -81,6 +82,17 @@ pub(crate) struct Answer {
     pub assumptions: Vec<String>,
     /// Advice in whole sentences.
     pub notes: Vec<String>,
+}
+
+/// A proven change that refuses one step of a route.
+pub(crate) struct Cut {
+    /// The position of the step among the legs.
+    pub leg: usize,
+    /// The position of the queue manager whose policy it changes.
+    pub member: usize,
+    pub fix: Fix,
+    /// The answer with the change made, in which another route may be left.
+    pub after: Answer,
 }
 
 /// Who sets out on a route.

@@ -71,6 +71,11 @@ impl Knowledge {
         self.in_part.as_ref().is_some_and(misses)
     }
 
+    /// Whether any channel may exist that no file defines.
+    pub fn is_in_part(&self) -> bool {
+        self.in_part.is_some()
+    }
+
     /// Whether the command that made a channel gives only some of its attributes.
     pub fn is_partial(&self, definition: Span) -> bool {
         self.partial.contains(&definition)

@@ -3,6 +3,7 @@
 mod address;
 mod admission;
 mod advice;
+pub(crate) mod census;
 mod connection;
 mod credential;
 mod definition;
@@ -16,7 +17,7 @@ mod knowledge;
 pub(crate) mod lint;
 mod name_pattern;
 mod passwords;
-mod property;
+pub(super) mod property;
 mod record;
 pub(crate) mod regions;
 mod request;

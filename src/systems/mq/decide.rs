@@ -24,7 +24,7 @@ pub(super) enum Fact<'a> {
 }
 
 impl Mq {
-    pub(super) fn resolver(&self) -> Resolver<'_> {
+    pub(crate) fn resolver(&self) -> Resolver<'_> {
         Resolver::new(&self.objects, &self.routing)
     }
 

@@ -8,8 +8,8 @@ use crate::systems::objects::resolve::Operation;
 use crate::systems::objects::{Authorities, Definition, ObjectType};
 
 /// Why a check is made, and for whom.
-#[derive(Clone, Copy)]
-pub(super) enum Need {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
     /// `put`, for the channel's id.
     Put,
     /// `setall`, for the channel's id: it keeps the context of each message.
@@ -31,7 +31,7 @@ impl Mq {
     /// The checks of a put over a receiving channel. The last is that of `put` itself.
     ///
     /// `asked` is the request as the channel's id makes it. `None` if it delivers no message.
-    pub(super) fn delivery(
+    pub(crate) fn delivery(
         &self,
         asked: &Request,
         received: &Request,

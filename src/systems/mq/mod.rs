@@ -2,7 +2,7 @@
 
 mod admission;
 mod decide;
-mod delivery;
+pub(super) mod delivery;
 pub(crate) mod fix;
 mod lint;
 mod log;
@@ -10,7 +10,7 @@ mod reading;
 mod regions;
 mod related;
 mod requests;
-mod settings;
+pub(super) mod settings;
 #[cfg(test)]
 mod tests;
 mod unsettled;
@@ -58,10 +58,14 @@ pub(crate) struct Mq {
     expression: Option<Name>,
     /// `--qmgr` names it, and all of the files are for others.
     pub is_absent_from_files: bool,
-    objects: Objects,
+    /// The machine that a dump was taken on.
+    pub(super) host: Option<Name>,
+    /// A script defines a queue, and so is taken to define them all.
+    pub(super) has_queue_script: bool,
+    pub(super) objects: Objects,
     pub oam: Oam,
     pub channels: Channels,
-    routing: Routing,
+    pub(super) routing: Routing,
 }
 
 impl Mq {
@@ -70,7 +74,7 @@ impl Mq {
         self.routing.qmgr.as_deref()
     }
 
-    fn asker(&self, request: &Request) -> Asker {
+    pub(super) fn asker(&self, request: &Request) -> Asker {
         let groups = request.groups.as_deref();
         self.oam.accounts.asker(&request.user, groups)
     }

@@ -10,7 +10,16 @@ pub(super) const CLUSTER_CONTROL: Setting = Setting {
     key: "mq.cluster-queue-access-control",
     choices: &["xmitq", "rqmname"],
 };
-const REMOTE_CLUSTER_QUEUES: Setting = Setting {
+pub(crate) const CLUSTER_MEMBERS: Setting = Setting {
+    key: "mq.cluster-members",
+    choices: &[],
+};
+/// Whether a partner is taken to show an address and a certificate that its receiver admits.
+pub(crate) const PARTNERS: Setting = Setting {
+    key: "mq.partners",
+    choices: &["unknown", "admitted"],
+};
+pub(crate) const REMOTE_CLUSTER_QUEUES: Setting = Setting {
     key: "mq.remote-cluster-queues",
     choices: &[],
 };
@@ -21,6 +30,8 @@ pub(super) const SETTINGS: &[Setting] = &[
     PLATFORM,
     CLUSTER_CONTROL,
     REMOTE_CLUSTER_QUEUES,
+    CLUSTER_MEMBERS,
+    PARTNERS,
     topics::TRAILING_SLASH,
     channels::EARLY_ADOPT,
     channels::IGNORE_USER_CASE,
@@ -34,6 +45,7 @@ pub(super) fn routing(settings: &Settings, qmgr: Option<Name>) -> Routing {
         platform: Platform::Multiplatforms,
         qmgr,
         remote_cluster_queues: remote.map(Name::from).collect(),
+        cluster_members: settings.list(CLUSTER_MEMBERS.key).map(Name::from).collect(),
         checks_cluster_xmitq: settings.get(CLUSTER_CONTROL.key) != Some("rqmname"),
     }
 }

@@ -79,7 +79,7 @@ pub(crate) struct Accounts {
     ldap: Ldap,
     directory: Option<Arc<Directory>>,
     /// They hold every authority, whatever the records say.
-    pub(super) privileged: Vec<Entity>,
+    pub privileged: Vec<Entity>,
     no_groups: bool,
     members: Members,
     primary_groups: HashMap<Name, Name>,

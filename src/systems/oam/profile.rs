@@ -52,7 +52,7 @@ pub(crate) fn check(object_type: ObjectType, profile: &str) -> Result<(), String
     })
 }
 
-pub(super) fn pattern(profile: &str) -> Pattern {
+pub(crate) fn pattern(profile: &str) -> Pattern {
     if !is_generic(profile) {
         return Pattern::Exact(profile.into());
     }

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::attribute::Switch;
 use super::authority::{Authorities, ObjectType};
 use super::resolve::{Check, Operation, Way};
-use super::routes::{Address, Route, Router, Stated, Topics};
-use super::subscription::{self, WildcardSchema};
+use super::routes::{Address, Route, Router, Stated};
+use super::subscription;
 use super::topics::{Walk, overlap};
 use crate::model::{Approach, Name, Request, Run, Via};
 use crate::source::Span;
@@ -392,19 +392,8 @@ fn link(from: Place, stated: Stated<'_>) -> Option<Link> {
 
 /// The topics that a subscription may get.
 fn subscribed(route: &Route<'_>) -> Place {
-    let Route::Subscription {
-        topics: Topics::Known(topic, schema),
-        ..
-    } = route
-    else {
-        return Place::Topics("#".into());
-    };
-    let is_fixed = |level: &&str| !level.contains(['*', '?']);
-    let fixed: Vec<&str> = topic.split('/').take_while(is_fixed).collect();
-    Place::Topics(match schema {
-        WildcardSchema::Characters if topic.contains(['*', '?']) => {
-            [fixed.as_slice(), &["#"]].concat().join("/").into()
-        }
-        _ => topic.as_ref().into(),
+    Place::Topics(match route {
+        Route::Subscription { topics, .. } => topics.at_most(),
+        _ => "#".into(),
     })
 }

@@ -59,8 +59,8 @@ pub(crate) struct Channel {
     pub security_exit: Attribute<Name>,
     pub put_authority: Attribute<PutAuthority>,
     /// The queue whose messages it sends.
-    pub(super) transmission_queue: Attribute<Name>,
-    pub(super) membership: Membership,
+    pub transmission_queue: Attribute<Name>,
+    pub membership: Membership,
     most_instances: Attribute<Name>,
     most_instances_of_a_client: Attribute<Name>,
 }

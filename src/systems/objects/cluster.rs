@@ -5,20 +5,20 @@ use super::attributes::Slots;
 use crate::model::Name;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Membership {
+pub(crate) struct Membership {
     cluster: Attribute<Name>,
     namelist: Attribute<Name>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(super) enum Clusters<'a> {
+pub(crate) enum Clusters<'a> {
     One(&'a str),
     /// Those in the namelist of this name.
     Listed(&'a str),
 }
 
 impl Membership {
-    pub fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
+    pub(super) fn slots<'a>(&'a mut self, slots: &mut Slots<'a>) {
         slots.keep("CLUSTER", &mut self.cluster);
         slots.keep("CLUSNL", &mut self.namelist);
     }

@@ -10,8 +10,9 @@ mod authority;
 mod catalogue;
 mod change;
 pub(crate) mod channel;
-mod cluster;
+pub(crate) mod cluster;
 mod declarations;
+pub(crate) mod deliveries;
 mod expression;
 mod inhibition;
 mod keywords;
@@ -52,9 +53,10 @@ pub(crate) use self::reading::{each_command, read_mqsc};
 pub(crate) use self::routes::Router;
 use self::subscription::Subscription;
 use self::topic::Topic;
+pub(crate) use self::unmodelled::Unmodelled;
 pub(crate) use self::wording::CHECKED_AS;
 use crate::model::{Name, Run};
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, Span};
 use crate::syntax::mq::{Command, Verb};
 
 const PLAIN_NOUNS: [(&str, ObjectType); 5] = [
@@ -153,6 +155,12 @@ impl Objects {
         })
     }
 
+    /// Whether `DEFXMITQ` may name a transmission queue.
+    pub fn has_default_route(&self) -> bool {
+        let mut states = self.queue_managers.possible("");
+        states.any(|qmgr| !qmgr.default_transmission_queue.text().is_empty())
+    }
+
     /// Of the objects of this type that may exist, in order.
     pub fn names(&self, object_type: ObjectType) -> Vec<&Name> {
         match object_type {
@@ -167,6 +175,20 @@ impl Objects {
                 .get(&object_type)
                 .map_or(Vec::new(), Catalogue::names),
         }
+    }
+
+    /// Each state of each listener, namelist, process or service, with whether it is the only one.
+    pub fn plain(&self, of: ObjectType) -> impl Iterator<Item = (&Name, &Unmodelled, bool)> {
+        self.plain.get(&of).into_iter().flat_map(|all| {
+            let states = all.states();
+            states.map(|(name, state)| (name, &state.unmodelled, all.known(name).is_some()))
+        })
+    }
+
+    /// The command that gives this queue a message protection policy.
+    pub fn protection_policy(&self, queue: &str) -> Option<Span> {
+        let commands = self.unmodelled.0.get(&("POLICY".into(), queue.into()))?;
+        commands.last().map(|(_, span)| *span)
     }
 
     /// Carries out a command about an object. One that MQ would refuse is reported and has no effect.

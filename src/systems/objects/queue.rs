@@ -24,9 +24,9 @@ words!(TargetType { Queue = "QUEUE", Topic = "TOPIC" });
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Queue {
     pub kind: QueueKind,
-    pub(super) put: Attribute<Switch>,
+    pub put: Attribute<Switch>,
     pub(super) get: Attribute<Switch>,
-    pub(super) membership: Membership,
+    pub membership: Membership,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,20 +50,20 @@ pub(crate) struct Storage {
     pub(super) usage: Attribute<Usage>,
     backout_queue: Attribute<Name>,
     /// It gets a copy of each message.
-    pub(super) stream_queue: Attribute<Name>,
+    pub stream_queue: Attribute<Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Alias {
-    pub(super) target: Attribute<Name>,
-    pub(super) target_type: Attribute<TargetType>,
+    pub target: Attribute<Name>,
+    pub target_type: Attribute<TargetType>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Remote {
-    pub(super) name: Attribute<Name>,
-    pub(super) qmgr: Attribute<Name>,
-    pub(super) transmission_queue: Attribute<Name>,
+    pub name: Attribute<Name>,
+    pub qmgr: Attribute<Name>,
+    pub transmission_queue: Attribute<Name>,
 }
 
 impl Queue {
@@ -113,7 +113,7 @@ impl Queue {
     }
 
     /// Its definition, if it is an alias for a queue manager.
-    pub(super) fn as_qmgr_alias(&self) -> Option<&Remote> {
+    pub fn as_qmgr_alias(&self) -> Option<&Remote> {
         match &self.kind {
             QueueKind::Remote(remote) if remote.name.text().is_empty() => Some(remote),
             _ => None,

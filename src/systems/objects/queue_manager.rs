@@ -32,7 +32,7 @@ pub(crate) struct QueueManager {
     /// On z/OS, which classes hold the profiles.
     pub profile_case: Attribute<ProfileCase>,
     pub(super) pub_sub_mode: Attribute<PubSubMode>,
-    pub(super) default_transmission_queue: Attribute<Name>,
+    pub default_transmission_queue: Attribute<Name>,
 }
 
 impl Attributes for QueueManager {

@@ -127,13 +127,15 @@ pub(crate) struct Routing {
     pub qmgr: Option<Name>,
     /// The cluster queues that only other queue managers host.
     pub remote_cluster_queues: BTreeSet<Name>,
+    /// The queue managers, and aliases for them, that a cluster is known to lead to.
+    pub cluster_members: BTreeSet<Name>,
     /// What goes into a cluster is checked on the cluster's transmission queue, and not by its own name.
     pub checks_cluster_xmitq: bool,
 }
 
 /// Where a queue is looked for, once the name of its queue manager is resolved.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(super) enum Way<'a> {
+pub(crate) enum Way<'a> {
     Here,
     /// No queue manager is named, so any member of a cluster may host the queue.
     HereOrCluster,
@@ -406,7 +408,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// How a message gets to the queue manager of this name, which may be blank or an alias.
-    pub(super) fn way_to(&self, qmgr: &'a str, run: &mut Run<'_>) -> Way<'a> {
+    pub fn way_to(&self, qmgr: &'a str, run: &mut Run<'_>) -> Way<'a> {
         let alias = match self.way_home(qmgr) {
             Some(way) => return way,
             None => self.queue(qmgr, run).and_then(Queue::as_qmgr_alias),
@@ -418,7 +420,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The way that a remote queue or a queue manager alias prescribes.
-    pub(super) fn way_of(&self, remote: &'a Remote, run: &mut Run<'_>) -> Way<'a> {
+    pub fn way_of(&self, remote: &'a Remote, run: &mut Run<'_>) -> Way<'a> {
         let (qmgr, transmission_queue) = (&remote.qmgr, &remote.transmission_queue);
         if let Some(expression) = transmission_queue.unknown().or(qmgr.unknown()) {
             run.tell(Fact::UnknownRoute(expression));
@@ -442,6 +444,9 @@ impl<'a> Resolver<'a> {
             Some(queue) if !queue.is_model() && queue.transmits(run) => return Way::Through(qmgr),
             Some(queue) if queue.as_qmgr_alias().is_none() => run.tell(Fact::NoRoute(qmgr)),
             _ => {}
+        }
+        if self.routing.cluster_members.contains(qmgr) {
+            return Way::Cluster(qmgr);
         }
         let default = self
             .objects

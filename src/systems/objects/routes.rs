@@ -12,7 +12,7 @@ use super::resolve::{Resolver, Way};
 use super::subscription::{DestinationClass, Subscription, WildcardSchema};
 use super::topic::{ROOT, Topic};
 use super::topics::{TopicTree, Walk};
-use crate::model::Run;
+use crate::model::{Name, Run};
 use crate::source::Span;
 
 /// The id of a subscription that names none: that of whoever ran the command.
@@ -34,6 +34,21 @@ pub(super) enum Topics<'a> {
     Known(Cow<'a, str>, WildcardSchema),
     /// A topic object and a string, which may be blank, but which the files do not place in the tree.
     Unknown(&'a str, &'a str),
+}
+
+impl Topics<'_> {
+    /// All that it may get, with `#` and `+` as the only wildcards.
+    pub fn at_most(&self) -> Name {
+        match self {
+            Self::Known(topic, WildcardSchema::Characters) if topic.contains(['*', '?']) => {
+                let is_fixed = |level: &&str| !level.contains(['*', '?']);
+                let fixed = topic.split('/').take_while(is_fixed);
+                Vec::from_iter(fixed.chain(["#"])).join("/").into()
+            }
+            Self::Known(topic, _) => topic.as_ref().into(),
+            Self::Unknown(..) => "#".into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]

@@ -24,9 +24,9 @@ pub(crate) struct Subscription {
     /// It continues the string of the object.
     pub(super) topic_string: Attribute<TopicString>,
     pub(super) schema: Attribute<WildcardSchema>,
-    pub(super) destination_class: Attribute<DestinationClass>,
-    pub(super) destination: Attribute<Name>,
-    pub(super) destination_qmgr: Attribute<Name>,
+    pub destination_class: Attribute<DestinationClass>,
+    pub destination: Attribute<Name>,
+    pub destination_qmgr: Attribute<Name>,
     /// The id that its messages carry.
     pub(super) user: Attribute<UserId>,
 }

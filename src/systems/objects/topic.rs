@@ -44,8 +44,8 @@ pub(crate) struct Topic {
     pub string: Attribute<TopicString>,
     pub(super) publishing: Attribute<Inherited>,
     pub(super) subscribing: Attribute<Inherited>,
-    wildcard: Attribute<Wildcard>,
-    pub(super) cluster: Attribute<Name>,
+    pub wildcard: Attribute<Wildcard>,
+    pub cluster: Attribute<Name>,
 }
 
 impl Attributes for Topic {

@@ -135,6 +135,7 @@ fn build(
             platform: Platform::Zos,
             qmgr: site.known_qmgr().cloned(),
             remote_cluster_queues: BTreeSet::new(),
+            cluster_members: BTreeSet::new(),
             checks_cluster_xmitq: false,
         },
         site,

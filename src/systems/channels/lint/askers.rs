@@ -10,7 +10,7 @@ use crate::systems::channels::Platform;
 use crate::systems::channels::record::Selector;
 
 #[derive(Clone, Copy, Eq, PartialEq)]
-pub(super) enum Who {
+pub(in crate::systems::channels) enum Who {
     /// Somebody without any right.
     Stranger,
     /// Any unprivileged id, but for what a USERMAP record does for it.

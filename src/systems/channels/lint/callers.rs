@@ -16,7 +16,7 @@ use crate::systems::channels::{Platform, regions, shape};
 
 /// The most that a caller brings to show who it is.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
-pub(super) enum Proof {
+pub(in crate::systems::channels) enum Proof {
     Nothing,
     Certificate,
     /// The right one for the id that it asserts, with or without a certificate.
@@ -25,7 +25,7 @@ pub(super) enum Proof {
 
 /// Which connections a rule looks among.
 #[derive(Clone, Copy)]
-pub(super) struct Sought<'t> {
+pub(in crate::systems::channels) struct Sought<'t> {
     pub who: Who,
     pub proof: Proof,
     pub within: &'t [Test],
@@ -42,7 +42,7 @@ impl<'t> Sought<'t> {
     }
 }
 
-pub(super) struct Callers<'c, P> {
+pub(in crate::systems::channels) struct Callers<'c, P> {
     pub context: &'c Context<'c>,
     pub platform: &'c P,
     pub records: &'c Records,
@@ -64,9 +64,16 @@ pub(super) fn with_callers<P: Platform>(
     findings: &mut Vec<Finding>,
     check: fn(&Callers<'_, P>, &mut Vec<Finding>),
 ) {
-    let Some(platform) = context.system::<P>() else {
-        return;
-    };
+    if let Some(platform) = context.system::<P>() {
+        among_callers(context, platform, |callers| check(callers, findings));
+    }
+}
+
+pub(in crate::systems::channels) fn among_callers<P: Platform, T>(
+    context: &Context<'_>,
+    platform: &P,
+    look: impl FnOnce(&Callers<'_, P>) -> T,
+) -> T {
     // [`Askers`] stands in for the regions that only tell ids apart.
     let regions = LazyCell::new(|| {
         let all = regions(platform)
@@ -82,7 +89,7 @@ pub(super) fn with_callers<P: Platform>(
         regions: &|| regions.as_slice(),
         tools: OnceCell::new(),
     };
-    check(&callers, findings);
+    look(&callers)
 }
 
 impl<'c, P: Platform> Callers<'c, P> {

@@ -11,7 +11,7 @@ use crate::systems::channels::{Platform, name_pattern, shape};
 use crate::systems::objects::channel::CertificateDemand;
 use crate::systems::objects::queue_manager::AutoDefinition;
 
-pub(super) struct Inbounds<'m, P> {
+pub(in crate::systems::channels) struct Inbounds<'m, P> {
     platform: &'m P,
     /// In order of name, each in every state that it may have.
     pub defined: Vec<Inbound<'m>>,

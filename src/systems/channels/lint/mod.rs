@@ -1,8 +1,8 @@
 //! Rules for IBM MQ channel admission.
 
 mod administrators_unblocked;
-mod askers;
-mod callers;
+pub(super) mod askers;
+pub(super) mod callers;
 mod channel_admits_nobody;
 mod channel_checks_off;
 mod inbound;

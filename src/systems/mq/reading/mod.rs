@@ -21,7 +21,7 @@ use self::sighted::Sighted;
 use self::task::{Task, Work};
 use super::{Mq, settings};
 use crate::broker::{Broker, BuildError, Input};
-use crate::model::{Guard, Settings};
+use crate::model::{Guard, Name, Settings};
 use crate::source::{Diagnostics, Kind, Mapped, Scope, Sources, substring};
 use crate::syntax::mq::listing::{Listed, Listings, is_live_record};
 use crate::syntax::mq::{Command, Verb, dmpmqaut, header};
@@ -30,6 +30,7 @@ use crate::systems::oam::edit::setmqaut::Refusal;
 use crate::systems::oam::edit::{self, Edit};
 use crate::systems::oam::settings::default_to_windows;
 use crate::systems::oam::{Oam, Queued};
+use crate::systems::objects::queue::Queue;
 use crate::systems::objects::queue_manager::GroupSource;
 use crate::systems::objects::{Applied, Circumstances, Objects, each_command};
 
@@ -43,6 +44,8 @@ struct Reader<'a> {
     provenance: Provenance,
     cluster_queues: ClusterQueues,
     applied_files: HashSet<*const Mapped>,
+    host: Option<Name>,
+    has_queue_script: bool,
 }
 
 /// Applies the inputs in order. A statement that is refused is reported and left out.
@@ -64,6 +67,8 @@ pub(super) fn build(
         provenance: Provenance::default(),
         cluster_queues: ClusterQueues::default(),
         applied_files: HashSet::default(),
+        host: None,
+        has_queue_script: false,
     };
 
     let sighted = Sighted::among(&tasks, diagnostics);
@@ -82,6 +87,8 @@ pub(super) fn build(
     let mq = Mq {
         expression,
         is_absent_from_files,
+        host: reader.host,
+        has_queue_script: reader.has_queue_script,
         oam: Oam::new(reader.queued, &objects, settings, diagnostics),
         channels: Channels::new(
             reader.chlauth,
@@ -138,6 +145,9 @@ impl Reader<'_> {
     fn mqsc(&mut self, text: &Mapped, guard: &Guard, diagnostics: &mut Diagnostics) {
         let header = header::read(text);
         let is_dump = header.as_ref().is_some_and(header::Header::is_generated);
+        if let Some(host) = header.as_ref().and_then(|header| header.host.as_deref()) {
+            self.host = Some(host.into());
+        }
         // A dump that a script may or may not load does not say what the queue manager lacks.
         if guard.is_certain() {
             self.provenance.listings.extend(Listings::of(text));
@@ -162,6 +172,8 @@ impl Reader<'_> {
         if !elsewhere::is_defined_elsewhere(command, &self.objects) {
             let is_script = !command.displayed && !circumstances.is_dump;
             self.provenance.has_script |= is_channel && is_script && command.verb == Verb::Define;
+            self.has_queue_script |=
+                is_script && command.verb == Verb::Define && Queue::blank(&command.noun).is_some();
             return Cow::Borrowed(command);
         }
         if is_channel {

@@ -2,7 +2,7 @@
 
 use super::{ListedQueue, Mq, shape};
 use crate::model::{
-    Dimension, Domain, Field, Name, Region, Run, Shape, Test, Varying, fingerprint,
+    Dimension, Domain, Field, Name, Pattern, Region, Run, Shape, Test, Varying, fingerprint,
 };
 use crate::systems::oam::{Demand, Gatherer, acting, profile};
 use crate::systems::objects::resolve::{AT_QMGR, Check, Operation, Resolution};
@@ -100,6 +100,13 @@ impl Mq {
                 action,
                 &mut gatherer,
             );
+            for member in &self.routing.cluster_members {
+                let cases = self.resolver().cases(member, None, |resolver, run| {
+                    resolver.resolve(open_at(action, member), run)
+                });
+                let tests = [(QMGR, Pattern::Exact(member.clone())), acting(action)];
+                self.gather_way(cases.as_ref(), member, &tests, action, &mut gatherer);
+            }
             for queue in &queues {
                 let ListedQueue { name, object, .. } = *queue;
                 let cases = self.resolver().cases(name, object, |resolver, run| {

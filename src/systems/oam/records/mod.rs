@@ -117,6 +117,11 @@ impl Records {
         rows(&self.open, shelf).map(|row| &row.value)
     }
 
+    /// Whether any such command bears on the shelf.
+    pub fn is_open(&self, shelf: Shelf) -> bool {
+        self.open(shelf).next().is_some()
+    }
+
     /// What each command grants to a known entity on a profile that the files do not give.
     pub fn on_unknown_profiles(&self) -> impl Iterator<Item = (&Entity, Authorities, Span)> {
         let all = self.open.keys().flat_map(|&shelf| self.open(shelf));

@@ -67,7 +67,7 @@ pub(crate) fn is_within(string: &str, ancestor: &str) -> bool {
 }
 
 /// Whether some topic string matches both, where `#` and `+` are wildcards.
-pub(super) fn overlap(ours: &str, theirs: &str) -> bool {
+pub(crate) fn overlap(ours: &str, theirs: &str) -> bool {
     let theirs: Vec<&str> = theirs.split('/').collect();
     // For each count of their levels, whether it can stand for the same string as ours so far.
     let mut row = vec![true];

@@ -1,0 +1,159 @@
+//! Everyone who gets to a goal, and all that one subject gets to.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::answer::{NO_OTHERS, NO_PROGRAMS, RUNNING, decision, scripts};
+use super::goal::Target;
+use super::graph::{Caveat, Fact, Power, Step};
+use super::search::Search;
+use super::site::Site;
+use super::subjects::{Canvass, Found, Named};
+use super::topology::Topology;
+use super::wording;
+use crate::broker::estate::{Holder, Holders, Standing};
+use crate::model::{Name, Request};
+
+/// Past these, a list is of no use to anyone, and would not fit in memory for long.
+const MOST_HOLDERS: usize = 200_000;
+
+/// The subjects of each of `sites`, or `None` for those that came after the limit.
+pub(super) fn canvass(
+    (topology, search): (&Topology<'_>, &Search),
+    sites: &[&Site<'_>],
+    permitted: &[Name],
+) -> Vec<Option<Vec<Found>>> {
+    let (named, count) = (&Named::new(topology), AtomicUsize::new(0));
+    let of_site = |site: &&Site<'_>| {
+        (count.load(Ordering::Relaxed) <= MOST_HOLDERS).then(|| {
+            let all = Canvass {
+                topology,
+                search,
+                site,
+                named,
+                permitted,
+            }
+            .all();
+            count.fetch_add(
+                all.iter().map(|found| found.reached.len()).sum(),
+                Ordering::Relaxed,
+            );
+            all
+        })
+    };
+    let mut all: Vec<_> = sites.par_iter().map(of_site).collect();
+    // Which ones were in time varies from run to run, and the answer must not.
+    let mut kept = 0;
+    for found in &mut all {
+        if kept > MOST_HOLDERS {
+            *found = None;
+        }
+        kept += found.as_ref().map_or(MOST_HOLDERS + 1, |all| {
+            all.iter().map(|it| it.reached.len()).sum()
+        });
+    }
+    all
+}
+
+pub(super) fn holder(
+    topology: &Topology<'_>,
+    from: &Site<'_>,
+    found: &Found,
+    target: &Target,
+) -> Option<Holder> {
+    let (standing, steps) = found.reached.get(target)?;
+    let name = |site: &Site<'_>| Some(Name::from(site.name)).filter(|name| !name.is_empty());
+    Some(Holder {
+        subject: found.subject.clone(),
+        from: from.name.into(),
+        request: Request {
+            qmgr: topology.site(target.at).and_then(name),
+            from: name(from),
+            ..target.asked_by(&found.asker)
+        },
+        decision: decision(*standing),
+        is_privileged: matches!(
+            steps.as_slice(),
+            [Step {
+                fact: Fact::Escalates(Power::Privileged),
+                ..
+            }]
+        ),
+        route: wording::tell(topology, &found.asker, steps.clone()).route,
+    })
+}
+
+/// Why the route is only a guess at what the files lack, which would hold for nearly anyone.
+pub(super) fn guess(
+    topology: &Topology<'_>,
+    (standing, steps): &(Standing, Vec<Step>),
+) -> Option<String> {
+    let open = steps.iter().filter(|_| *standing == Standing::Open);
+    open.into_iter().find_map(|step| {
+        let site = topology.site(step.at)?;
+        let of = if site.name.is_empty() {
+            String::new()
+        } else {
+            format!(" of {}", site.name)
+        };
+        match &step.caveat {
+            Some(Caveat::Unseen(what)) => Some(format!(
+                "the files{of} are no whole dump, and do not define {what}"
+            )),
+            _ => None,
+        }
+    })
+}
+
+/// What was found from each of `sites`, as rows.
+pub(super) fn list(
+    topology: &Topology<'_>,
+    sites: &[&Site<'_>],
+    found: &[Option<Vec<Found>>],
+) -> Holders {
+    let of_site = |(site, all): (&&Site<'_>, &Option<Vec<Found>>)| {
+        let (mut holders, mut first_guess) = (Vec::new(), None);
+        for found in all.iter().flatten() {
+            for (target, route) in &found.reached {
+                match guess(topology, route) {
+                    Some(gap) => first_guess = first_guess.or(Some(gap)),
+                    None => holders.extend(holder(topology, site, found, target)),
+                }
+            }
+        }
+        (holders, first_guess)
+    };
+    let (holders, guesses): (Vec<_>, Vec<_>) = sites.par_iter().zip(found).map(of_site).unzip();
+    let mut holders = holders.concat();
+    holders.sort_by(|a, b| {
+        let key = |it: &Holder| {
+            (
+                it.request.qmgr.clone(),
+                it.request.name.clone(),
+                it.from.clone(),
+            )
+        };
+        key(a).cmp(&key(b)).then_with(|| a.subject.cmp(&b.subject))
+    });
+    let mut gaps = Vec::from_iter(BTreeSet::from_iter(guesses.into_iter().flatten()));
+    if found.iter().any(Option::is_none) {
+        gaps.insert(0, format!("there are over {MOST_HOLDERS} routes; narrow the question with a name, `-m` or `--from`"));
+    }
+    let unread = sites
+        .iter()
+        .filter_map(|site| site.policy.unread.unbounded().next());
+    gaps.extend(unread.map(|piece| {
+        format!(
+            "{} was not read: {}",
+            piece.listed.place, piece.listed.reason
+        )
+    }));
+    let fixed = [RUNNING, NO_OTHERS, NO_PROGRAMS].map(str::to_owned);
+    Holders {
+        holders,
+        gaps,
+        assumptions: scripts(topology).into_iter().chain(fixed).collect(),
+    }
+}
