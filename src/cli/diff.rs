@@ -157,14 +157,15 @@ fn sides(args: &Args) -> anyhow::Result<[Options; 2]> {
     new.members.extend_from_slice(&args.new_members);
     old.other_members.clone_from(&args.new_members);
     new.other_members.clone_from(&args.old_members);
-    let paths = old.members.iter().chain(&new.members).chain([&args.old]);
-    if paths
-        .chain(&args.new)
-        .filter(|it| is_standard_input(it))
-        .count()
-        > 1
+    if old
+        .members
+        .iter()
+        .chain(&new.members)
+        .any(|it| is_standard_input(it))
     {
-        bail!("standard input can be read only once; save the members to a file");
+        bail!(
+            "both versions need the members, and standard input can be read only once; save them to a file"
+        );
     }
     Ok([old, new])
 }

@@ -11,6 +11,7 @@ use self::entry::{Entry, Outcome};
 use super::{LoadError, Options, files};
 use crate::broker::estate::{Estate, Member, Unusable};
 use crate::model::{Name, Settings};
+use crate::systems::estate::introduce;
 
 /// The queue managers of an estate, not yet read.
 pub(crate) struct Entries {
@@ -174,11 +175,12 @@ impl Entries {
             }
         }
         self.passed_over.sort();
-        let estate = Estate {
+        let mut estate = Estate {
             members,
             unusable,
             passed_over: self.passed_over,
         };
+        introduce(&mut estate);
         Ok(Loaded {
             estate,
             options,

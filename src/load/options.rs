@@ -21,7 +21,7 @@ pub(crate) struct Options {
     pub variables: Variables,
     pub set: BTreeMap<String, String>,
     pub members: Vec<PathBuf>,
-    /// Those of the other side of a comparison. They are not read, and are no part of an estate.
+    /// Those of the other side of a comparison. They give nobody a group, and are no part of an estate.
     pub other_members: Vec<PathBuf>,
     pub no_groups: bool,
     pub connection_model: ConnectionModel,
@@ -57,12 +57,17 @@ impl Options {
         all.find(|found| self.is_fatal(policy, found))
     }
 
-    pub fn settings(&self) -> Result<Settings, LoadError> {
+    fn members_in(&self, paths: &[PathBuf]) -> Result<Members, LoadError> {
         let mut members = Members::default();
-        for path in &self.members {
+        for path in paths {
             let file = files::read(path, self.encoding)?;
             super::members::parse(&file.name, &file.text, &mut members)?;
         }
+        Ok(members)
+    }
+
+    pub fn settings(&self) -> Result<Settings, LoadError> {
+        let members = self.members_in(&self.members)?;
         let set = self
             .set
             .iter()
@@ -73,6 +78,7 @@ impl Options {
             variables: self.variables.clone(),
             set: set.collect::<Result<_, _>>().map_err(LoadError::Usage)?,
             members,
+            other_members: self.members_in(&self.other_members)?,
             no_groups: self.no_groups,
             connection_model: self.connection_model,
             fragment: self.fragment,

@@ -49,6 +49,8 @@ pub(crate) struct Settings {
     /// Keys and choices have been checked, and choices are in the case that [`Setting`] lists.
     pub set: BTreeMap<String, String>,
     pub members: Members,
+    /// Those of the other side of a comparison. They tell only which ids are users, and which groups.
+    pub other_members: Members,
     pub no_groups: bool,
     pub connection_model: ConnectionModel,
     /// The files are a part of a policy, so nothing follows from what they lack.

@@ -24,6 +24,7 @@ pub(super) fn renamed(policy: &Policy, vocabulary: &Vocabulary, rename: Rename<'
         variables: Default::default(),
         set: Default::default(),
         members: renamed_members(&old.members, rename),
+        other_members: Members::default(),
         ..*old
     };
     for (name, text) in &old.variables {

@@ -2,6 +2,8 @@
 
 mod channels;
 pub(crate) mod estate;
+#[cfg(test)]
+mod membership_tests;
 pub(crate) mod mq;
 pub(crate) mod oam;
 pub(crate) mod objects;

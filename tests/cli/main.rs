@@ -6,6 +6,7 @@
     clippy::panic
 )]
 
+mod estates;
 mod explaining;
 mod formats;
 mod hostile;

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub(crate) use self::route::{
-    ADMINISTER, Answer, Cited, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
+    ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
     is_derived,
 };
 use super::Policy;

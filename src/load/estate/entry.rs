@@ -9,6 +9,8 @@ use crate::model::{Members, Name, Settings};
 use crate::source::{Place, SourceFile};
 use crate::syntax::language::{self, Dialect};
 
+/// That is what a dump leaves if it fails, so it does not stand for a new queue manager.
+const NO_STATEMENT: &str = "it holds no statement";
 const ARCHIVES: [&str; 9] = ["7z", "bz2", "gz", "tar", "tgz", "xz", "z", "zip", "zst"];
 
 /// What should be one queue manager.
@@ -103,7 +105,7 @@ impl Entry {
                 None if folder::holds_rule(&source) => {
                     return refuse("it holds what looks like a rule, in a form that is not read");
                 }
-                None if is_named_as_rules(&source) => return refuse("it holds no statement"),
+                None if is_named_as_rules(&source) => return refuse(NO_STATEMENT),
                 None => return Ok(Err(Outcome::PassedOver(as_members(&source)))),
             },
         };
@@ -126,6 +128,14 @@ impl Entry {
             }
             Err(error) => return self.unusable(name, error.to_string()),
         };
+        let said = &policy.diagnostics;
+        let is_mute = said.statements.is_empty() && said.skipped == 0;
+        if is_mute
+            && policy.unread.all().next().is_none()
+            && self.options.first_fatal(&policy).is_none()
+        {
+            return self.unusable(policy.qmgr().unwrap_or(name), NO_STATEMENT.to_owned());
+        }
         // Whatever builds the policy again must come to the same name.
         let default = policy.settings.default_qmgr.take();
         if let (None, Some(own)) = (&policy.settings.qmgr, policy.qmgr()) {
@@ -171,7 +181,6 @@ impl Entry {
     }
 }
 
-/// A dump that has failed leaves such a file, with nothing in it or with only an error message.
 fn is_named_as_rules(source: &SourceFile) -> bool {
     use Dialect::{Acf2, Dmpmqaut, Mqsc, Qpid, Racf};
     let by_name = language::detect(&source.name, "");

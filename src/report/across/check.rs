@@ -85,7 +85,16 @@ impl<'a> Verdicts<'a> {
             (_, 0, 0) => format!("{who} may {what} on each of {total}"),
             (0, _, 0) => format!("{who} may not {what} on any of {total}"),
             (_, _, 0) => format!("{who} may {what} on only {allow} of {total}"),
-            (.., open) => format!("{who} may {what} on {allow} of {total}; not settled on {open}"),
+            (.., open) => {
+                let counts = [(allow, "allow"), (deny, "deny"), (open, "not settled")];
+                let counts = layout::tally(&counts);
+                match deny {
+                    0 => format!(
+                        "the files do not settle whether {who} may {what} on each of {total}: {counts}"
+                    ),
+                    _ => format!("{who} may not {what} on some of {total}: {counts}"),
+                }
+            }
         }
     }
 
