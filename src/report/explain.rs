@@ -108,14 +108,7 @@ impl Explanation {
         let (system, story) = (policy.system(), &self.outcome.story);
         let claim = verdict::claim(system, &self.request, &self.outcome);
         let mut text = verdict::with_reason(markup, &self.outcome, &claim);
-        let tables = self.tables(policy, verbose);
-        if markup == Markup::Text {
-            text += &tables;
-        } else if !tables.is_empty() {
-            let plain = anstream::adapter::strip_str(&tables).to_string();
-            text += "\n";
-            text += &escape::markdown_block("text", plain.trim_start_matches('\n'));
-        }
+        text += &markup.tables(&self.tables(policy, verbose));
         text += &markup.section(&story.notes);
         text += &markup.section(verdict::on_purpose(&policy.sources, &self.outcome).as_slice());
         match &self.fix {

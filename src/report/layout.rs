@@ -31,6 +31,15 @@ impl Markup {
         }
     }
 
+    /// Tables that are laid out as text, which Markdown keeps as they are.
+    pub fn tables(self, tables: &str) -> String {
+        if self == Self::Text || tables.is_empty() {
+            return tables.to_owned();
+        }
+        let plain = anstream::adapter::strip_str(tables).to_string();
+        "\n".to_owned() + &escape::markdown_block("text", plain.trim_start_matches('\n'))
+    }
+
     /// Paragraphs that stand together, apart from what is above them.
     pub fn section(self, paragraphs: &[String]) -> String {
         let gap = self == Self::Text && !paragraphs.is_empty();
@@ -184,7 +193,7 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 /// A clause as a sentence. A first word that is not plain lower case may be a name, and stays.
 pub(crate) fn sentence(clause: &str) -> String {
-    const OPENERS: &str = "a allowed an denied every everyone forbidden granted group inhibited it never no profile the too user";
+    const OPENERS: &str = "a allowed an denied every everyone forbidden granted group inhibited it never no on profile the too user";
     let end = clause.find([' ', ',', ':']).unwrap_or(clause.len());
     let (first, _) = clause.split_at(end);
     let mut text = clause.to_owned();

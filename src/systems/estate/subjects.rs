@@ -56,10 +56,10 @@ impl Named {
     }
 }
 
-pub(super) struct Canvass<'c, 'e> {
-    pub topology: &'c Topology<'e>,
+pub(super) struct Canvass<'c> {
+    pub topology: &'c Topology<'c>,
     pub search: &'c Search,
-    pub site: &'c Site<'e>,
+    pub site: &'c Site<'c>,
     pub named: &'c Named,
     /// Groups that need not be tried together with others.
     pub permitted: &'c [Name],
@@ -114,7 +114,7 @@ pub(super) fn reached_by(
     all
 }
 
-impl Canvass<'_, '_> {
+impl Canvass<'_> {
     fn found(&self, subject: Subject, asker: Request) -> Found {
         let reached = reached_by(self.topology, self.search, self.site, &asker);
         Found {
