@@ -1,11 +1,13 @@
 use super::output::rank;
+use super::routes::{self, Form};
 use super::scope::{self, Scope};
 use super::who_args::WhoArgs;
 use super::{Exit, Output, PolicyArgs};
 use crate::broker::Policy;
+use crate::broker::estate::is_derived;
 use crate::model::{Decision, Detail, Outcome, Request, RequestError};
 use crate::report::across::check::Verdicts;
-use crate::report::layout::joined;
+use crate::report::layout::{Markup, joined};
 use crate::report::verdict::{self, VerdictJson};
 
 /// Answer one request with a line and an exit code: 0 allow, 1 deny, 3 unknown
@@ -14,7 +16,8 @@ use crate::report::verdict::{self, VerdictJson};
     override_usage = "authz check [OPTIONS] -f <PATH> -u <ID> <ACTION> <TYPE> [NAME] [KEY=VALUE]...",
     after_help = "Examples:\n  authz check -f qm1.mqsc -u alice -g apps put,get queue PAY.IN\n  \
         authz check -f broker.acl -u bob@QPID publish exchange events routingkey=eu.orders\n  \
-        authz check --estate dumps -g apps connect qmgr"
+        authz check --estate dumps -g apps connect qmgr\n  \
+        authz check --estate dumps -m QMB --from QMA -u alice reach queue PAY.IN"
 )]
 pub(super) struct Args {
     /// ACTION TYPE [NAME] [KEY=VALUE]..., in the system's own words; put,get asks for both
@@ -41,6 +44,14 @@ enum Format {
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let scope = args.policy.scope(None, output)?;
     let asked = scope.request(args.who.given(), &args.question)?;
+    if is_derived(&asked) {
+        let form = match args.format {
+            _ if args.quiet => Form::Nothing,
+            Format::Text => Form::ForPeople(Markup::Text),
+            Format::Json => Form::Json,
+        };
+        return routes::check(&scope.estate, &asked, form, output);
+    }
     scope::require_plain(&asked)?;
     match scope.one() {
         Some((policy, _)) => on_one(args, policy, output),

@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::output::rank;
+use super::routes::{self, Form};
 use super::who_args::WhoArgs;
 use super::{Exit, Output, PolicyArgs, input, scope};
 use crate::broker::Policy;
+use crate::broker::estate::is_derived;
 use crate::broker::fix::{Goal, NoFix, fix};
 use crate::load::files;
 use crate::model::{Decision, Detail, Request, RequestError};
@@ -157,6 +159,14 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         );
     }
     let asked = scope.request(args.who.given(), &args.question)?;
+    if is_derived(&asked) {
+        let form = match (args.format.markup(), args.format) {
+            (Some(markup), _) => Form::ForPeople(markup),
+            (None, Format::Patch) => Form::Patch,
+            (None, _) => Form::Json,
+        };
+        return routes::explain(&scope.estate, &asked, form, output);
+    }
     scope::require_plain(&asked)?;
     let (policy, _) = scope.only_one("`explain`, unlike `check`,")?;
     let requests = args.who.requests(policy, &args.question)?;

@@ -1,5 +1,6 @@
 mod asking;
 
+use std::cell::OnceCell;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -100,7 +101,7 @@ fn answer(
     let mut totals = Totals::default();
     let mut shortlist = Shortlist::default();
     let mut stream = args.format.stream(scope.is_estate);
-    let mut answers = Vec::new();
+    let (mut answers, network) = (Vec::new(), OnceCell::new());
     for case in cases {
         let mut case = case?;
         case.expect = case.expect.or(args.expect);
@@ -108,7 +109,7 @@ fn answer(
         let mut stream = stream.as_mut().filter(|_| !output.is_closed());
         let detail = stream.as_ref().map_or(Detail::Verdict, |_| Detail::Reason);
         let (line, is_last_at_hand) = (case.line, case.is_last_at_hand);
-        asking::each(scope, case, detail, &mut answers)
+        asking::each((scope, &network), case, detail, &mut answers)
             .map_err(|error| anyhow!("{name}:{line}: {error}"))?;
         for (case, answer) in answers.drain(..) {
             totals.add(case.expect, answer.outcome.decision);
@@ -129,7 +130,7 @@ fn answer(
     let mut rows = Vec::new();
     if stream.is_none() {
         for case in shortlist.cases() {
-            let answer = asking::one(scope, &case.request, Detail::Reason);
+            let answer = asking::one((scope, &network), &case.request, Detail::Reason);
             rows.push((case, answer.unwrap_or_else(asking::unasked)));
         }
     }

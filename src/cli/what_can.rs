@@ -1,9 +1,12 @@
+use anyhow::ensure;
+
 use super::output::GrantsFormat;
-use super::scope::{self, Scope};
+use super::scope::Scope;
 use super::who_args::WhoArgs;
-use super::{Exit, Output, PolicyArgs, progress};
+use super::{Exit, Output, PolicyArgs, progress, routes};
 use crate::analysis::{self, Access};
 use crate::broker::Policy;
+use crate::broker::estate::is_derived;
 use crate::load::words;
 use crate::model::{Request, RequestError};
 use crate::report::audit::what_can::WhatCan;
@@ -11,12 +14,16 @@ use crate::report::audit::what_can::WhatCan;
 /// List all that a user or a group may do, after precedence
 #[derive(clap::Args)]
 #[command(
-    override_usage = "authz what-can [OPTIONS] -f <PATH> -u <ID>",
+    override_usage = "authz what-can [OPTIONS] -f <PATH> -u <ID> [REQUEST]...",
     after_help = "Examples:\n  authz what-can -f qm1.mqsc -u alice -g apps\n  \
-        authz what-can -f broker.acl -u bob@QPID --format csv\n\n\
+        authz what-can -f broker.acl -u bob@QPID --format csv\n  \
+        authz what-can --estate dumps --from QMA -u alice\n\n\
         Exit codes: 0 answered; 2 unusable input; 3 incomplete."
 )]
 pub(super) struct Args {
+    /// List routes instead: reach queue PATTERN, reach topic STRING or administer qmgr. --from alone lists all three
+    #[arg(value_name = "REQUEST")]
+    question: Vec<String>,
     #[command(flatten)]
     policy: PolicyArgs,
     #[command(flatten)]
@@ -29,8 +36,18 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let scope = args.policy.scope(None, output)?;
     let mut asked = scope.asker(args.who.asker()?)?;
+    if !args.question.is_empty() {
+        asked = scope.request(asked, &args.question)?;
+        ensure!(
+            is_derived(&asked),
+            "`what-can` takes only `reach` or `administer`; `check` answers for any other action"
+        );
+    }
+    if is_derived(&asked) || asked.from.is_some() {
+        return routes::what_can(&scope.estate, &asked, args.format, output);
+    }
+    routes::warn_of_escalation(&scope.estate, &asked, output);
     asked.date.get_or_insert_with(words::today);
-    scope::require_plain(&asked)?;
     let asker = Request {
         qmgr: None,
         from: None,

@@ -4,9 +4,10 @@ use jiff::civil::Date;
 
 use super::output::GrantsFormat;
 use super::scope::{self, Scope};
-use super::{Exit, Output, PolicyArgs, progress};
+use super::{Exit, Output, PolicyArgs, progress, routes};
 use crate::analysis::{self, Holders, Only};
 use crate::broker::Policy;
+use crate::broker::estate::is_derived;
 use crate::load::words;
 use crate::model::{Request, RequestError};
 use crate::report::audit::who_can::WhoCan;
@@ -18,14 +19,14 @@ use crate::report::gaps;
     override_usage = "authz who-can [OPTIONS] -f <PATH> <ACTION> <TYPE> [NAME] [KEY=VALUE]...",
     after_help = "Examples:\n  authz who-can -f qm1.mqsc --members /etc/group get,browse queue 'PAY.**'\n  \
         authz who-can -f qm1.mqsc put queue PAY.IN --only payments --only mqm\n  \
-        authz who-can --estate dumps put queue SYSTEM.ADMIN.COMMAND.QUEUE --only mqm\n\n\
+        authz who-can --estate dumps administer qmgr --only mqm\n\n\
         Exit codes: 0 answered; 1 --only is broken; 2 unusable input; 3 incomplete."
 )]
 pub(super) struct Args {
     /// ACTION TYPE [NAME] [KEY=VALUE]...; put,get asks for either, and NAME may hold the system's wildcards
     #[arg(value_name = "REQUEST", required = true)]
     question: Vec<String>,
-    /// Exit 1 if anyone else can; repeat it. A user or a group; write user:NAME or group:NAME to mean only one
+    /// Exit 1 if anyone else can; repeat it. A user or a group; write user:NAME or group:NAME to mean only one, and channel:NAME for the callers of a channel
     #[arg(long, value_name = "SUBJECT")]
     only: Vec<String>,
     /// Only from this IP address [default: any]
@@ -59,6 +60,13 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         },
         &args.question,
     )?;
+    if is_derived(&asked) {
+        let asked = Request {
+            date: None,
+            ..asked
+        };
+        return routes::who_can(&scope.estate, &asked, &args.only, args.format, output);
+    }
     scope::require_plain(&asked)?;
     match scope.one() {
         Some((policy, _)) => on_one(args, policy, &circumstances, output),

@@ -24,7 +24,7 @@ pub(crate) struct Across<'e, T> {
 
 /// Something for scripts, with the key `qmgr` if it is about one of several queue managers.
 #[derive(Serialize)]
-pub(super) struct Named<'a, T> {
+pub(crate) struct Named<'a, T> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub qmgr: Option<&'a str>,
     #[serde(flatten)]

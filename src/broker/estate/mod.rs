@@ -1,10 +1,12 @@
 //! Several queue managers, and the answers that only all of them together can give.
 
+mod only;
 mod route;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub(crate) use self::only::Permitted;
 pub(crate) use self::route::{
     ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
     is_derived,

@@ -1,7 +1,7 @@
 //! Routes between queue managers and ways to become administrator, in words that any report can lay out.
 
 use crate::broker::fix::Fix;
-use crate::model::{Decision, Name, Request};
+use crate::model::{Decision, Name, Outcome, Request, Step};
 use crate::source::Span;
 
 /// The action of `reach queue NAME` and `reach topic STRING`.
@@ -82,6 +82,37 @@ pub(crate) struct Answer {
     pub assumptions: Vec<String>,
     /// Advice in whole sentences.
     pub notes: Vec<String>,
+}
+
+impl Answer {
+    /// The statement that gives the first step, or that refuses the first refused one.
+    pub fn rule(&self) -> Option<Cited> {
+        let mut legs = self.route.legs.iter();
+        match self.decision {
+            Decision::Allow => self.route.first_rule(),
+            Decision::Deny => legs.find(|leg| leg.standing == Standing::Refused)?.rule,
+            Decision::Unknown => None,
+        }
+    }
+
+    /// As one policy would give it. Its rule stands in the member that [`Self::rule`] names.
+    pub fn into_outcome(self) -> Outcome {
+        let is_allowed = self.decision == Decision::Allow;
+        let mut outcome = Outcome::unasked(self.reason.clone());
+        (outcome.decision, outcome.rule) = (self.decision, self.rule().map(|rule| rule.span));
+        outcome.runs_as = self.route.runs_as.filter(|_| is_allowed);
+        outcome.story.assumptions = self.assumptions;
+        let step = |leg: Leg| {
+            Step::new(
+                leg.stage,
+                leg.step,
+                leg.because,
+                leg.rule.map(|rule| rule.span),
+            )
+        };
+        outcome.story.steps = self.route.legs.into_iter().map(step).collect();
+        outcome
+    }
 }
 
 /// A proven change that refuses one step of a route.

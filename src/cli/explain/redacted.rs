@@ -7,12 +7,13 @@ use anyhow::{anyhow, bail, ensure};
 
 use super::{Args, Format, Teller, replay};
 use crate::broker::Policy;
+use crate::broker::estate::is_derived;
 use crate::broker::log::LoggedRequest;
 use crate::cli::scope::{self, Scope};
 use crate::cli::{Exit, Output, input, progress};
 use crate::load::logs::Log;
 use crate::load::{self, files};
-use crate::model::{Decision, Detail};
+use crate::model::{Decision, Detail, Request};
 use crate::redact::{Question, Redaction, Whose};
 use crate::report::layout;
 use crate::source::Kind;
@@ -28,6 +29,11 @@ pub(super) fn run(
     ensure!(
         args.format != Format::Patch,
         "a patch holds real lines, so `--format patch` cannot go with `--redact`"
+    );
+    let action = args.question.first().map_or("", String::as_str);
+    ensure!(
+        !is_derived(&Request::new("", action, "", "")),
+        "`--redact` cannot go with `reach` or `administer`; redact the plain request of a step"
     );
     let unusable = |what| anyhow!("{what} cannot be used; {WITHHELD} why");
     args.policy.refuse_shared(args.log.as_deref())?;

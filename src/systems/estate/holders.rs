@@ -25,17 +25,27 @@ pub(super) fn canvass(
     sites: &[&Site<'_>],
     permitted: &[Name],
 ) -> Vec<Option<Vec<Found>>> {
-    let (named, count) = (&Named::new(topology), AtomicUsize::new(0));
+    let named = &Named::new(topology);
+    within_limit(sites, |site| {
+        Canvass {
+            topology,
+            search,
+            site,
+            named,
+            permitted,
+        }
+        .all()
+    })
+}
+
+pub(super) fn within_limit(
+    sites: &[&Site<'_>],
+    find: impl Fn(&Site<'_>) -> Vec<Found> + Sync,
+) -> Vec<Option<Vec<Found>>> {
+    let count = AtomicUsize::new(0);
     let of_site = |site: &&Site<'_>| {
         (count.load(Ordering::Relaxed) <= MOST_HOLDERS).then(|| {
-            let all = Canvass {
-                topology,
-                search,
-                site,
-                named,
-                permitted,
-            }
-            .all();
+            let all = find(site);
             count.fetch_add(
                 all.iter().map(|found| found.reached.len()).sum(),
                 Ordering::Relaxed,

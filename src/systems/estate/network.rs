@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::answer::{answer, claim, departures, require_local};
 use super::goal::{Aim, Goal};
-use super::holders::{canvass, list};
+use super::holders::{canvass, list, within_limit};
 use super::links::Mapper;
 use super::search::Search;
 use super::site::Site;
@@ -206,7 +206,7 @@ impl<'e> Network<'e> {
 
     fn why_opaque(&self, name: &str) -> String {
         match self.unusable.iter().find(|it| it.name == name) {
-            Some(Unusable { path, why, .. }) => format!("`{path}` cannot be used: {why}"),
+            Some(fault) => fault.to_string(),
             None => format!("{name} is on z/OS, where routes are not modelled"),
         }
     }
@@ -276,16 +276,18 @@ impl<'e> Network<'e> {
             (user, _) => Subject::User(user.clone(), Vec::new()),
         };
         self.survey(request, |search, starts| {
-            let from = |site: &&Site<'_>| {
-                departures(site, &asker)?;
+            starts
+                .iter()
+                .try_for_each(|site| departures(site, &asker).map(drop))?;
+            Ok(within_limit(starts, |site| {
                 let reached = reached_by(&self.topology, search, site, &asker);
-                Ok(Some(vec![Found {
-                    subject: subject.clone(),
-                    asker: asker.clone(),
+                let (subject, asker) = (subject.clone(), asker.clone());
+                vec![Found {
+                    subject,
+                    asker,
                     reached,
-                }]))
-            };
-            starts.par_iter().map(from).collect()
+                }]
+            }))
         })
     }
 
