@@ -53,12 +53,22 @@ impl Options {
         all.find(|found| self.is_fatal(policy, found))
     }
 
-    pub fn settings(&self) -> Result<Settings, LoadError> {
+    /// What the `--members` files state.
+    pub fn read_members(&self) -> Result<Members, LoadError> {
         let mut members = Members::default();
         for path in &self.members {
             let file = files::read(path, self.encoding)?;
             super::members::parse(&file.name, &file.text, &mut members)?;
         }
+        Ok(members)
+    }
+
+    pub fn settings(&self) -> Result<Settings, LoadError> {
+        self.settings_with(self.read_members()?)
+    }
+
+    /// With `members` in place of what the `--members` files state.
+    pub(super) fn settings_with(&self, members: Members) -> Result<Settings, LoadError> {
         let set = self
             .set
             .iter()

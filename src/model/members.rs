@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 use super::Name;
 
@@ -27,56 +28,121 @@ impl Hash for Group {
 }
 
 /// The memberships that `--members` or a policy states.
+///
+/// Clones share them, and all that is derived from them, until one is added to.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Members {
+pub(crate) struct Members(Arc<Tables>);
+
+#[derive(Clone, Debug, Default)]
+struct Tables {
     groups_by_user: BTreeMap<Name, BTreeSet<Name>>,
     primary_groups: BTreeMap<Name, Name>,
+    by_group: OnceLock<BTreeMap<Name, Arc<Group>>>,
+    in_lower_case: OnceLock<Option<Members>>,
 }
 
 impl Members {
     /// Records that `user` is in this group, and that it is the primary one.
     pub fn add_primary(&mut self, user: Name, group: Name) {
         self.add(user.clone(), [group.clone()]);
-        self.primary_groups.insert(user, group);
+        self.own_tables().primary_groups.insert(user, group);
     }
 
     /// Each user whose primary group is known, with that group.
     pub fn primary_groups(&self) -> impl Iterator<Item = (&Name, &Name)> {
-        self.primary_groups.iter()
+        self.0.primary_groups.iter()
+    }
+
+    pub fn primary_group(&self, user: &str) -> Option<&Name> {
+        self.0.primary_groups.get(user)
     }
 
     /// Records that `user` is in these groups. With none, that the user's groups are known.
     pub fn add(&mut self, user: Name, groups: impl IntoIterator<Item = Name>) {
-        self.groups_by_user.entry(user).or_default().extend(groups);
+        let known = self.own_tables().groups_by_user.entry(user);
+        known.or_default().extend(groups);
+    }
+
+    fn own_tables(&mut self) -> &mut Tables {
+        let tables = Arc::make_mut(&mut self.0);
+        tables.by_group.take();
+        tables.in_lower_case.take();
+        tables
     }
 
     /// `None` for a user of whom nothing is said.
     pub fn groups_of(&self, user: &str) -> Option<&BTreeSet<Name>> {
-        self.groups_by_user.get(user)
+        self.0.groups_by_user.get(user)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &BTreeSet<Name>)> {
-        self.groups_by_user.iter()
+        self.0.groups_by_user.iter()
+    }
+
+    /// `None` for a group that has no known member.
+    pub fn group(&self, name: &str) -> Option<&Arc<Group>> {
+        self.0.by_group.get_or_init(|| self.by_group()).get(name)
     }
 
     /// The same memberships, with every name in the form that a system compares.
     pub fn folded(&self, fold: impl Fn(&str) -> Name) -> Self {
-        let mut folded = Self::default();
-        for (user, groups) in self.iter() {
-            folded.add(fold(user), groups.iter().map(|group| fold(group)));
-        }
-        folded
+        self.renamed(&fold, &fold)
     }
 
-    pub fn by_group(&self) -> BTreeMap<Name, Group> {
-        let mut groups: BTreeMap<Name, Group> = BTreeMap::new();
+    /// As [`Self::folded`], where users and groups are not folded alike.
+    pub fn renamed(&self, user: impl Fn(&str) -> Name, group: impl Fn(&str) -> Name) -> Self {
+        let mut renamed = Self::default();
+        for (id, groups) in self.iter() {
+            renamed.add(user(id), groups.iter().map(|name| group(name)));
+        }
+        for (id, name) in self.primary_groups() {
+            renamed.add_primary(user(id), group(name));
+        }
+        renamed
+    }
+
+    /// Folded to lower case. `None` if a name may hold a domain or be a distinguished name, since
+    /// its short form then depends on the policy.
+    pub fn in_lower_case(&self) -> Option<&Self> {
+        let fold = || {
+            let mut names = (self.iter()).flat_map(|(user, groups)| groups.iter().chain([user]));
+            let are_short = !names.any(|name| name.contains(['@', '\\', '=']));
+            are_short.then(|| self.folded(|name| name.to_lowercase().into()))
+        };
+        self.0.in_lower_case.get_or_init(fold).as_ref()
+    }
+
+    fn by_group(&self) -> BTreeMap<Name, Arc<Group>> {
+        let mut groups: BTreeMap<&Name, BTreeSet<Name>> = BTreeMap::new();
         for (user, names) in self.iter() {
             for name in names {
-                let group = groups.entry(name.clone()).or_default();
-                group.name.clone_from(name);
-                group.members.insert(user.clone());
+                groups.entry(name).or_default().insert(user.clone());
             }
         }
-        groups
+        let named = |(name, members): (&Name, _)| {
+            let name = name.clone();
+            (name.clone(), Arc::new(Group { name, members }))
+        };
+        groups.into_iter().map(named).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clones_share_their_groups_until_one_is_added_to() {
+        let mut first = Members::default();
+        first.add("Ann".into(), ["Apps".into()]);
+        let mut second = first.clone();
+        let apps = |members: &Members| Arc::clone(members.group("Apps").unwrap());
+        assert!(Arc::ptr_eq(&apps(&first), &apps(&second)));
+        assert!(second.in_lower_case().unwrap().groups_of("ann").is_some());
+
+        second.add("bob@FIRM".into(), ["Apps".into()]);
+        assert_eq!(apps(&first).members.len(), 1);
+        assert_eq!(apps(&second).members.len(), 2);
+        assert!(second.in_lower_case().is_none());
     }
 }

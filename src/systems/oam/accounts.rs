@@ -1,6 +1,5 @@
 //! Users and groups: how they are named, and who is privileged.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -82,8 +81,8 @@ pub(crate) struct Accounts {
     pub(super) privileged: Vec<Entity>,
     no_groups: bool,
     members: Members,
-    primary_groups: HashMap<Name, Name>,
-    groups: BTreeMap<Name, Arc<Group>>,
+    /// `members`, and the primary groups that `--set` gives, which do not make a user's groups known.
+    with_primary: Members,
     /// The one domain, or rest of a distinguished name, that the files give a short name.
     /// `None` if they give it several.
     qualifiers: HashMap<Entity, Option<Name>>,
@@ -115,8 +114,7 @@ impl Accounts {
             directory: directory.map(Arc::new),
             no_groups: settings.no_groups,
             members: Members::default(),
-            primary_groups: HashMap::default(),
-            groups: BTreeMap::new(),
+            with_primary: Members::default(),
             qualifiers: HashMap::default(),
         };
         if accounts.folds() {
@@ -128,26 +126,20 @@ impl Accounts {
         }
         let user = |name: &str| accounts.canonical(EntityKind::Principal, name);
         let group = |name: &str| accounts.canonical(EntityKind::Group, name);
-        let mut members = Members::default();
-        for (name, groups) in settings.members.iter() {
-            members.add(user(name), groups.iter().map(|name| group(name)));
+        let members = if !accounts.folds() {
+            settings.members.clone()
+        } else if let Some(shared) = settings.members.in_lower_case() {
+            shared.clone()
+        } else {
+            settings.members.renamed(user, group)
+        };
+        let mut with_primary = members.clone();
+        for (id, name) in settings.with_prefix(settings::PRIMARY_GROUP.key) {
+            with_primary.add_primary(user(id), group(name));
         }
-        let primary = settings.with_prefix(settings::PRIMARY_GROUP.key);
-        let listed = settings.members.primary_groups();
-        let primary = listed
-            .map(|(id, name)| (id.as_str(), name.as_str()))
-            .chain(primary);
-        let primary_groups: HashMap<_, _> =
-            primary.map(|(id, name)| (user(id), group(name))).collect();
-        let mut listed = members.clone();
-        for (user, group) in &primary_groups {
-            listed.add(user.clone(), [group.clone()]);
-        }
-        let groups = listed.by_group().into_iter();
         Self {
-            groups: groups.map(|(name, group)| (name, group.into())).collect(),
             members,
-            primary_groups,
+            with_primary,
             ..accounts
         }
     }
@@ -223,12 +215,12 @@ impl Accounts {
     }
 
     pub(super) fn primary_group(&self, user: &str) -> Option<&Name> {
-        self.primary_groups.get(user)
+        self.with_primary.primary_group(user)
     }
 
     /// The users who are known to be in `group`.
     pub fn members_of(&self, group: &str) -> impl Iterator<Item = &Name> {
-        let listed = self.groups.get(group);
+        let listed = self.with_primary.group(group);
         listed.into_iter().flat_map(|group| &group.members)
     }
 
@@ -319,7 +311,7 @@ impl Accounts {
             _ if self.is_public(entity) => return None,
             EntityKind::Principal => Pattern::Exact(entity.name.clone()),
             _ => {
-                let listed = self.groups.get(&entity.name).cloned();
+                let listed = self.with_primary.group(&entity.name).cloned();
                 Pattern::Member(listed.unwrap_or_else(|| unlisted().into()))
             }
         };
