@@ -112,7 +112,7 @@ impl Diagnostic {
 
     /// Refuses a name that holds a byte which could not be decoded.
     pub fn check_decoded(span: Span, name: &str) -> Result<(), Self> {
-        if !name.contains(char::REPLACEMENT_CHARACTER) {
+        if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
             return Ok(());
         }
         let error = Self::unsupported(span, "this holds a byte that is not valid text");
@@ -153,8 +153,14 @@ impl Diagnostics {
     }
 
     /// Notes a part of `text` as harmless. Blanks need no note.
+    #[inline]
     pub fn pass_over(&mut self, text: &Mapped, range: Range<usize>) {
-        if !text.substring(range.clone()).trim().is_empty() {
+        if !range.is_empty()
+            && !text
+                .substring(range.clone())
+                .chars()
+                .all(char::is_whitespace)
+        {
             self.harmless.push(text.span(range));
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use super::{FileId, Span, range_in, substring};
+use super::{FileId, Span, lines, range_in, substring};
 
 /// Text that remembers where each part of it stands in the user's file.
 ///
@@ -68,6 +68,7 @@ impl Mapped {
     }
 
     /// See [`substring`].
+    #[inline]
     #[track_caller]
     pub fn substring(&self, range: Range<usize>) -> &str {
         substring(&self.text, range)
@@ -75,10 +76,14 @@ impl Mapped {
 
     /// Each line with its offset, without its LF but with any CR.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.text.split_inclusive('\n').scan(0, |next, line| {
-            let start = std::mem::replace(next, *next + line.len());
-            Some((start, line.strip_suffix('\n').unwrap_or(line)))
-        })
+        lines::all(&self.text)
+    }
+
+    /// Makes it empty, and keeps its room for the next text.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.pieces.clear();
+        self.holes.clear();
     }
 
     /// Appends text that stands for `origin` but is not spelt like it.
@@ -190,11 +195,18 @@ impl Mapped {
             return only.span(range.start..range.end.max(range.start));
         }
         let last = range.end.saturating_sub(1).max(range.start);
-        let part = |offset: usize, part: Range<usize>| {
-            let piece = self.pieces.get(self.piece_index(offset));
+        let index = self.piece_index(range.start);
+        let part = |index: usize, part: Range<usize>| {
+            let piece = self.pieces.get(index);
             piece.map(|piece| piece.span(part)).unwrap_or_default()
         };
-        part(range.start, range.clone()).to(part(last, last..range.end))
+        let first = part(index, range.clone());
+        match self.pieces.get(index + 1) {
+            Some(next) if next.at <= last => {
+                first.to(part(self.piece_index(last), last..range.end))
+            }
+            _ => first,
+        }
     }
 
     /// As [`Self::span`], for a `part` that is borrowed from this text.
@@ -207,6 +219,7 @@ impl Mapped {
     }
 
     /// The holes that overlap `range`. One that ends before it starts has none.
+    #[inline]
     pub fn holes_in(&self, range: Range<usize>) -> &[Hole] {
         let first = self
             .holes

@@ -4,6 +4,7 @@ mod diagnostic;
 mod files;
 pub(crate) mod ledger;
 pub(crate) mod limits;
+pub(crate) mod lines;
 mod mapped;
 pub(crate) mod paste_damage;
 mod placeholders;

@@ -54,8 +54,10 @@ fn fill_from<'a>(
     let whole = text.as_str();
     let mut filled = Mapped::default();
     let mut copied = 0;
-    let bytes = whole.bytes().enumerate();
-    for (at, _) in bytes.filter(|(_, byte)| openers.contains(byte)) {
+    let places = |opener: &u8| memchr::memchr_iter(*opener, whole.as_bytes());
+    let mut starts = Vec::from_iter(openers.iter().flat_map(places));
+    starts.sort();
+    for at in starts {
         if at < copied {
             continue;
         }

@@ -200,7 +200,9 @@ fn by_content(text: &str) -> Option<Dialect> {
             claims.find(is_rules).unwrap_or(Dialect::StartupMessages)
         }
         // `kind` may follow `data`, and a transcript may begin with the call of `runmqsc`.
-        Dialect::Mqsc | Dialect::Setmqaut if lines().any(recognise::configmap) => {
+        Dialect::Mqsc | Dialect::Setmqaut
+            if text.contains("kind") && lines().any(recognise::configmap) =>
+        {
             match recognise::starts_yaml(first) {
                 true => Dialect::Configmap,
                 false => Dialect::Setmqaut,

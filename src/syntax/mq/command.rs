@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use crate::source::{Diagnostic, Kind, Mapped, Span};
 
@@ -47,7 +48,7 @@ pub(crate) struct Parameter {
     /// In upper case and spelt out: `TARGET` for `targq`.
     pub keyword: CompactString,
     /// Empty for a keyword without parentheses, such as `REPLACE`.
-    pub values: Vec<Value>,
+    pub values: SmallVec<[Value; 1]>,
     /// From the keyword to the closing parenthesis.
     pub span: Span,
 }
@@ -145,15 +146,26 @@ impl Value {
         }
     }
 
-    /// This part of `source`, with its holes. `spell` is applied to all else.
+    /// This part of `source`, which stands at `span`, with its holes. `spell` is applied to all else.
     pub(super) fn read(
         source: &Mapped,
         range: Range<usize>,
+        span: Span,
         spell: impl Fn(&str) -> CompactString,
     ) -> Self {
         // A hole may reach past the range, which leaves nothing on that side of it.
         let part = |range: Range<usize>| source.as_str().get(range).unwrap_or_default();
         let holes = source.holes_in(range.clone());
+        let known = |text| Self {
+            text,
+            span,
+            quoted: true,
+            folded: false,
+            hole: None,
+        };
+        let Some(first) = holes.first() else {
+            return known(spell(part(range)));
+        };
         let mut text = CompactString::default();
         let mut done = range.start;
         for hole in holes {
@@ -163,18 +175,14 @@ impl Value {
         }
         let after = spell(part(done..range.end));
         text.push_str(&after);
+        let hole = Some(Box::new(Unknown {
+            variable: first.variable.clone(),
+            before: spell(part(range.start..first.range.start)),
+            after,
+        }));
         Self {
-            text,
-            span: source.span(range.clone()),
-            quoted: true,
-            folded: false,
-            hole: holes.first().map(|first| {
-                Box::new(Unknown {
-                    variable: first.variable.clone(),
-                    before: spell(part(range.start..first.range.start)),
-                    after,
-                })
-            }),
+            hole,
+            ..known(text)
         }
     }
 

@@ -1,7 +1,10 @@
 //! The comments that `dmpmqcfg` writes around a dump.
 
-use crate::source::{Diagnostic, Mapped, Span};
+use crate::source::{Diagnostic, Mapped, Span, lines};
 use crate::syntax::text::starts_with_any;
+
+/// What starts a comment in MQSC, and in a script.
+const MARKS: [char; 2] = ['*', '#'];
 
 /// What a dump says of itself.
 #[derive(Clone, Debug, Default)]
@@ -20,17 +23,14 @@ pub(crate) struct Header {
 
 /// The header of `text`, in `*` or `#` comments, if it is a dump.
 pub(crate) fn read(text: &Mapped) -> Option<Header> {
+    let is_statement = |line: &str| !line.starts_with(MARKS) && !line.trim().is_empty();
+    let first_statement = text.lines().find(|(_, line)| is_statement(line));
+    let body = first_statement.map_or(text.len(), |(start, _)| start);
     let mut header = Header::default();
-    for (_, line) in text.lines() {
-        let Some(comment) = line.strip_prefix(['*', '#']) else {
-            if header.qmgr.is_empty() && !line.trim().is_empty() {
-                return None;
-            }
-            continue;
-        };
-        let comment = comment.trim();
-        header.generated |= comment.starts_with("Script generated on");
-        header.ended |= comment.starts_with("Script ended on");
+    for (start, comment, line) in comments_with(text, ":") {
+        if header.qmgr.is_empty() && start > body {
+            return None;
+        }
         let Some((label, value)) = comment.split_once(':') else {
             continue;
         };
@@ -49,17 +49,34 @@ pub(crate) fn read(text: &Mapped) -> Option<Header> {
             _ => {}
         }
     }
-    (!header.qmgr.is_empty()).then_some(header)
+    if header.qmgr.is_empty() {
+        return None;
+    }
+    let has = |words| comments_with(text, words).any(|(_, comment, _)| comment.starts_with(words));
+    header.generated = has("Script generated on");
+    header.ended = has("Script ended on");
+    Some(header)
+}
+
+/// Each comment that holds `part`: its offset, what it says, and its whole line.
+fn comments_with<'t>(
+    text: &'t Mapped,
+    part: &'t str,
+) -> impl Iterator<Item = (usize, &'t str, &'t str)> {
+    let lines = lines::holding(text.as_str(), part);
+    lines.filter_map(|(start, line)| Some((start, line.strip_prefix(MARKS)?.trim(), line)))
 }
 
 /// The parts of a file that holds several dumps, each from the comments of its header on.
 pub(crate) fn several_dumps(text: &Mapped) -> Option<Vec<Mapped>> {
+    const NAME: &str = "Queue manager name:";
+    comments_with(text, NAME).nth(1)?;
     let (mut starts, mut generated) = (Vec::new(), None);
     for (start, line) in text.lines() {
         let Some(comment) = line.strip_prefix('*').map(str::trim) else {
             continue;
         };
-        let name = comment.strip_prefix("Queue manager name:");
+        let name = comment.strip_prefix(NAME);
         if comment.starts_with("Script generated on") {
             generated = Some(start);
         } else if name.is_some_and(|name| !name.trim().contains(' ')) {
@@ -88,7 +105,7 @@ impl Header {
             return Some(warning(self.span, message.to_owned()));
         }
         let lacking = self.counts.iter().filter_map(|&(command, stated, span)| {
-            let lines = text.lines().map(|(_, line)| line.trim_start());
+            let lines = lines::holding(text.as_str(), command).map(|(_, line)| line.trim_start());
             let found = lines.filter(|line| line.starts_with(command)).count();
             let is_mqsc = text.as_str().trim_start().starts_with('*');
             let message = format!("the dump counts {stated} `{command}` commands but has {found}");
@@ -111,6 +128,6 @@ pub(crate) fn comment(line: &str) -> Option<bool> {
         "ChlAuthRec count",
         "AuthRec count",
     ];
-    let comment = line.strip_prefix(['*', '#'])?.trim();
+    let comment = line.strip_prefix(MARKS)?.trim();
     starts_with_any(comment, &STARTS).then(|| comment.starts_with("Script generated on"))
 }

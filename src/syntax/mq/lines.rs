@@ -1,12 +1,13 @@
 //! MQSC lines to the text of single commands.
 
-use crate::source::{Diagnostic, Diagnostics, Mapped, Span, limits, paste_damage};
+use crate::source::{Diagnostic, Diagnostics, Mapped, Span, limits, lines, paste_damage};
 use crate::syntax::text::{before_any, is_any};
 
 const BLANKS: [char; 3] = [' ', '\t', '\r'];
 const INVISIBLE: [char; 3] = ['\u{a0}', '\u{202f}', '\u{feff}'];
 
 /// One command, with its continuation lines joined.
+#[derive(Default)]
 pub(super) struct Joined {
     pub text: Mapped,
     pub first_line: Span,
@@ -18,17 +19,16 @@ pub(super) struct Joined {
 pub(super) fn join(
     text: &Mapped,
     diagnostics: &mut Diagnostics,
-    mut each: impl FnMut(Joined, &mut Diagnostics),
+    mut each: impl FnMut(&Joined, &mut Diagnostics),
 ) {
     let masked = text.with_holes_as('X');
-    let mut open: Option<(Joined, char)> = None;
+    let mut joined = Joined::default();
+    // The mark that ended the last line, while the command goes on.
+    let mut open: Option<char> = None;
     let mut pasted = false;
     let mut ended = None;
-    let mut next = 0;
-    for whole in masked.split_inclusive('\n') {
-        let start = next;
-        next += whole.len();
-        let raw = without_sequence_number(whole.trim_end_matches(['\n', '\r']));
+    for (start, whole) in lines::all(&masked) {
+        let raw = without_sequence_number(whole.trim_end_matches('\r'));
         let raw = raw.trim_end_matches(BLANKS);
         // Inside a command that was not pasted, a leading `>` may be part of a string.
         let (skipped, line) = if open.is_none() || pasted {
@@ -44,65 +44,64 @@ pub(super) fn join(
         let content = line.trim_start_matches(BLANKS);
         let end = start + skipped + line.len();
         diagnostics.pass_over(text, start..start + skipped);
-        diagnostics.pass_over(text, end..next);
+        diagnostics.pass_over(text, end..(start + whole.len() + 1).min(text.len()));
         if content.is_empty() || line.starts_with('*') {
             diagnostics.pass_over(text, start + skipped..end);
             continue;
         }
-        let place = text.span(end - content.len()..end);
+        let place = || text.span(end - content.len()..end);
         if let Some(end) = ended {
             let message = "`runmqsc` never reads this, or anything after it";
-            let warning = Diagnostic::warning(place, message);
+            let warning = Diagnostic::warning(place(), message);
             diagnostics.push(warning.label(end, "its input ends here"));
             return diagnostics.pass_over(text, start..text.len());
         }
         if is_template_logic(text.substring(end - content.len()..end)) {
             let message = "this is template logic, not MQSC";
-            diagnostics.statements.push(place);
-            let error = Diagnostic::unsupported(place, message);
+            diagnostics.statements.push(place());
+            let error = Diagnostic::unsupported(place(), message);
             diagnostics.push(error.help("render the template and give the result"));
             continue;
         }
         if open.is_none() && content.starts_with('*') {
             let message = "a comment must have its `*` in column 1; this line is read as one";
-            diagnostics.push(Diagnostic::warning(place, message));
-            diagnostics.harmless.push(place);
+            diagnostics.push(Diagnostic::warning(place(), message));
+            diagnostics.harmless.push(place());
             continue;
         }
         if open.is_none() && is_end(content) {
-            ended = Some(place);
-            diagnostics.statements.push(place);
+            ended = Some(place());
+            diagnostics.statements.push(place());
             continue;
         }
-        let fresh = || Joined {
-            text: Mapped::default(),
-            first_line: place,
-        };
-        let (mut joined, mark) = open.take().unwrap_or_else(|| (fresh(), '+'));
-        let from = end - if mark == '-' { line } else { content }.len();
-        match line.chars().next_back().filter(|c| matches!(c, '+' | '-')) {
-            Some(mark) => {
+        if open.is_none() {
+            joined.text.clear();
+            joined.first_line = place();
+        }
+        let from = end - if open == Some('-') { line } else { content }.len();
+        open = line.chars().next_back().filter(|c| matches!(c, '+' | '-'));
+        match open {
+            Some(_) => {
                 joined.text.push_from(text, from..end - 1);
-                diagnostics.pass_over(text, end - 1..end);
-                open = Some((joined, mark));
+                diagnostics.harmless.push(text.span(end - 1..end));
             }
             None => {
                 joined.text.push_from(text, from..end);
-                finish(joined, diagnostics, &mut each);
+                finish(&joined, diagnostics, &mut each);
             }
         }
     }
-    if let Some((joined, mark)) = open {
+    if let Some(mark) = open {
         let message = format!("the input ends after a `{mark}`, so this command may be cut off");
         diagnostics.push(Diagnostic::warning(joined.first_line, message));
-        finish(joined, diagnostics, &mut each);
+        finish(&joined, diagnostics, &mut each);
     }
 }
 
 fn finish(
-    joined: Joined,
+    joined: &Joined,
     diagnostics: &mut Diagnostics,
-    each: &mut impl FnMut(Joined, &mut Diagnostics),
+    each: &mut impl FnMut(&Joined, &mut Diagnostics),
 ) {
     diagnostics.statements.push(joined.text.whole_span());
     if joined.text.len() > limits::STATEMENT_BYTES {
@@ -138,6 +137,9 @@ fn is_end(line: &str) -> bool {
 
 fn is_template_logic(line: &str) -> bool {
     const WORDS: [&str; 7] = ["if", "else", "end", "range", "with", "define", "include"];
+    if !line.starts_with('{') {
+        return false;
+    }
     let action = line
         .strip_prefix("{{")
         .map(|inside| inside.trim_start_matches(['-', ' ']));

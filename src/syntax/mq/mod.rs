@@ -6,6 +6,7 @@ pub(crate) mod header;
 mod lines;
 pub(crate) mod listing;
 pub(crate) mod mqsc;
+mod operands;
 pub(crate) mod setmqaut;
 pub(crate) mod transcript;
 

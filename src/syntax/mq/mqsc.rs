@@ -1,24 +1,17 @@
 //! MQSC text to commands.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use compact_str::CompactString;
-use foldhash::HashSet;
-use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, take_while, take_while1};
-use nom::character::complete::char;
-use nom::combinator::{consumed, cut, eof, opt, recognize};
-use nom::multi::{many0, many0_count};
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
+use foldhash::{HashSet, HashSetExt};
+use smallvec::SmallVec;
 
 use super::lines::{self, Joined};
+use super::operands::{self, Operand, Word};
 use super::{Command, Parameter, Value, Verb};
 use crate::source::{
     Diagnostic, Diagnostics, Kind, Mapped, Span, closest, paste_damage, substring,
 };
-use crate::syntax::{Located, range_of};
 
 #[rustfmt::skip]
 const VERBS: [&str; 20] = [
@@ -58,7 +51,7 @@ pub(crate) fn read(
     let mut previous = None;
     lines::join(&with_template_holes(text), diagnostics, |joined, all| {
         let known = all.list.len();
-        match parse_or_repair(&joined, previous.take(), all) {
+        match parse_or_repair(joined, previous.take(), all) {
             Ok(command) => {
                 previous = Some(command.span);
                 each(command, all);
@@ -117,64 +110,13 @@ fn parse_or_repair(
     })
 }
 
-/// A keyword and what is in its parentheses.
-struct Operand<'a> {
-    whole: Range<usize>,
-    keyword: Located<'a>,
-    values: Option<Vec<Located<'a>>>,
-}
-
-fn separators(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
-    take_while(|c| matches!(c, ' ' | '\t' | ',')).parse(input)
-}
-
-fn bare(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
-    // The last three are what a word processor makes of blanks, dashes and quotes.
-    take_while1(|c| {
-        !matches!(
-            c,
-            ' ' | '\t' | ',' | '\'' | '(' | ')' | ';' | '\u{a0}' | '\u{2007}'
-                ..='\u{202f}' | '\u{feff}'
-        )
-    })
-    .parse(input)
-}
-
-fn quoted(input: Located<'_>) -> IResult<Located<'_>, Located<'_>> {
-    let inside = many0_count(alt((is_not("'"), tag("''"))));
-    recognize((char('\''), inside, char('\''))).parse(input)
-}
-
-fn operand(input: Located<'_>) -> IResult<Located<'_>, Operand<'_>> {
-    let values = many0(terminated(alt((quoted, bare)), separators));
-    let list = preceded(
-        (separators, char('('), separators),
-        terminated(values, cut(char(')'))),
-    );
-    consumed((bare, opt(list)))
-        .map(|(whole, (keyword, values))| Operand {
-            whole: range_of(whole),
-            keyword,
-            values,
-        })
-        .parse(input)
-}
-
-fn operands(input: Located<'_>) -> IResult<Located<'_>, Vec<Operand<'_>>> {
-    let list = preceded(separators, many0(terminated(operand, separators)));
-    terminated(list, (opt(char(';')), separators, eof)).parse(input)
-}
-
 fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
     let masked = text.with_holes_as('X');
     if masked.starts_with('#') || masked.starts_with("//") {
         let error = Diagnostic::wrong(text.span(0..1), "MQSC has no comment of this kind");
         return Err(error.help("start a comment with `*` in column 1"));
     }
-    let (_, operands) = operands(Located::new(&masked)).map_err(|error| match error {
-        nom::Err::Error(at) | nom::Err::Failure(at) => unexpected(text, at.input),
-        nom::Err::Incomplete(_) => Diagnostic::wrong(text.whole_span(), "this is cut off"),
-    })?;
+    let operands = operands::split(&masked).map_err(|at| unexpected(text, &masked, at))?;
     let mut command = Command {
         verb: Verb::NotKnowable,
         noun: CompactString::default(),
@@ -185,7 +127,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
         displayed: false,
     };
     let gap = |operand: &Operand<'_>| {
-        let is_gap = !text.holes_in(range_of(operand.keyword)).is_empty();
+        let is_gap = !text.holes_in(operand.keyword.range()).is_empty();
         is_gap.then(|| value(text, operand.keyword))
     };
     let mut operands = operands.iter();
@@ -200,7 +142,7 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
         _ => verb(text, first, previous)?,
     };
     let Some(noun) = operands.next() else {
-        let message = format!("`{}` needs the kind of object after it", first.keyword);
+        let message = format!("`{}` needs the kind of object after it", first.keyword.text);
         return Err(Diagnostic::wrong(command.span, message));
     };
     if !verb.is_operational()
@@ -229,8 +171,8 @@ fn parse(text: &Mapped, previous: Option<Span>) -> Result<Command, Diagnostic> {
     Ok(command)
 }
 
-fn unexpected(text: &Mapped, rest: Located<'_>) -> Diagnostic {
-    let at = rest.location_offset();
+fn unexpected(text: &Mapped, masked: &str, at: usize) -> Diagnostic {
+    let rest = substring(masked, at..);
     let Some(c) = rest.chars().next() else {
         return Diagnostic::wrong(text.whole_span(), "a `(` is never closed")
             .help("add the `)`, or a `+` if the command goes on in the next line");
@@ -241,7 +183,9 @@ fn unexpected(text: &Mapped, rest: Located<'_>) -> Diagnostic {
         _ if before.trim_end().ends_with(';') => {
             Diagnostic::wrong(span, "nothing may follow `;` on its line")
         }
-        '\'' if quoted(rest).is_err() => Diagnostic::wrong(span, "this quote is never closed"),
+        '\'' if operands::quoted_length(rest.as_bytes()).is_none() => {
+            Diagnostic::wrong(span, "this quote is never closed")
+        }
         '\'' => Diagnostic::wrong(span, "a value must stand in parentheses after its keyword"),
         _ => Diagnostic::wrong(span, format!("unexpected `{c}`"))
             .help("put a value that holds this character in single quotes"),
@@ -257,19 +201,25 @@ fn spelt_out(word: &str, synonyms: &[(&str, &'static str)]) -> CompactString {
 }
 
 fn upper(text: &str) -> CompactString {
-    let mut text = CompactString::new(text);
-    text.make_ascii_uppercase();
-    text
+    let mut upper = CompactString::new(text);
+    if has_lower_case(text) {
+        upper.make_ascii_uppercase();
+    }
+    upper
+}
+
+fn has_lower_case(text: &str) -> bool {
+    text.bytes().any(|b| b.is_ascii_lowercase())
 }
 
 /// `DEL` is a synonym only before a few nouns.
 fn is_short_delete(verb: &Operand<'_>, noun: &Operand<'_>) -> bool {
-    verb.keyword.eq_ignore_ascii_case("DEL")
-        && ["SUB", "BUFFPOOL", "PSID"].contains(&spelt_out(&noun.keyword, &SYNONYMS).as_str())
+    verb.keyword.text.eq_ignore_ascii_case("DEL")
+        && ["SUB", "BUFFPOOL", "PSID"].contains(&spelt_out(noun.keyword.text, &SYNONYMS).as_str())
 }
 
 fn verb(text: &Mapped, operand: &Operand<'_>, previous: Option<Span>) -> Result<Verb, Diagnostic> {
-    let word = spelt_out(&operand.keyword, &SYNONYMS);
+    let word = spelt_out(operand.keyword.text, &SYNONYMS);
     match word.as_str() {
         _ if operand.values.is_some() => {}
         "DEFINE" => return Ok(Verb::Define),
@@ -281,10 +231,10 @@ fn verb(text: &Mapped, operand: &Operand<'_>, previous: Option<Span>) -> Result<
         word if VERBS.contains(&word) => return Ok(Verb::Other),
         _ => {}
     }
-    let span = text.span(range_of(operand.keyword));
+    let span = text.span(operand.keyword.range());
     let error = Diagnostic::wrong(
         span,
-        format!("`{}` is not an MQSC command", operand.keyword),
+        format!("`{}` is not an MQSC command", operand.keyword.text),
     );
     let is_parameter = operand.values.is_some() || word.ends_with("REPLACE");
     Err(match (previous, closest(&word, VERBS)) {
@@ -320,46 +270,48 @@ fn parameter(
     synonyms: &[(&str, &'static str)],
 ) -> Result<Parameter, Diagnostic> {
     let span = text.span(operand.whole.clone());
-    let keyword = spelt_out(&operand.keyword, synonyms);
+    let keyword = spelt_out(operand.keyword.text, synonyms);
     if !keyword.bytes().all(|b| b.is_ascii_alphanumeric()) {
         let help = match keyword.chars().next() {
             Some('+' | '-') => "a continuation mark must be the last character of its line",
             Some('*' | '#' | '/') => "a comment must be a whole line, with `*` in column 1",
             _ => "a value must stand in parentheses after its keyword",
         };
-        let span = text.span(range_of(operand.keyword));
-        let message = format!("`{}` is not a keyword", operand.keyword);
+        let span = text.span(operand.keyword.range());
+        let message = format!("`{}` is not a keyword", operand.keyword.text);
         return Err(Diagnostic::wrong(span, message).help(help));
     }
     // A namelist may be empty.
-    if operand.values.as_ref().is_some_and(Vec::is_empty) && keyword != "NAMES" {
+    if operand.values.as_ref().is_some_and(SmallVec::is_empty) && keyword != "NAMES" {
         let message = format!("`{keyword}` has nothing in its parentheses");
         return Err(Diagnostic::wrong(span, message).help("write a blank value as `' '`"));
     }
-    let values = operand.values.iter().flatten();
+    let mut values = SmallVec::new();
+    for &word in operand.values.as_deref().unwrap_or_default() {
+        values.push(value(text, word));
+    }
     Ok(Parameter {
         keyword,
-        values: values.map(|&piece| value(text, piece)).collect(),
+        values,
         span,
     })
 }
 
-fn value(text: &Mapped, piece: Located<'_>) -> Value {
-    let range = range_of(piece);
-    if piece.starts_with('\'') {
+fn value(text: &Mapped, word: Word<'_>) -> Value {
+    let (range, span) = (word.range(), text.span(word.range()));
+    if word.text.starts_with('\'') {
         let unescaped = |part: &str| match part.contains('\'') {
             true => part.replace("''", "'").into(),
             false => part.into(),
         };
-        Value {
-            span: text.span(range.clone()),
-            ..Value::read(text, range.start + 1..range.end - 1, unescaped)
-        }
+        Value::read(text, range.start + 1..range.end - 1, span, unescaped)
     } else {
+        let folded = has_lower_case(word.text);
+        let spell = |part: &str| if folded { upper(part) } else { part.into() };
         Value {
             quoted: false,
-            folded: piece.bytes().any(|b| b.is_ascii_lowercase()),
-            ..Value::read(text, range, upper)
+            folded,
+            ..Value::read(text, range, span, spell)
         }
     }
 }
@@ -368,7 +320,7 @@ fn check_parameters(command: &Command) -> Result<(), Diagnostic> {
     const STARTS: [&str; 7] = [
         "DEFINE", "ALTER", "DELETE", "SET", "REFRESH", "START", "DISPLAY",
     ];
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity(command.parameters.len());
     for parameter in &command.parameters {
         let keyword = &parameter.keyword;
         let wrong = |message| Diagnostic::wrong(parameter.span, message);

@@ -112,5 +112,5 @@ pub(crate) fn read(words: &[Word], windows: bool) -> Arguments {
 
 /// The word as a value that keeps its case and its holes.
 pub(crate) fn whole(word: &Mapped) -> Value {
-    Value::read(word, 0..word.as_str().len(), |text| text.into())
+    Value::read(word, 0..word.len(), word.whole_span(), |text| text.into())
 }

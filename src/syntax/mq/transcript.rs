@@ -6,8 +6,9 @@ mod parts;
 mod replies;
 
 use foldhash::HashSet;
+use memchr::memmem;
 
-use self::lines::{BANNER, CHANGING_VERBS, PRODUCTS, Role, lines};
+use self::lines::{BANNER, CHANGING_VERBS, Line, PRODUCTS, Role, lines, lines_with_colon};
 use self::parts::{Entered, Part, Reply};
 use self::replies::Answer;
 use super::{Command, Value, Verb, mqsc};
@@ -16,14 +17,17 @@ use crate::syntax::lookalike;
 use crate::syntax::text::{before_any, contains_any, first_word, is_any};
 
 pub(crate) fn is_transcript(text: &Mapped) -> bool {
-    let whole = text.as_str();
-    (contains_any(whole, &["AMQ", " : ", BANNER]) || contains_any(whole, &PRODUCTS))
-        && lines(text).any(|line| {
-            matches!(
-                line.role,
-                Role::Reply(_) | Role::Banner(_) | Role::Echo { numbered: true, .. }
-            )
-        })
+    let holds = |part| memmem::find(text.as_str().as_bytes(), str::as_bytes(part)).is_some();
+    let is_output = |line: Line<'_>| {
+        matches!(
+            line.role,
+            Role::Reply(_) | Role::Banner(_) | Role::Echo { numbered: true, .. }
+        )
+    };
+    if holds(BANNER) || PRODUCTS.into_iter().any(holds) {
+        return lines(text).any(is_output);
+    }
+    (holds("AMQ") || holds(" : ")) && lines_with_colon(text).any(is_output)
 }
 
 /// The text cut at each banner after the first, with the queue manager that each banner names.

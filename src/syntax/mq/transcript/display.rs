@@ -7,6 +7,7 @@ use nom::character::complete::char;
 use nom::combinator::opt;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Input, Parser};
+use smallvec::SmallVec;
 
 use super::replies::MessageId;
 use crate::source::{Diagnostic, Mapped, Span, substring};
@@ -190,7 +191,7 @@ fn add(command: &mut Command, keyword: &str, value: Value) {
     command.parameters.push(Parameter {
         keyword: keyword.into(),
         span: value.span,
-        values: vec![value],
+        values: [value].into(),
     });
 }
 
@@ -260,7 +261,7 @@ fn attributes(row: &Mapped, parameters: &mut Vec<Parameter>) -> Result<(), Diagn
             if word.ends_with("TRIGGER") {
                 parameters.push(Parameter {
                     keyword: word.into(),
-                    values: Vec::new(),
+                    values: SmallVec::new(),
                     span: row.span_of(word),
                 });
             }
@@ -276,9 +277,8 @@ fn attributes(row: &Mapped, parameters: &mut Vec<Parameter>) -> Result<(), Diagn
         };
         let is_list = LISTS.contains(keyword.fragment());
         let values = inside.split(|c| is_list && c == ',').map(|piece| {
-            Value::read(row, row.range_of(piece.trim_start().trim_end()), |text| {
-                text.into()
-            })
+            let range = row.range_of(piece.trim_start().trim_end());
+            Value::read(row, range.clone(), row.span(range), |text| text.into())
         });
         parameters.push(Parameter {
             keyword: (*keyword).into(),

@@ -10,7 +10,7 @@ use nom::{IResult, Parser};
 
 use super::display;
 use super::replies::MessageId;
-use crate::source::{Mapped, paste_damage};
+use crate::source::{self, Mapped, paste_damage};
 use crate::syntax::text::{contains_any, first_word, is_any, starts_with_any};
 use crate::syntax::{Located, recognise};
 
@@ -51,8 +51,21 @@ impl Line<'_> {
 }
 
 pub(super) fn lines(text: &Mapped) -> impl Iterator<Item = Line<'_>> {
+    with_roles(text, text.lines())
+}
+
+/// Those with a colon, which every reply and every echo has.
+pub(super) fn lines_with_colon(text: &Mapped) -> impl Iterator<Item = Line<'_>> {
+    let holding = |colon| source::lines::holding(text.as_str(), colon);
+    with_roles(text, holding(":").chain(holding("\u{ff1a}")))
+}
+
+fn with_roles<'t>(
+    text: &'t Mapped,
+    lines: impl Iterator<Item = (usize, &'t str)>,
+) -> impl Iterator<Item = Line<'t>> {
     let mut above = "";
-    text.lines().map(move |(at, raw)| {
+    lines.map(move |(at, raw)| {
         let mut unquoted = raw;
         while let (prefix @ 1.., _) = paste_damage::line_prefix(unquoted.trim_start()) {
             unquoted = unquoted.trim_start().get(prefix..).unwrap_or_default();

@@ -160,7 +160,7 @@ pub(super) fn parameter(keyword: &str, value: Value) -> Parameter {
     Parameter {
         keyword: keyword.into(),
         span: value.span,
-        values: vec![value],
+        values: [value].into(),
     }
 }
 
