@@ -24,6 +24,12 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+    def growth_from(self, smaller: "Cost") -> list[str]:
+        return [f"x{more / less:.1f}" for more, less in zip(self, smaller)]
+
 
 def measure(words: list[str], runs: int = 3) -> Cost:
     """The least time and peak memory of several runs."""
@@ -81,9 +87,8 @@ def main() -> None:
             for rules in (10_000, 100_000)
         )
         for name, cost in large.items():
-            cells = [f"{spent.seconds:.2f} s, {spent.megabytes:.0f} MB" for spent in (small[name], cost)]
-            growth = [f"x{more / less:.1f}" for more, less in zip(cost, small[name])]
-            print("|", " | ".join([shape, name, *cells, *growth]), "|", flush=True)
+            cells = [str(small[name]), str(cost), *cost.growth_from(small[name])]
+            print("|", " | ".join([shape, name, *cells]), "|", flush=True)
     print(f"\n`--version`: {measure(['--version'], 200).seconds * 1000:.1f} ms\n")
     print("| shape | check, 1,000 rules | simulate, each request: 100 rules | 100,000 rules |\n|---|---|---|---|")
     for shape in shapes:
