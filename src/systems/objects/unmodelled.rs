@@ -4,6 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::CompactStringExt;
+use smallvec::SmallVec;
+
 use super::Platform;
 use super::keywords::{Class, Keywords, Usual};
 use crate::model::{Guard, Name, fingerprint};
@@ -36,14 +39,14 @@ pub(crate) struct Kept {
 impl Kept {
     fn of(parameter: &Parameter, usual: Usual) -> Self {
         let values = parameter.values.iter().map(|value| value.text.trim_end());
-        let mut values: Vec<&str> = values.filter(|value| !value.is_empty()).collect();
+        let mut values: SmallVec<[&str; 1]> = values.filter(|value| !value.is_empty()).collect();
         if parameter.keyword == "NAMES" {
             values.sort_unstable();
         }
         let (keyword, value) = match parameter.keyword.as_str() {
             "NOTRIGGER" => ("TRIGGER", "NO".into()),
             keyword @ ("TRIGGER" | "ENFORCE" | "TOLERATE") => (keyword, "YES".into()),
-            keyword => (keyword, values.join(",").into()),
+            keyword => (keyword, values.join_compact(",")),
         };
         Self {
             keyword: keyword.into(),
@@ -123,14 +126,17 @@ impl Unmodelled {
                 },
             ));
         }
-        let object = match name {
+        let object = || match name {
             "" => noun.to_owned(),
             _ => format!("{noun}({name})"),
         };
         let mut chosen = Vec::new();
         for kept in all.iter().filter(|kept| !kept.is_default()) {
             if let Some(tool) = kept.runs_tool() {
-                let message = format!("{object} runs `{tool}`, and what that changes is not read");
+                let message = format!(
+                    "{} runs `{tool}`, and what that changes is not read",
+                    object()
+                );
                 let help = "put those commands into a file of the policy instead";
                 remarks.push(Diagnostic::unread(command.span, message).help(help));
             } else if !kept.is_expected(name) {
@@ -140,7 +146,11 @@ impl Unmodelled {
         if let Some(first) = chosen.first() {
             let keywords: Vec<&str> = chosen.iter().map(|kept| kept.keyword.as_str()).collect();
             let verb = if chosen.len() == 1 { "is" } else { "are" };
-            let message = format!("{} of {object} {verb} not modelled", keywords.join(", "));
+            let message = format!(
+                "{} of {} {verb} not modelled",
+                keywords.join(", "),
+                object()
+            );
             remarks.push(Diagnostic::unmodelled(first.span, message));
         }
         all.extend(command.unknown_words.iter().map(|word| Kept {
