@@ -78,7 +78,7 @@ pub(crate) struct Accounts {
     ldap: Ldap,
     directory: Option<Arc<Directory>>,
     /// They hold every authority, whatever the records say.
-    pub(super) privileged: Vec<Entity>,
+    pub privileged: Vec<Entity>,
     no_groups: bool,
     members: Members,
     /// `members`, and the primary groups that `--set` gives, which do not make a user's groups known.
