@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::{LoadError, Options, files};
 use crate::broker::estate::{Estate, Member, Unusable};
-use crate::model::Members;
 
 /// Reads each entry of `folder` as one queue manager, with `options`.
 pub(crate) fn read(folder: &Path, options: &Options) -> Result<Estate, LoadError> {
@@ -16,9 +15,7 @@ pub(crate) fn read(folder: &Path, options: &Options) -> Result<Estate, LoadError
     let entries = listing.map_err(|error| files::unreadable(folder, &error))?;
     let mut paths = Vec::from_iter(entries.iter().map(std::fs::DirEntry::path));
     paths.retain(|path| !options.members.contains(path));
-    let shared = options.read_members()?;
-    let read = paths.par_iter().map(|path| member(path, options, &shared));
-    let read: Vec<_> = read.collect();
+    let read: Vec<_> = paths.par_iter().map(|path| member(path, options)).collect();
     let (mut members, mut unusable) = (Vec::new(), Vec::new());
     for result in read {
         match result {
@@ -32,7 +29,7 @@ pub(crate) fn read(folder: &Path, options: &Options) -> Result<Estate, LoadError
     Ok(estate)
 }
 
-fn member(path: &Path, options: &Options, shared: &Members) -> Result<Member, Unusable> {
+fn member(path: &Path, options: &Options) -> Result<Member, Unusable> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let unusable = |why: String| Unusable {
         name: stem.as_ref().into(),
@@ -44,8 +41,7 @@ fn member(path: &Path, options: &Options, shared: &Members) -> Result<Member, Un
         qmgr: None,
         ..options.clone()
     };
-    let policy = super::read_with_members(&options, shared);
-    let policy = policy.map_err(|error| unusable(error.to_string()))?;
+    let policy = super::read(&options).map_err(|error| unusable(error.to_string()))?;
     if let Some(fatal) = options.first_fatal(&policy) {
         return Err(unusable(fatal.message.clone()));
     }

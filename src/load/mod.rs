@@ -17,7 +17,7 @@ pub(crate) mod testing;
 pub(crate) mod words;
 
 pub(crate) use options::{Options, dialect, encoding};
-pub(crate) use policy::{assemble, named_file, read, read_met, read_with, read_with_members};
+pub(crate) use policy::{assemble, named_file, read, read_met, read_with};
 
 use crate::broker::BuildError;
 use crate::source::Place;

@@ -53,22 +53,12 @@ impl Options {
         all.find(|found| self.is_fatal(policy, found))
     }
 
-    /// What the `--members` files state.
-    pub fn read_members(&self) -> Result<Members, LoadError> {
+    pub fn settings(&self) -> Result<Settings, LoadError> {
         let mut members = Members::default();
         for path in &self.members {
             let file = files::read(path, self.encoding)?;
             super::members::parse(&file.name, &file.text, &mut members)?;
         }
-        Ok(members)
-    }
-
-    pub fn settings(&self) -> Result<Settings, LoadError> {
-        self.settings_with(self.read_members()?)
-    }
-
-    /// With `members` in place of what the `--members` files state.
-    pub(super) fn settings_with(&self, members: Members) -> Result<Settings, LoadError> {
         let set = self
             .set
             .iter()

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::folder::{self, Met};
 use super::{LoadError, Options, bundle, files};
 use crate::broker::{Input, Origin, Policy, PolicyFile, Product, Reading};
-use crate::model::{Members, Settings};
+use crate::model::Settings;
 use crate::source::{SourceFile, Sources};
 use crate::syntax::language;
 use crate::systems::PRODUCTS;
@@ -33,19 +33,7 @@ pub(crate) fn read(options: &Options) -> Result<Policy, LoadError> {
 
 /// As [`read`], with `texts` after the files.
 pub(crate) fn read_with(options: &Options, texts: Vec<SourceFile>) -> Result<Policy, LoadError> {
-    read_under(options, texts, options.settings()?)
-}
-
-/// As [`read`], for one of many policies that share what [`Options::read_members`] gave.
-pub(crate) fn read_with_members(options: &Options, members: &Members) -> Result<Policy, LoadError> {
-    read_under(options, Vec::new(), options.settings_with(members.clone())?)
-}
-
-fn read_under(
-    options: &Options,
-    texts: Vec<SourceFile>,
-    mut settings: Settings,
-) -> Result<Policy, LoadError> {
+    let mut settings = options.settings()?;
     let (mut chosen, mut met) = (Vec::new(), Met::default());
     let mut files_in = |source| match bundle::open(&source, &mut settings.members)? {
         Some(enclosed) => Ok(enclosed),
