@@ -1,5 +1,6 @@
 //! `reach` and `administer`, for each command that takes an action.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::bail;
@@ -176,7 +177,17 @@ pub(super) fn what_can(
     let (network, mut found) = (Network::new(estate), Holders::default());
     for request in &asked {
         let part = progress::in_estate("following routes", estate, || network.what_can(request))?;
-        found.holders.extend(part.holders);
+        // An administrator gets to all of its queue manager's queues and topics.
+        let administered = found
+            .holders
+            .iter()
+            .filter(|it| it.request.action == ADMINISTER && it.decision == Decision::Allow);
+        let administered = BTreeSet::from_iter(administered.map(|it| it.request.qmgr.clone()));
+        found.holders.extend(
+            part.holders
+                .into_iter()
+                .filter(|it| !administered.contains(&it.request.qmgr)),
+        );
         found.gaps.extend(Vec::from_iter(
             part.gaps
                 .into_iter()

@@ -8,8 +8,8 @@ use std::fmt;
 
 pub(crate) use self::only::Permitted;
 pub(crate) use self::route::{
-    ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, Standing, Subject,
-    is_derived,
+    ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, RouteChanges,
+    Standing, Subject, is_derived,
 };
 use super::Policy;
 use crate::model::{Name, RequestError, Unread};

@@ -62,9 +62,10 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// The statement that gives the subject its first step.
+    /// The statement that lets the first check pass for which one is needed.
     pub fn first_rule(&self) -> Option<Cited> {
-        self.legs.iter().find_map(|leg| leg.rule)
+        let mut checked = self.legs.iter().filter(|leg| leg.witness.is_some());
+        checked.find_map(|leg| leg.rule)
     }
 }
 
@@ -208,6 +209,14 @@ pub(crate) struct Holders {
     /// Why others may be missing from the list, each as a clause.
     pub gaps: Vec<String>,
     pub assumptions: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct RouteChanges {
+    /// Their rules stand in the new version.
+    pub opened: Vec<Holder>,
+    /// Their rules stand in the old version.
+    pub closed: Vec<Holder>,
 }
 
 /// A channel over which messages go from one queue manager to another.

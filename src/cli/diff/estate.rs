@@ -5,12 +5,15 @@ use rayon::prelude::*;
 
 use super::{Args, Format};
 use crate::analysis::{Diff, Direction};
-use crate::broker::estate::{Estate, Member};
+use crate::broker::estate::{Estate, Holder, Member};
 use crate::cli::{Exit, Output, progress};
+use crate::model::{Decision, Name};
 use crate::report::diff::Comparison;
 use crate::report::diff::estate::EstateComparison;
 use crate::report::layout::Markup;
+use crate::report::routes::changes::Routes;
 use crate::report::unread::WithUnread;
+use crate::systems::estate::Network;
 
 pub(super) fn run(
     args: &Args,
@@ -39,9 +42,17 @@ pub(super) fn run(
         };
         (after.name.as_str(), comparison)
     });
-    // What only the estates as wholes can show, such as a route that opens, belongs here.
+    let changed = changed(args, old, new);
+    let routes = progress::in_estate("comparing routes", new, || {
+        Network::new(old).changes(&Network::new(new), &changed)
+    });
     let report = EstateComparison {
         compared: compared.collect(),
+        routes: Routes {
+            old,
+            new,
+            changes: &routes,
+        },
         added,
         removed,
         left_out,
@@ -59,10 +70,35 @@ pub(super) fn run(
         }
     }
     let fail_on = args.fail_on;
+    let is_sure = |all: &[Holder]| all.iter().any(|it| it.decision == Decision::Allow);
     let fails = (!report.added.is_empty() && fail_on.fails(Direction::Gained))
         || (!report.removed.is_empty() && fail_on.fails(Direction::Lost))
+        || (is_sure(&routes.opened) && fail_on.fails(Direction::Gained))
+        || (is_sure(&routes.closed) && fail_on.fails(Direction::Lost))
         || diffs.iter().any(|diff| fail_on.exit(diff) == Exit::No);
     Ok(Exit::of_estate(fails, report.is_complete()))
+}
+
+/// The queue managers that may differ in any way, be it one that no verdict of their own shows.
+fn changed(args: &Args, old: &Estate, new: &Estate) -> Vec<Name> {
+    let has_twin = |member: &Member, other: &Estate| {
+        let twin = other
+            .position(&member.name)
+            .and_then(|at| other.members.get(at));
+        twin.is_some_and(|twin| {
+            let [ours, theirs] =
+                [member, twin].map(|it| it.policy.files.iter().map(|file| &file.source.text));
+            ours.eq(theirs)
+        })
+    };
+    let has_same_members = args.old_members.is_empty() && args.new_members.is_empty();
+    let each = [(old, new), (new, old)]
+        .into_iter()
+        .flat_map(|(ours, theirs)| {
+            let all = ours.members.iter();
+            all.filter(move |member| !has_same_members || !has_twin(member, theirs))
+        });
+    each.map(|member| member.name.clone()).collect()
 }
 
 fn compare((old, new): &(&Member, &Member)) -> Diff {

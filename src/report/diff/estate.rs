@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use super::{Comparison, DiffJson, clauses};
 use crate::analysis::grouped;
+use crate::model::Decision;
 use crate::report::across::capped;
 use crate::report::escape;
 use crate::report::layout::{self, Markup};
+use crate::report::routes::changes::{Routes, RoutesJson};
 
 /// Past these, the rest are only named, unless `-v` is given.
 const MOST_SHOWN: usize = 10;
@@ -14,6 +16,7 @@ const MOST_SHOWN: usize = 10;
 pub(crate) struct EstateComparison<'a> {
     /// The queue managers that both versions have, in order of name.
     pub compared: Vec<(&'a str, Comparison<'a>)>,
+    pub routes: Routes<'a>,
     pub added: Vec<String>,
     pub removed: Vec<String>,
     /// Why each of the others was not compared.
@@ -26,6 +29,8 @@ pub(crate) struct EstateDiffJson<'a> {
     added: &'a [String],
     removed: &'a [String],
     same: Vec<&'a str>,
+    #[serde(flatten)]
+    routes: RoutesJson<'a>,
     #[serde(flatten)]
     diff: DiffJson<'a>,
 }
@@ -51,7 +56,9 @@ impl Comparison<'_> {
 impl EstateComparison<'_> {
     /// Whether all could be compared.
     pub fn is_complete(&self) -> bool {
-        self.left_out.is_empty() && self.compared.iter().all(|(_, it)| it.is_complete())
+        self.left_out.is_empty()
+            && self.routes.is_settled()
+            && self.compared.iter().all(|(_, it)| it.is_complete())
     }
 
     fn headline(&self) -> (&'static str, String) {
@@ -72,7 +79,12 @@ impl EstateComparison<'_> {
             (undecided, "undecided"),
             (same, "the same"),
         ]);
-        match (changed + added + removed, undecided) {
+        let counts = counts + &self.routes.tally();
+        let undecided = undecided + usize::from(!self.routes.is_settled());
+        match (
+            changed + added + removed + self.routes.count(Decision::Allow),
+            undecided,
+        ) {
             (0, 0) => (
                 "SAME",
                 format!("both estates give the same access, on {total}"),
@@ -90,6 +102,7 @@ impl EstateComparison<'_> {
             let names = (!names.is_empty()).then(|| layout::some_of(names, true));
             text += &markup.section(names.map(|names| format!("{title}: {names}")).as_slice());
         }
+        text += &self.routes.render(markup, verbose);
         let mut differing = Vec::from_iter(self.compared.iter().filter(|(_, it)| !it.is_same()));
         differing.sort_by_key(|(_, it)| !it.has_changes());
         let mut alike = grouped(differing, |(name, it)| {
@@ -136,12 +149,16 @@ impl EstateComparison<'_> {
             diff.unmodelled.extend(own.unmodelled);
             (diff.gaps).extend(own.gaps.iter().map(|gap| format!("{name}: {gap}")));
         }
+        let unsettled =
+            (!self.routes.is_settled()).then_some("a route changes that the files do not settle");
+        diff.gaps.extend(unsettled.map(str::to_owned));
         diff.complete = diff.gaps.is_empty();
         let same = self.compared.iter().filter(|(_, it)| it.is_same());
         EstateDiffJson {
             added: &self.added,
             removed: &self.removed,
             same: same.map(|(name, _)| *name).collect(),
+            routes: self.routes.json(),
             diff,
         }
     }

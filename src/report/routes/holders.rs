@@ -109,8 +109,36 @@ fn some_of<'n>(names: impl IntoIterator<Item = &'n str>, verbose: bool) -> Strin
     }
 }
 
+/// "2 groups, 3 users and the clients of 1 channel".
+fn census(holders: &[&Holder]) -> String {
+    let subjects = BTreeSet::from_iter(
+        holders
+            .iter()
+            .map(|it| (it.subject.kind(), it.subject.name())),
+    );
+    let parts =
+        grouped(subjects, |(kind, _)| *kind)
+            .into_iter()
+            .map(|((kind, _), all)| match kind {
+                "everyone" => kind.to_owned(),
+                "client" | "sender" => {
+                    format!("the {kind}s of {}", layout::count(all.len(), "channel"))
+                }
+                _ => layout::count(all.len(), kind),
+            });
+    match Vec::from_iter(parts).as_slice() {
+        [] => "nobody".to_owned(),
+        parts => layout::some_of(parts, true),
+    }
+}
+
 /// A table of holders. What is alike on many queue managers is one row, and a group's row names its members.
-pub(crate) fn table(estate: &Estate, holders: &[&Holder], verbose: bool) -> String {
+pub(crate) fn table(
+    estate: &Estate,
+    holders: &[&Holder],
+    names_targets: bool,
+    verbose: bool,
+) -> String {
     let place_of = |it: &Holder| {
         (
             it.from.clone(),
@@ -202,17 +230,10 @@ pub(crate) fn table(estate: &Estate, holders: &[&Holder], verbose: bool) -> Stri
     }));
     let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
     let mut header = vec!["who", "from", "on", "to", "as", "by", layout::RULE];
-    let is_one_target = holders.iter().all(|it| {
-        holders
-            .first()
-            .is_some_and(|first| target(&first.request) == target(&it.request))
-    });
     for column in (0..header.len()).rev() {
         let is_idle = match header.get(column) {
             Some(&"from" | &"on") => estate.members.len() == 1,
-            Some(&"to") => {
-                is_one_target && holders.iter().all(|it| it.request.action == ADMINISTER)
-            }
+            Some(&"to") => !names_targets,
             _ => rows
                 .iter()
                 .all(|row| row.get(column).is_none_or(String::is_empty)),
@@ -269,66 +290,31 @@ impl<'a> Listing<'a> {
     }
 
     fn headline(&self) -> String {
-        let count = |holders: Vec<&Holder>| {
-            BTreeSet::from_iter(
-                holders
-                    .iter()
-                    .map(|it| (it.subject.kind(), it.subject.name())),
-            )
-            .len()
-        };
-        let (sure, open, question) = (
-            self.others(Decision::Allow),
-            self.others(Decision::Unknown),
-            self.question(),
-        );
+        let (sure, open) = (self.others(Decision::Allow), self.others(Decision::Unknown));
+        let (question, is_complete) = (self.question(), self.is_complete());
         let asker = self
             .asked
             .first()
             .filter(|it| !it.user.is_empty() || it.groups.is_some());
-        let perhaps = |more: usize| {
-            if more == 0 {
-                String::new()
-            } else {
-                format!(", and perhaps {more} more")
-            }
-        };
+        let word = if is_complete { "" } else { "INCOMPLETE" };
         match (asker, self.has_only) {
             (Some(asker), _) => {
-                let routes = layout::count(sure.len(), "route");
+                let (who, routes) = (asker.who(), layout::count(sure.len(), "route"));
+                let perhaps =
+                    (!open.is_empty()).then(|| format!(", and perhaps {} more", open.len()));
                 layout::answer(
-                    "",
-                    &format!(
-                        "{} has {routes}{} to {question}",
-                        asker.who(),
-                        perhaps(open.len())
-                    ),
+                    word,
+                    &format!("{who} has {routes}{}", perhaps.unwrap_or_default()),
                 )
             }
-            (None, false) => layout::answer(
-                "",
-                &format!(
-                    "{} can {question}{}",
-                    layout::count(count(sure), "subject"),
-                    perhaps(count(open))
-                ),
-            ),
-            _ if self.is_broken() => layout::answer(
-                "BROKEN",
-                &format!(
-                    "{} beyond --only can {question}",
-                    layout::count(count(sure), "subject")
-                ),
-            ),
-            _ if self.is_complete() => layout::answer(
-                "HOLDS",
-                &format!("only those who are permitted can {question}"),
-            ),
+            (None, false) => layout::answer(word, &format!("{} can {question}", census(&sure))),
+            _ if self.is_broken() => {
+                layout::answer("BROKEN", &format!("{} can also {question}", census(&sure)))
+            }
+            _ if is_complete => layout::answer("HOLDS", &format!("nobody else can {question}")),
             _ => layout::answer(
-                "UNDECIDED",
-                &format!(
-                    "the files do not settle whether only those who are permitted can {question}"
-                ),
+                word,
+                &format!("the files do not settle whether anybody else can {question}"),
             ),
         }
     }
@@ -347,13 +333,15 @@ impl<'a> Listing<'a> {
             ),
             ("Permitted", permitted.map(|(it, _)| it).collect()),
         ];
+        let is_asked = |it: &Holder| matches!(self.asked, [only] if only.name == it.request.name);
+        let names_targets = !self.found.holders.iter().all(is_asked);
         for (title, holders) in sections.iter().filter(|(_, holders)| !holders.is_empty()) {
             text += &if title.is_empty() {
                 "\n".to_owned()
             } else {
                 layout::heading(title)
             };
-            text += &table(self.estate, holders, verbose);
+            text += &table(self.estate, holders, names_targets, verbose);
         }
         let legs = open.iter().filter_map(|it| {
             it.route

@@ -1,6 +1,7 @@
 //! Routes between queue managers: the answers to `reach` and `administer`.
 
 pub(crate) mod answer;
+pub(crate) mod changes;
 pub(crate) mod holders;
 
 use std::path::Path;

@@ -57,6 +57,22 @@ pub(crate) fn as_admitted(platform: &impl Platform, request: &Request) -> Option
     quietly(platform, channel_of(request)?, request, Chlauth::Heeded).ok()
 }
 
+/// Where an admitted connection gets its id from with no doubt true, in words, and the statement that says so.
+pub(crate) fn source_of_id(
+    platform: &impl Platform,
+    request: &Request,
+) -> Option<(&'static str, Option<Span>)> {
+    let admitted = admit(
+        platform,
+        channel_of(request)?,
+        request,
+        Chlauth::Heeded,
+        &mut Run::quiet(),
+    )
+    .ok()?;
+    Some((admitted.identity.source.cause(), admitted.identity.origin))
+}
+
 /// The gate that refuses the request's connection with no doubt true.
 pub(crate) fn refusing_gate(platform: &impl Platform, request: &Request) -> Option<Gate> {
     match quietly(platform, channel_of(request)?, request, Chlauth::Heeded) {

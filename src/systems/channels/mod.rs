@@ -29,7 +29,7 @@ mod tests;
 mod unsettled;
 mod wording;
 
-pub(crate) use self::admission::{as_admitted, decide, refusing_gate};
+pub(crate) use self::admission::{as_admitted, decide, refusing_gate, source_of_id};
 pub(crate) use self::advice::{confirmation, related};
 pub(crate) use self::gate::Gate;
 use self::knowledge::Knowledge;

@@ -19,6 +19,19 @@ pub(crate) fn describe(request: &Request) -> String {
     }
 }
 
+impl IdSource {
+    /// Why a channel runs as its id, as a clause.
+    pub(super) fn cause(self) -> &'static str {
+        match self {
+            Self::Asserted | Self::AssertedInLowerCase => "the client asserts that id",
+            Self::Listener => "its MCAUSER is blank",
+            Self::Channel => "that is its MCAUSER",
+            Self::Password { .. } => "the client sends that id's password",
+            Self::Record => "a CHLAUTH record maps it to that id",
+        }
+    }
+}
+
 impl Claim for Unsettled {
     fn whether(&self) -> String {
         let through = |what: &str| format!("{what} gets the request through");

@@ -1,5 +1,7 @@
 //! What a search looks for.
 
+use std::collections::BTreeSet;
+
 use super::graph::{Message, Node};
 use crate::broker::estate::{ADMINISTER, REACH};
 use crate::model::{Field, Name, Pattern, Request, RequestError};
@@ -18,7 +20,7 @@ pub(super) enum Aim {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub(super) struct Goal {
     /// `None` for any queue manager.
-    pub at: Option<usize>,
+    pub at: Option<BTreeSet<usize>>,
     pub aim: Aim,
 }
 
@@ -89,7 +91,7 @@ impl Aim {
 
 impl Goal {
     pub fn covers(&self, at: usize) -> bool {
-        self.at.is_none_or(|only| only == at)
+        self.at.as_ref().is_none_or(|only| only.contains(&at))
     }
 
     /// What a search has got to at this node, if that is part of the goal.

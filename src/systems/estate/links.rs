@@ -7,7 +7,7 @@ use super::answer::decision;
 use super::goal::{Aim, Goal};
 use super::graph::{Carried, Edge, Message, Node, Opener, Step};
 use super::mover::Traveller;
-use super::search::Search;
+use super::search::{Manner, Search};
 use super::site::Site;
 use super::topology::Topology;
 use crate::broker::estate::{Cited, Link, Standing};
@@ -27,7 +27,7 @@ impl<'m, 'e> Mapper<'m, 'e> {
         };
         Self {
             topology,
-            search: Search::new(topology, goal, false),
+            search: Search::new(topology, goal, Manner::Permitted),
         }
     }
 

@@ -4,6 +4,7 @@
 //! along the definitions that move messages.
 
 mod answer;
+mod changes;
 mod flows;
 mod goal;
 mod graph;
@@ -15,6 +16,7 @@ mod mover;
 mod network;
 mod opens;
 mod pairing;
+mod phrases;
 mod powers;
 mod receivers;
 mod search;

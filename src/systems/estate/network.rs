@@ -6,16 +6,17 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::answer::{answer, claim, departures, require_local};
+use super::changes;
 use super::goal::{Aim, Goal};
 use super::holders::{canvass, list, within_limit};
 use super::links::Mapper;
-use super::search::Search;
+use super::search::{Manner, Search};
 use super::site::Site;
 use super::subjects::{Found, reached_by};
 use super::topology::Topology;
 use crate::broker::Policy;
 use crate::broker::estate::{
-    Answer, Cut, Estate, Holders, Link, Route, Standing, Subject, Unusable,
+    Answer, Cut, Estate, Holders, Link, Route, RouteChanges, Standing, Subject, Unusable,
 };
 use crate::broker::fix::{self, Fix};
 use crate::model::{Decision, Detail, Name, Request, RequestError};
@@ -29,7 +30,7 @@ pub(crate) struct Network<'e> {
     members: Vec<(&'e str, &'e Policy)>,
     unusable: &'e [Unusable],
     pub(super) topology: Topology<'e>,
-    searches: Mutex<HashMap<(Goal, bool), Arc<Search>>>,
+    searches: Mutex<HashMap<(Goal, Manner), Arc<Search>>>,
 }
 
 impl<'e> Network<'e> {
@@ -107,15 +108,13 @@ impl<'e> Network<'e> {
         Ok((aim, request))
     }
 
-    fn search(&self, goal: Goal, keeps_refusals: bool) -> Arc<Search> {
+    fn search(&self, goal: Goal, manner: Manner) -> Arc<Search> {
         let mut all = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
         if all.len() >= MOST_SEARCHES {
             all.clear();
         }
-        let search = all.entry((goal.clone(), keeps_refusals));
-        Arc::clone(
-            search.or_insert_with(|| Search::new(&self.topology, goal, keeps_refusals).into()),
-        )
+        let search = all.entry((goal.clone(), manner));
+        Arc::clone(search.or_insert_with(|| Search::new(&self.topology, goal, manner).into()))
     }
 
     /// The verdict on `reach` or `administer`. Without `qmgr`, it is one for each queue manager that has the object.
@@ -175,7 +174,7 @@ impl<'e> Network<'e> {
         let named = |name: &Name| Some(name.clone()).filter(|name| !name.is_empty());
         (request.from, request.qmgr) = (named(&from), named(&on));
         let goal = Goal {
-            at: sites.1.map(|site| site.at),
+            at: sites.1.map(|site| [site.at].into()),
             aim,
         };
         let (Some(start), Some(end)) = sites else {
@@ -200,7 +199,13 @@ impl<'e> Network<'e> {
             ));
         }
         require_local(end, &goal)?;
-        let search = self.search(goal, detail > Detail::Verdict);
+        let search = self.search(
+            goal,
+            match detail {
+                Detail::Verdict => Manner::Permitted,
+                Detail::Reason | Detail::Trace => Manner::Thorough,
+            },
+        );
         answer((&self.topology, &search), request, (start, end), detail)
     }
 
@@ -240,16 +245,17 @@ impl<'e> Network<'e> {
         let (ends, mut gaps) = self.sites(request.qmgr.as_ref())?;
         let only = ends.first().filter(|_| request.qmgr.is_some());
         let goal = Goal {
-            at: only.map(|site| site.at),
+            at: only.map(|site| [site.at].into()),
             aim,
         };
         only.map(|site| require_local(site, &goal)).transpose()?;
         starts.retain(|_| !ends.is_empty());
-        let found = find(&Search::new(&self.topology, goal, false), &starts)?;
+        let found = find(
+            &Search::new(&self.topology, goal, Manner::Permitted),
+            &starts,
+        )?;
         let mut all = list(&self.topology, &starts, &found);
         gaps.extend(from_gaps);
-        gaps.dedup();
-        all.gaps.retain(|gap| !gaps.contains(gap));
         gaps.sort();
         gaps.dedup();
         all.gaps.splice(..0, gaps);
@@ -289,6 +295,11 @@ impl<'e> Network<'e> {
                 }]
             }))
         })
+    }
+
+    /// The routes that `new` opens and closes. `changed` names the queue managers that differ in any way.
+    pub fn changes(&self, new: &Network<'_>, changed: &[Name]) -> RouteChanges {
+        changes::between(&self.topology, &new.topology, changed)
     }
 
     pub fn links(&self) -> Vec<Link> {

@@ -82,17 +82,40 @@ pub(super) struct Arrival {
     visit: usize,
 }
 
+/// Which ways a search follows.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub(super) enum Manner {
+    /// All that are not refused.
+    Permitted,
+    /// After those, the ones that are refused.
+    Thorough,
+    /// Only those that applications take: with no escalation, and no header of their own making.
+    Ordinary,
+}
+
+impl Manner {
+    fn allows(self, steps: &[Step], cost: Cost) -> bool {
+        let is_forged = |step: &Step| matches!(step.fact, Fact::WritesHeader(_));
+        match self {
+            Self::Permitted => cost.refusals == 0,
+            Self::Thorough => cost.refusals <= MOST_REFUSALS,
+            Self::Ordinary => cost.refusals + cost.escalations == 0 && !steps.iter().any(is_forged),
+        }
+    }
+}
+
 /// All searches for one goal. They share the edges that do not turn on who asks.
 pub(super) struct Search {
     worth: Worth,
+    manner: Manner,
     shared: RwLock<HashMap<Node, Arc<[Edge]>>>,
 }
 
 impl Search {
-    /// With `keeps_refusals`, an exploration goes on to the ways that are refused, once there are no others.
-    pub fn new(topology: &Topology<'_>, goal: Goal, keeps_refusals: bool) -> Self {
+    pub fn new(topology: &Topology<'_>, goal: Goal, manner: Manner) -> Self {
         Self {
-            worth: Worth::new(topology, goal, keeps_refusals),
+            worth: Worth::new(topology, goal, manner == Manner::Thorough),
+            manner,
             shared: RwLock::default(),
         }
     }
@@ -160,12 +183,7 @@ impl Exploration<'_, '_> {
                 continue;
             }
             let cost = so_far.after(steps);
-            let most = if self.search.worth.keeps_refusals {
-                MOST_REFUSALS
-            } else {
-                0
-            };
-            if cost.refusals <= most {
+            if self.search.manner.allows(steps, cost) {
                 self.waiting.push(Reverse((cost, self.visits.len())));
                 let edges = Arc::clone(&edges);
                 self.visits.push(Visit {

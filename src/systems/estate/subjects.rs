@@ -8,11 +8,11 @@ use super::answer::departures;
 use super::goal::Target;
 use super::graph::{Edge, Step, standing};
 use super::mover::Traveller;
+use super::phrases::shows;
 use super::receivers::unseen;
 use super::search::Search;
 use super::site::Site;
 use super::topology::Topology;
-use super::wording::shows;
 use crate::broker::estate::{Standing, Subject};
 use crate::model::{Name, Request};
 use crate::systems::channels::property::{LOGIN, PARTNER};
@@ -125,19 +125,24 @@ impl Canvass<'_> {
     }
 
     pub fn all(&self) -> Vec<Found> {
-        let mut all = self.locals();
+        let mut all = self.locals(true);
         let callers = [self.clients(&all), self.strangers()];
         all.extend(callers.into_iter().flatten());
         all.retain(|found| !found.reached.is_empty());
         all
     }
 
-    fn locals(&self) -> Vec<Found> {
+    pub fn unprivileged(&self) -> Vec<Found> {
+        self.locals(false)
+    }
+
+    fn locals(&self, with_privileged: bool) -> Vec<Found> {
         let (oam, members) = (&self.site.mq.oam, &self.site.policy.settings.members);
         let recorded = oam.records.iter().map(|(.., record)| &record.entity);
         let unplaced = oam.records.on_unknown_profiles().map(|(entity, ..)| entity);
-        let entities =
+        let mut entities =
             BTreeSet::from_iter(recorded.chain(unplaced).chain(&oam.accounts.privileged));
+        entities.retain(|entity| with_privileged || !oam.accounts.is_privileged(entity));
         let (public, own): (Vec<_>, Vec<_>) = entities
             .into_iter()
             .partition(|it| oam.accounts.is_public(it));
@@ -175,11 +180,11 @@ impl Canvass<'_> {
         }
         let mut all = Vec::new();
         for user in people {
-            let is_listed = self
-                .site
-                .mq
-                .asker(&Request::new(user, "", "", ""))
-                .groups_known;
+            let account = self.site.mq.asker(&Request::new(user, "", "", ""));
+            if !with_privileged && oam.accounts.privileged_entity(&account).is_some() {
+                continue;
+            }
+            let is_listed = account.groups_known;
             let asker = Request {
                 groups: (!is_listed).then(Vec::new),
                 ..member_of(user, &[])

@@ -120,7 +120,11 @@ impl Gathering {
             };
             declaration(route.keywords(), meaning, bearing, rule.or(definition.span))
         });
-        let unmodelled = definition.unmodelled.all().map(|kept| {
+        let kept = definition
+            .unmodelled
+            .all()
+            .filter(|kept| !kept.is_for_transport());
+        let unmodelled = kept.map(|kept| {
             let value = match name.is_empty() && kept.is_expected(name) {
                 true => self.without_qmgr(&kept.value),
                 false => kept.value.clone(),

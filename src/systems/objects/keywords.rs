@@ -12,6 +12,8 @@ pub(super) enum Class {
     Modelled,
     /// Modelled, but not on z/OS, nor on an outbound channel.
     Admission(Usual),
+    /// It bears only on routes between queue managers.
+    Transport,
     Harmless,
     Unmodelled(Usual),
 }
@@ -80,6 +82,7 @@ fn classes(words: &'static str) -> impl Iterator<Item = (&'static str, Class)> {
         let class = match heading {
             "modelled" => Class::Modelled,
             "admission" => Class::Admission(Usual { default, stock }),
+            "transport" => Class::Transport,
             "harmless" => Class::Harmless,
             _ => Class::Unmodelled(Usual { default, stock }),
         };

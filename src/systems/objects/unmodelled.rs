@@ -32,8 +32,16 @@ pub(crate) struct Kept {
     pub value: Name,
     pub span: Span,
     usual: Usual,
+    role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    Unmodelled,
     /// Verdicts show whether it is set, but not to what.
-    is_modelled_in_part: bool,
+    ModelledInPart,
+    /// Only routes between queue managers turn on it.
+    Transport,
 }
 
 impl Kept {
@@ -53,7 +61,7 @@ impl Kept {
             value,
             span: parameter.span,
             usual,
-            is_modelled_in_part: false,
+            role: Role::Unmodelled,
         }
     }
 
@@ -64,7 +72,11 @@ impl Kept {
     /// Whether only a change of its value is news: verdicts show that it is set, or a new queue
     /// manager may have it so on the object of this name.
     pub(super) fn is_expected(&self, object: &str) -> bool {
-        self.is_modelled_in_part || (is_stock_name(object) && self.usual.is_stock(&self.value))
+        self.role != Role::Unmodelled || (is_stock_name(object) && self.usual.is_stock(&self.value))
+    }
+
+    pub(super) fn is_for_transport(&self) -> bool {
+        self.role == Role::Transport
     }
 
     fn runs_tool(&self) -> Option<&'static str> {
@@ -103,9 +115,17 @@ impl Unmodelled {
                 platform != Platform::Zos && (!is_outbound || parameter.keyword == "CHLTYPE");
             let usual = match keywords.map(|known| (known, known.class(&parameter.keyword))) {
                 Some((_, Some(Class::Modelled | Class::Harmless))) => continue,
+                Some((_, Some(Class::Transport))) => {
+                    let kept = Kept::of(parameter, Usual::default());
+                    all.push(Kept {
+                        role: Role::Transport,
+                        ..kept
+                    });
+                    continue;
+                }
                 Some((_, Some(Class::Admission(usual)))) if is_admitting => {
                     all.extend((parameter.keyword == "SSLCIPH").then(|| Kept {
-                        is_modelled_in_part: true,
+                        role: Role::ModelledInPart,
                         ..Kept::of(parameter, usual)
                     }));
                     continue;
@@ -158,7 +178,7 @@ impl Unmodelled {
             value: word.text.clone(),
             span: word.span,
             usual: Usual::default(),
-            is_modelled_in_part: false,
+            role: Role::Unmodelled,
         }));
         Ok(Self(all))
     }

@@ -1,0 +1,89 @@
+//! The routes that a change opens and closes.
+
+use serde::Serialize;
+
+use super::holders::{HolderJson, table};
+use crate::broker::estate::{Estate, Holder, RouteChanges};
+use crate::model::Decision;
+use crate::report::layout::{self, Markup};
+
+pub(crate) struct Routes<'a> {
+    pub old: &'a Estate,
+    pub new: &'a Estate,
+    pub changes: &'a RouteChanges,
+}
+
+#[derive(Serialize)]
+pub(crate) struct RoutesJson<'a> {
+    opened: Vec<HolderJson<'a>>,
+    closed: Vec<HolderJson<'a>>,
+}
+
+fn with(holders: &[Holder], decision: Decision) -> Vec<&Holder> {
+    holders
+        .iter()
+        .filter(|it| it.decision == decision)
+        .collect()
+}
+
+impl<'a> Routes<'a> {
+    pub fn count(&self, decision: Decision) -> usize {
+        with(&self.changes.opened, decision).len() + with(&self.changes.closed, decision).len()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.count(Decision::Unknown) == 0
+    }
+
+    /// To follow the first line's counts of queue managers.
+    pub fn tally(&self) -> String {
+        let RouteChanges { opened, closed } = self.changes;
+        let tally = layout::tally(&[
+            (with(opened, Decision::Allow).len(), "opened"),
+            (with(closed, Decision::Allow).len(), "closed"),
+            (self.count(Decision::Unknown), "not settled"),
+        ]);
+        if tally.is_empty() {
+            tally
+        } else {
+            format!("; routes: {tally}")
+        }
+    }
+
+    pub fn render(&self, markup: Markup, verbose: bool) -> String {
+        let RouteChanges { opened, closed } = self.changes;
+        let sections = [
+            ("Routes that open", self.new, with(opened, Decision::Allow)),
+            (
+                "Routes that may open, by a step that the files do not settle",
+                self.new,
+                with(opened, Decision::Unknown),
+            ),
+            ("Routes that close", self.old, with(closed, Decision::Allow)),
+            (
+                "Routes that were not settled, and close",
+                self.old,
+                with(closed, Decision::Unknown),
+            ),
+        ];
+        let filled = sections.iter().filter(|(.., holders)| !holders.is_empty());
+        let each = filled.map(|(title, estate, holders)| {
+            let heading = match markup {
+                Markup::Text => layout::heading(title),
+                Markup::Markdown => format!("\n#### {title}\n"),
+            };
+            heading + &markup.tables(&table(estate, holders, true, verbose))
+        });
+        layout::joined(each, "")
+    }
+
+    pub fn json(&self) -> RoutesJson<'a> {
+        let all = |estate, holders: &'a [Holder]| {
+            Vec::from_iter(holders.iter().map(|it| HolderJson::new(estate, it, None)))
+        };
+        RoutesJson {
+            opened: all(self.new, &self.changes.opened),
+            closed: all(self.old, &self.changes.closed),
+        }
+    }
+}
