@@ -45,7 +45,7 @@ fn a_queue_manager_is_named_by_its_files_or_else_by_its_entry() {
     assert_eq!(column(&ran.json()["results"], "qmgr"), names);
 
     let ran = folder.authz("check --estate ./e --members e/../e/group -u ann put queue PAY.IN");
-    assert_eq!(ran.exits(0).prints("all 6").stderr, "");
+    assert_eq!(ran.exits(0).prints("each of 6").stderr, "");
 }
 
 #[test]
