@@ -112,8 +112,8 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     let [before, after] = sides(args)?;
     let old = load(args, &args.old, before, output)?;
     let new = load(args, new_path, after, output)?;
-    let (Some((old, _)), Some((new, _))) = (old.one(), new.one()) else {
-        return estate::run(args, &old.estate, &new.estate, output);
+    let (false, Some((old, _)), Some((new, _))) = (args.estate, old.one(), new.one()) else {
+        return estate::run(args, &old.estate, &new.estate, new.qmgr(), output);
     };
     let (ours, theirs) = (old.system().name(), new.system().name());
     if ours != theirs {

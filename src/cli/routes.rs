@@ -7,7 +7,7 @@ use anyhow::bail;
 
 use super::output::{GrantsFormat, rank};
 use super::{Exit, Output, progress};
-use crate::broker::estate::{ADMINISTER, Answer, Estate, Holders, Permitted, REACH};
+use crate::broker::estate::{ADMINISTER, Answer, Estate, Holder, Holders, Permitted, REACH};
 use crate::broker::fix::NoFix;
 use crate::load::words;
 use crate::model::{Decision, Detail, Request, RequestError};
@@ -181,13 +181,18 @@ pub(super) fn what_can(
         let administered = found
             .holders
             .iter()
-            .filter(|it| it.request.action == ADMINISTER && it.decision == Decision::Allow);
-        let administered = BTreeSet::from_iter(administered.map(|it| it.request.qmgr.clone()));
-        found.holders.extend(
-            part.holders
-                .into_iter()
-                .filter(|it| !administered.contains(&it.request.qmgr)),
-        );
+            .filter(|it| it.request.action == ADMINISTER);
+        let administered =
+            BTreeSet::from_iter(administered.map(|it| (it.request.qmgr.clone(), it.decision)));
+        let is_news = |it: &Holder| {
+            let is_implied = |decision| administered.contains(&(it.request.qmgr.clone(), decision));
+            !is_implied(Decision::Allow)
+                && !is_implied(it.decision)
+                && (!it.is_on_the_way || asked.len() == 1)
+        };
+        found
+            .holders
+            .extend(part.holders.into_iter().filter(is_news));
         found.gaps.extend(Vec::from_iter(
             part.gaps
                 .into_iter()

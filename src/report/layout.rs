@@ -86,6 +86,28 @@ pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
     table.trim_fmt() + "\n"
 }
 
+/// A [`table`] with a line of detail below each row, which would not fit in a column.
+pub(crate) fn table_with_details(header: &[&str], rows: Vec<(Vec<String>, String)>) -> String {
+    // A row may wrap, so a column that is taken out again marks where each starts.
+    const MARK: &str = "  -";
+    let (cells, details): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let marked = cells
+        .into_iter()
+        .map(|row| [vec![MARK.trim().to_owned()], row].concat());
+    let laid_out = table(&[&[""], header].concat(), marked);
+    let mut details = [String::new()]
+        .into_iter()
+        .chain(details.iter().map(|it| paragraph("      ", it)));
+    let mut text = String::new();
+    for line in laid_out.lines() {
+        text.extend(line.starts_with(MARK).then(|| details.next()).flatten());
+        text += line.get(MARK.len()..).unwrap_or_default();
+        text.push('\n');
+    }
+    text.extend(details);
+    text
+}
+
 /// Cuts at the blanks that are outside backticks, so that a quoted command can be copied whole.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let are_paired = text.matches('`').count().is_multiple_of(2);

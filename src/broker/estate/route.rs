@@ -199,6 +199,8 @@ pub(crate) struct Holder {
     pub decision: Decision,
     /// It is an administrator of the target as it stands, and need become none.
     pub is_privileged: bool,
+    /// The target is a transmission queue, on which a message only waits.
+    pub is_on_the_way: bool,
     pub route: Route,
 }
 

@@ -1,4 +1,4 @@
-//! `diff --estate`, for all queue managers.
+//! `diff --estate`: each queue manager, and the routes between them.
 
 use anyhow::bail;
 use rayon::prelude::*;
@@ -15,10 +15,12 @@ use crate::report::routes::changes::Routes;
 use crate::report::unread::WithUnread;
 use crate::systems::estate::Network;
 
+/// With `only`, it is about that queue manager and the routes that touch it.
 pub(super) fn run(
     args: &Args,
     old: &Estate,
     new: &Estate,
+    only: Option<&Name>,
     output: &mut Output,
 ) -> anyhow::Result<Exit> {
     let mut members = new.members.iter();
@@ -26,9 +28,15 @@ pub(super) fn run(
         bail!("`--new-model` is for Qpid, and the estate holds no policy for it");
     }
     let mut left_out = unusable(old, new);
-    let removed = only_in(old, new, "OLD", &mut left_out);
-    let added = only_in(new, old, "NEW", &mut left_out);
-    let pairs = pairs(old, new, &mut left_out);
+    let mut removed = only_in(old, new, "OLD", &mut left_out);
+    let mut added = only_in(new, old, "NEW", &mut left_out);
+    let mut pairs = pairs(old, new, &mut left_out);
+    let mut changed = changed(args, old, new);
+    if let Some(only) = only {
+        (left_out, removed, added) = Default::default();
+        pairs.retain(|(member, _)| member.name == only);
+        changed.retain(|name| name == only);
+    }
     let bar = progress::over("comparing", pairs.len());
     let diffs = pairs.par_iter().with_max_len(1).map(compare);
     let diffs: Vec<Diff> = diffs.inspect(|_| bar.inc(1)).collect();
@@ -42,10 +50,14 @@ pub(super) fn run(
         };
         (after.name.as_str(), comparison)
     });
-    let changed = changed(args, old, new);
-    let routes = progress::in_estate("comparing routes", new, || {
+    let mut routes = progress::in_estate("comparing routes", new, || {
         Network::new(old).changes(&Network::new(new), &changed)
     });
+    if let Some(only) = only {
+        let touches = |it: &Holder| it.route.legs.iter().any(|leg| leg.on == only);
+        routes.opened.retain(touches);
+        routes.closed.retain(touches);
+    }
     let report = EstateComparison {
         compared: compared.collect(),
         routes: Routes {

@@ -74,8 +74,12 @@ impl<'a> Several<'a> {
                 .count()
         };
         let mut answers = Vec::from_iter(self.answers);
-        // The exceptions are what the reader looks for.
-        answers.sort_by_key(|it| count(it.decision));
+        answers.sort_by_key(|it| {
+            (
+                it.decision != Decision::Allow,
+                it.decision == Decision::Deny,
+            )
+        });
         let mut rows = Vec::from_iter(answers.iter().map(|answer| {
             let qmgr = answer.request.qmgr.as_deref().unwrap_or_default();
             vec![
@@ -85,14 +89,14 @@ impl<'a> Several<'a> {
             ]
         }));
         let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
-        let tally = [
-            (Decision::Allow, "allowed"),
-            (Decision::Deny, "denied"),
-            (Decision::Unknown, "not settled"),
-        ];
-        let tally = layout::tally(&tally.map(|(decision, word)| (count(decision), word)));
         let total = layout::count(self.answers.len(), "queue manager");
-        let mut text = verdict::line(self.decision, &format!("of {total}: {tally}"));
+        let mut claim = match (count(Decision::Allow), self.decision) {
+            (_, Decision::Allow) => format!("there is a route on each of {total}"),
+            (allowed, _) => format!("there is a route on {allowed} of {total}"),
+        };
+        let open = Some(count(Decision::Unknown)).filter(|open| *open > 0);
+        claim.extend(open.map(|open| format!("; not settled on {open}")));
+        let mut text = verdict::line(self.decision, &claim);
         text += &format!("\n{}", layout::table(&["qmgr", "result", "why"], rows));
         text.extend(hidden.map(|hidden| format!("  {hidden} more; `-v` shows them all\n")));
         text

@@ -204,7 +204,7 @@ pub(crate) fn table(
                 verbose,
             ),
         };
-        let mut how = first.route.summary.clone();
+        let mut how = format!("by {}", first.route.summary);
         if all.iter().any(|it| it.route.summary != how) {
             how += ", or the like";
         }
@@ -218,32 +218,32 @@ pub(crate) fn table(
             .first_rule()
             .map(|rule| short_place(estate, rule));
         let from = some_of(all.iter().map(|it| it.from.as_str()), verbose);
-        vec![
-            who,
-            from,
-            on,
+        let (to, runs_as) = (
             target(&first.request),
             runs_as.unwrap_or_default().to_owned(),
+        );
+        (
+            vec![who, from, on, to, runs_as, rule.unwrap_or_default()],
             how,
-            rule.unwrap_or_default(),
-        ]
+        )
     }));
     let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
-    let mut header = vec!["who", "from", "on", "to", "as", "by", layout::RULE];
+    let mut header = vec!["who", "from", "on", "to", "as", layout::RULE];
     for column in (0..header.len()).rev() {
         let is_idle = match header.get(column) {
             Some(&"from" | &"on") => estate.members.len() == 1,
             Some(&"to") => !names_targets,
             _ => rows
                 .iter()
-                .all(|row| row.get(column).is_none_or(String::is_empty)),
+                .all(|(row, _)| row.get(column).is_none_or(String::is_empty)),
         };
         if is_idle {
             header.remove(column);
-            rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            rows.iter_mut()
+                .for_each(|(row, _)| drop(row.remove(column)));
         }
     }
-    let mut text = layout::table(&header, rows);
+    let mut text = layout::table_with_details(&header, rows);
     text.extend(
         hidden.map(|hidden| format!("  {hidden} more; `-v` and `--format csv` show them all\n")),
     );

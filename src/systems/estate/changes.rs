@@ -61,15 +61,7 @@ impl<'v> Version<'v> {
             &self.changed_queues
         };
         let mut all = self.canvass(search, site).unprivileged();
-        let passes_through = |target: &Target| {
-            let there = self.topology.site(target.at);
-            there.is_some_and(|it| {
-                it.objects()
-                    .queues
-                    .possible(&target.name)
-                    .any(|it| it.may_transmit())
-            })
-        };
+        let passes_through = |it: &Target| self.topology.is_transmission_queue(it.at, &it.name);
         for found in &mut all {
             if !has_changed && found.reached.keys().any(passes_through) {
                 found.reached = reached_by(self.topology, &self.every_queue, site, &found.asker);

@@ -91,6 +91,7 @@ pub(super) fn holder(
                 ..
             }]
         ),
+        is_on_the_way: topology.is_transmission_queue(target.at, &target.name),
         route: wording::tell(topology, &found.asker, steps.clone()).route,
     })
 }

@@ -65,7 +65,18 @@ impl Mover<'_, '_> {
             let all = everywhere.chain(opaque).chain([ANY_QMGR]);
             others.extend(all.filter(|name| !name.is_empty() && tried.insert(name)));
         }
-        for qmgr in [""].into_iter().chain(ways).chain(others) {
+        // An alias for this queue manager offers nothing that the blank name does not.
+        let leads_away = |qmgr: &&str| {
+            let passages = local::passages(site, (None, qmgr), &|_| false);
+            passages
+                .iter()
+                .any(|(_, exit)| !matches!(exit, Exit::Stays { .. }))
+        };
+        for qmgr in [""]
+            .into_iter()
+            .chain(ways.into_iter().filter(leads_away))
+            .chain(others)
+        {
             self.attempt(site, trail, opener, (None, qmgr), carries);
         }
     }
@@ -241,7 +252,7 @@ impl Mover<'_, '_> {
             Opener::Administrator => {}
             _ => {
                 step = step.unless(Caveat::Other(
-                    "IBM does not say that a header in the sender's data is refused this way",
+                    "the sender's data would have to pass for one, which IBM does not document",
                 ))
             }
         }

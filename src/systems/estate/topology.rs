@@ -116,6 +116,14 @@ impl<'e> Topology<'e> {
         self.site(*self.by_name.get(name)?)
     }
 
+    pub fn is_transmission_queue(&self, at: usize, name: &str) -> bool {
+        let mut states = self
+            .site(at)
+            .into_iter()
+            .flat_map(|it| it.objects().queues.possible(name));
+        states.any(|queue| queue.may_transmit())
+    }
+
     pub fn senders(&self, site: &Site<'_>) -> &[Sender<'e>] {
         self.senders.get(site.at).map_or(&[], Vec::as_slice)
     }

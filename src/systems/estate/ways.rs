@@ -1,5 +1,4 @@
-//! The authorities that make their holder an administrator. IBM names most of them in "Authority to
-//! administer IBM MQ" and "Granting limited administrative access".
+//! The authorities that make their holder an administrator. `docs/routes.md` gives the sources.
 
 use super::graph::Caveat;
 use super::site::Site;
