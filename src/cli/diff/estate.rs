@@ -82,13 +82,24 @@ pub(super) fn run(
         }
     }
     let fail_on = args.fail_on;
-    let is_sure = |all: &[Holder]| all.iter().any(|it| it.decision == Decision::Allow);
+    let has_route = |decision| {
+        let sides = [
+            (&routes.opened, Direction::Gained),
+            (&routes.closed, Direction::Lost),
+        ];
+        let mut failing = sides
+            .into_iter()
+            .filter(|(_, direction)| fail_on.fails(*direction));
+        failing.any(|(all, _)| all.iter().any(|it| it.decision == decision))
+    };
     let fails = (!report.added.is_empty() && fail_on.fails(Direction::Gained))
         || (!report.removed.is_empty() && fail_on.fails(Direction::Lost))
-        || (is_sure(&routes.opened) && fail_on.fails(Direction::Gained))
-        || (is_sure(&routes.closed) && fail_on.fails(Direction::Lost))
+        || has_route(Decision::Allow)
         || diffs.iter().any(|diff| fail_on.exit(diff) == Exit::No);
-    Ok(Exit::of_estate(fails, report.is_complete()))
+    Ok(Exit::of_estate(
+        fails,
+        report.is_complete() && !has_route(Decision::Unknown),
+    ))
 }
 
 /// The queue managers that may differ in any way, be it one that no verdict of their own shows.

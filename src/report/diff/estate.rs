@@ -56,9 +56,7 @@ impl Comparison<'_> {
 impl EstateComparison<'_> {
     /// Whether all could be compared.
     pub fn is_complete(&self) -> bool {
-        self.left_out.is_empty()
-            && self.routes.is_settled()
-            && self.compared.iter().all(|(_, it)| it.is_complete())
+        self.left_out.is_empty() && self.compared.iter().all(|(_, it)| it.is_complete())
     }
 
     fn headline(&self) -> (&'static str, String) {

@@ -55,13 +55,13 @@ impl<'a> Routes<'a> {
         let sections = [
             ("Routes that open", self.new, with(opened, Decision::Allow)),
             (
-                "Routes that may open, by a step that the files do not settle",
+                "Routes that may open",
                 self.new,
                 with(opened, Decision::Unknown),
             ),
             ("Routes that close", self.old, with(closed, Decision::Allow)),
             (
-                "Routes that were not settled, and close",
+                "Routes that may close",
                 self.old,
                 with(closed, Decision::Unknown),
             ),

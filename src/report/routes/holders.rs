@@ -205,7 +205,7 @@ pub(crate) fn table(
             ),
         };
         let mut how = format!("by {}", first.route.summary);
-        if all.iter().any(|it| it.route.summary != how) {
+        if all.iter().any(|it| it.route.summary != first.route.summary) {
             how += ", or the like";
         }
         let runs_as = first

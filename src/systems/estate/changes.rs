@@ -12,11 +12,18 @@ use super::site::Site;
 use super::subjects::{Canvass, Found, Named, reached_by};
 use super::topology::Topology;
 use crate::broker::estate::{Holder, RouteChanges, Standing};
-use crate::model::Name;
+use crate::model::{Decision, Name};
 use crate::systems::oam::profile;
+
+#[derive(Clone, Copy)]
+enum Side {
+    Old,
+    New,
+}
 
 /// One version, with the searches that are made in it.
 struct Version<'v> {
+    side: Side,
     topology: &'v Topology<'v>,
     named: Named,
     administration: Search,
@@ -26,11 +33,12 @@ struct Version<'v> {
 }
 
 impl<'v> Version<'v> {
-    fn new(topology: &'v Topology<'v>, changed: &BTreeSet<&str>) -> Self {
+    fn new(side: Side, topology: &'v Topology<'v>, changed: &BTreeSet<&str>) -> Self {
         let search = |at, aim, manner| Search::new(topology, Goal { at, aim }, manner);
         let queues = || Aim::Queues(profile::pattern("**"));
         let sites = changed.iter().filter_map(|name| topology.named(name));
         Self {
+            side,
             topology,
             named: Named::new(topology),
             administration: search(None, Aim::Administration, Manner::Permitted),
@@ -99,7 +107,12 @@ impl<'v> Version<'v> {
                     });
                     let old = same.and_then(|same| Some(before.as_ref()?.get(&same)?.0));
                     if is_news(self.topology, route, old) {
-                        holders.extend(holder(self.topology, site, found, target));
+                        let mut holder = holder(self.topology, site, found, target);
+                        // A route that is only no longer sure may well be there still.
+                        if let (Some(holder), Side::Old, Some(_)) = (&mut holder, self.side, old) {
+                            holder.decision = Decision::Unknown;
+                        }
+                        holders.extend(holder);
                     }
                 }
             }
@@ -120,7 +133,10 @@ pub(super) fn between(old: &Topology<'_>, new: &Topology<'_>, changed: &[Name]) 
         return RouteChanges::default();
     }
     let changed = BTreeSet::from_iter(changed.iter().map(Name::as_str));
-    let (old, new) = (Version::new(old, &changed), Version::new(new, &changed));
+    let (old, new) = (
+        Version::new(Side::Old, old, &changed),
+        Version::new(Side::New, new, &changed),
+    );
     let beyond = |ours: &Version<'_>, theirs: &Version<'_>| {
         // Nothing can be said of a route from or to a queue manager that one side cannot read.
         let is_read = |name: &str| theirs.topology.opaque.iter().all(|it| it != name);
