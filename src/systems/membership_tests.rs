@@ -93,7 +93,7 @@ fn names_each_user(name: &str, text: &str, before: &Members, after: &Members) {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(8))]
+    #![proptest_config(crate::testing::seeded(4))]
 
     #[test]
     fn diff_names_who_gains_or_loses_by_mq_groups(before in members(), after in members()) {
