@@ -5,7 +5,7 @@ mod entry;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use self::entry::{Entry, Outcome};
 use super::{LoadError, Options, files};

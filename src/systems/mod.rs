@@ -2,13 +2,13 @@
 
 mod channels;
 pub(crate) mod estate;
-#[cfg(test)]
-mod membership_tests;
 pub(crate) mod mq;
 pub(crate) mod oam;
 pub(crate) mod objects;
 mod qpid;
 mod saf;
+#[cfg(test)]
+mod tests;
 
 use crate::broker::Product;
 

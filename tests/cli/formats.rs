@@ -13,8 +13,8 @@ fn version_1_of_the_configuration_names_its_policies() {
     in_v1("check --policy estate/QM2 -u alice connect qmgr").exits(0);
     in_v1("check --policy events -u carol@QPID consume queue audit").exits(0);
     in_v1("check --policy estate -u alice connect qmgr")
-        .exits(2)
-        .tells("estate/QM1, estate/QM2");
+        .exits(0)
+        .prints("QM1, QM2");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `diff --estate`: each queue manager, and the routes between them.
 
 use anyhow::bail;
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use super::{Args, Format};
 use crate::analysis::{Diff, Direction};
