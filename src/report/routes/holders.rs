@@ -111,21 +111,19 @@ fn some_of<'n>(names: impl IntoIterator<Item = &'n str>, verbose: bool) -> Strin
 
 /// "2 groups, 3 users and the clients of 1 channel".
 fn census(holders: &[&Holder]) -> String {
-    let subjects = BTreeSet::from_iter(
-        holders
-            .iter()
-            .map(|it| (it.subject.kind(), it.subject.name())),
-    );
-    let parts =
-        grouped(subjects, |(kind, _)| *kind)
-            .into_iter()
-            .map(|((kind, _), all)| match kind {
-                "everyone" => kind.to_owned(),
-                "client" | "sender" => {
-                    format!("the {kind}s of {}", layout::count(all.len(), "channel"))
+    let subjects = BTreeSet::from_iter(holders.iter().map(|it| &it.subject));
+    let parts = grouped(subjects, |it| it.kind())
+        .into_iter()
+        .map(|(first, all)| {
+            let count = BTreeSet::from_iter(all.iter().map(|it| it.name())).len();
+            match first.kind() {
+                kind @ "everyone" => kind.to_owned(),
+                kind @ ("client" | "sender") => {
+                    format!("the {kind}s of {}", layout::count(count, "channel"))
                 }
-                _ => layout::count(all.len(), kind),
-            });
+                kind => layout::count(count, kind),
+            }
+        });
     match Vec::from_iter(parts).as_slice() {
         [] => "nobody".to_owned(),
         parts => layout::some_of(parts, true),

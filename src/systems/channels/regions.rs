@@ -44,7 +44,8 @@ const fn text(is_legal: fn(char) -> bool, longest: usize, example: &'static str)
 }
 
 /// No pattern can test a given name, so this one matches only by what is added to it.
-const CERTIFICATE_NAME: Domain = Domain::Choice(&["GN=any"]);
+pub(crate) const ANY_CERTIFICATE: &str = "GN=any";
+const CERTIFICATE_NAME: Domain = Domain::Choice(&[ANY_CERTIFICATE]);
 
 /// A connection has only the properties that these files look at, which keeps witnesses short.
 pub(crate) fn shape<P: Platform>(platform: &P) -> Shape {

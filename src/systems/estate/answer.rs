@@ -11,12 +11,15 @@ use super::wording::{self, Told};
 use crate::broker::estate::{Answer, Route, Standing};
 use crate::model::{Decision, Detail, Name, Request, RequestError, System};
 use crate::systems::channels::as_admitted;
+use crate::systems::channels::property::PARTNER;
 use crate::systems::objects::queue::QueueKind;
 
 pub(super) const RUNNING: &str =
     "channels, listeners, services and the command server run, or can be started";
 pub(super) const NO_OTHERS: &str =
     "no other queue manager takes part, and nobody has sudo or the web console";
+pub(super) const NO_IMPOSTORS: &str =
+    "a receiver that has a partner in the estate is called by nobody else";
 pub(super) const NO_PROGRAMS: &str = "no report, reply or application passes the message on";
 
 pub(super) fn decision(standing: Standing) -> Decision {
@@ -59,11 +62,15 @@ pub(super) fn departures(
         .mq
         .normalize(&asking("connect", "channel", channel))?
         .into_owned();
-    let receives = site
-        .objects()
-        .channels
-        .possible(channel)
-        .any(|it| it.receives());
+    let is_partner = connection
+        .prop(PARTNER)
+        .is_some_and(|name| !name.is_empty());
+    let receives = is_partner
+        || site
+            .objects()
+            .channels
+            .possible(channel)
+            .any(|it| it.receives());
     let admitted = as_admitted(site.mq, &connection);
     let mut ids = ids_of(site, &connection);
     if ids.is_empty() {
@@ -172,21 +179,13 @@ pub(super) fn answer(
     }
     let mut told = wording::tell(topology, &request, steps);
     let is_ungrouped = request.channel.is_none() && !from.mq.asker(&request).groups_known;
-    let mut decision = decision(standing);
-    let mut reason = reason(&told.route, standing, goal, (from, on));
-    if decision == Decision::Deny && is_ungrouped {
-        if goal.aim == Aim::Administration && from.at == on.at {
-            (decision, told.route) = (Decision::Unknown, Route::default());
-            reason = format!(
-                "allowed if {} is in group mqm; give the groups with `-g` or `--members`, or say `--no-groups`",
-                request.user
-            );
-        } else {
-            told.assumptions.push(format!(
-                "{} is not in group mqm (nobody gave its groups; `--members` does)",
-                request.user
-            ));
-        }
+    let decision = decision(standing);
+    let reason = reason(&told.route, standing, goal, (from, on));
+    if decision == Decision::Deny && is_ungrouped && goal.aim != Aim::Administration {
+        let user = &request.user;
+        told.assumptions.push(format!(
+            "{user} is not in group mqm (nobody gave its groups; `--members` does)"
+        ));
     }
     if decision == Decision::Deny {
         leaving.sort();

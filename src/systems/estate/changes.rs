@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::goal::{Aim, Goal, Target};
-use super::graph::Step;
 use super::holders::{guess, holder};
 use super::search::{Manner, Search};
 use super::site::Site;
@@ -106,7 +105,7 @@ impl<'v> Version<'v> {
                         ..target.clone()
                     });
                     let old = same.and_then(|same| Some(before.as_ref()?.get(&same)?.0));
-                    if is_news(self.topology, route, old) {
+                    if route.0 < old.unwrap_or(Standing::Refused) && guess(&route.1).is_none() {
                         let mut holder = holder(self.topology, site, found, target);
                         // A route that is only no longer sure may well be there still.
                         if let (Some(holder), Side::Old, Some(_)) = (&mut holder, self.side, old) {
@@ -121,10 +120,6 @@ impl<'v> Version<'v> {
         holders.retain(|it| there.is_some() || !it.is_privileged);
         holders
     }
-}
-
-fn is_news(topology: &Topology<'_>, route: &(Standing, Vec<Step>), old: Option<Standing>) -> bool {
-    route.0 < old.unwrap_or(Standing::Refused) && guess(topology, route).is_none()
 }
 
 /// `changed` names the queue managers whose files or settings differ, or that only one version has.

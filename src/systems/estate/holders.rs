@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::answer::{NO_OTHERS, NO_PROGRAMS, RUNNING, decision, scripts};
+use super::answer::{NO_IMPOSTORS, NO_OTHERS, NO_PROGRAMS, RUNNING, decision, scripts};
 use super::goal::Target;
 use super::graph::{Caveat, Fact, Power, Step};
 use super::search::Search;
@@ -13,7 +13,7 @@ use super::site::Site;
 use super::subjects::{Canvass, Found, Named};
 use super::topology::Topology;
 use super::wording;
-use crate::broker::estate::{Holder, Holders, Standing};
+use crate::broker::estate::{Holder, Holders};
 use crate::model::{Name, Request};
 
 /// Past these, a list is of no use to anyone, and would not fit in memory for long.
@@ -96,26 +96,12 @@ pub(super) fn holder(
     })
 }
 
-/// Why the route is only a guess at what the files lack, which would hold for nearly anyone.
-pub(super) fn guess(
-    topology: &Topology<'_>,
-    (standing, steps): &(Standing, Vec<Step>),
-) -> Option<String> {
-    let open = steps.iter().filter(|_| *standing == Standing::Open);
-    open.into_iter().find_map(|step| {
-        let site = topology.site(step.at)?;
-        let of = if site.name.is_empty() {
-            String::new()
-        } else {
-            format!(" of {}", site.name)
-        };
-        match &step.caveat {
-            Some(Caveat::Unseen(what)) => Some(format!(
-                "the files{of} are no whole dump, and do not define {what}"
-            )),
-            _ => None,
-        }
-    })
+/// The queue manager at whose missing definitions the route only guesses, as it would for nearly anyone.
+pub(super) fn guess(steps: &[Step]) -> Option<usize> {
+    let unseen = steps
+        .iter()
+        .find(|step| matches!(step.caveat, Some(Caveat::Unseen(_))));
+    unseen.map(|step| step.at)
 }
 
 /// What was found from each of `sites`, as rows.
@@ -125,16 +111,16 @@ pub(super) fn list(
     found: &[Option<Vec<Found>>],
 ) -> Holders {
     let of_site = |(site, all): (&&Site<'_>, &Option<Vec<Found>>)| {
-        let (mut holders, mut first_guess) = (Vec::new(), None);
+        let (mut holders, mut guessed) = (Vec::new(), Vec::new());
         for found in all.iter().flatten() {
             for (target, route) in &found.reached {
-                match guess(topology, route) {
-                    Some(gap) => first_guess = first_guess.or(Some(gap)),
+                match guess(&route.1) {
+                    Some(at) => guessed.push(at),
                     None => holders.extend(holder(topology, site, found, target)),
                 }
             }
         }
-        (holders, first_guess)
+        (holders, guessed)
     };
     let (holders, guesses): (Vec<_>, Vec<_>) = sites.par_iter().zip(found).map(of_site).unzip();
     let mut holders = holders.concat();
@@ -148,7 +134,11 @@ pub(super) fn list(
         };
         key(a).cmp(&key(b)).then_with(|| a.subject.cmp(&b.subject))
     });
-    let mut gaps = Vec::from_iter(BTreeSet::from_iter(guesses.into_iter().flatten()));
+    let guessed = BTreeSet::from_iter(guesses.concat()).into_iter();
+    let mut gaps = Vec::from_iter(guessed.filter_map(|at| topology.site(at)).map(|site| {
+        let of = if site.name.is_empty() { "" } else { " of " };
+        format!("the files{of}{} are no whole dump, and an object that they do not define may lead further", site.name)
+    }));
     if found.iter().any(Option::is_none) {
         gaps.insert(0, format!("there are over {MOST_HOLDERS} routes; narrow the question with a name, `-m` or `--from`"));
     }
@@ -161,7 +151,7 @@ pub(super) fn list(
             piece.listed.place, piece.listed.reason
         )
     }));
-    let fixed = [RUNNING, NO_OTHERS, NO_PROGRAMS].map(str::to_owned);
+    let fixed = [RUNNING, NO_OTHERS, NO_IMPOSTORS, NO_PROGRAMS].map(str::to_owned);
     Holders {
         holders,
         gaps,

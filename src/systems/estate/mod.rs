@@ -4,6 +4,7 @@
 //! along the definitions that move messages.
 
 mod answer;
+mod callers;
 mod changes;
 mod flows;
 mod goal;

@@ -16,6 +16,8 @@ pub(super) trait Choices {
     fn advertised(&self, site: &Site<'_>) -> Vec<&Name>;
 
     fn topics(&self, site: &Site<'_>) -> &[Name];
+
+    fn seeks_administration(&self) -> bool;
 }
 
 /// The subject of a search.
@@ -62,6 +64,7 @@ impl<'m, 'e> Mover<'m, 'e> {
             Node::Start(at) if let Some(site) = site(at) => self.set_out(site),
             Node::Open(at, opener, message) if let Some(site) = site(at) => {
                 self.open(site, &[], opener, message);
+                self.doubt_groups(site, opener, message);
             }
             Node::Landed {
                 at,
@@ -80,6 +83,11 @@ impl<'m, 'e> Mover<'m, 'e> {
     pub fn traveller(&self) -> &'m Traveller {
         self.is_personal.set(true);
         self.traveller
+    }
+
+    /// Only then is it doubted that an id whose groups nobody gave is not in `mqm`, which a plain request assumes.
+    pub fn seeks_administration(&self) -> bool {
+        self.choices.is_some_and(Choices::seeks_administration)
     }
 
     /// Whether a way that starts so is still of interest.

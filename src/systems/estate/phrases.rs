@@ -5,6 +5,7 @@ use std::fmt;
 use super::graph::{Carried, Caveat, Fact, Obstacle, Power};
 use crate::model::Request;
 use crate::systems::channels::property::{HOST_NAME, LOGIN, PEER, PEER_ISSUER};
+use crate::systems::channels::regions::ANY_CERTIFICATE;
 
 /// The cells of one row. Where one is empty, the evaluator's verdict on the step's check fills it.
 #[derive(Default)]
@@ -154,7 +155,10 @@ pub(super) fn shows(connection: &Request) -> String {
         (PEER, "with a certificate like"),
         (PEER_ISSUER, "issued by"),
     ];
-    let part = |(key, words)| Some(format!("{words} {}", connection.prop(key)?));
+    let part = |(key, words)| match connection.prop(key)? {
+        ANY_CERTIFICATE if key == PEER => Some("with a certificate".to_owned()),
+        value => Some(format!("{words} {value}")),
+    };
     let login = connection.prop(LOGIN).map(|_| "with a password".to_owned());
     let all = host.into_iter().chain(parts.into_iter().filter_map(part));
     Vec::from_iter(all.chain(login)).join(" ")
@@ -174,7 +178,10 @@ impl fmt::Display for Caveat {
                 write!(f, "the files are no whole dump, and do not define {what}")
             }
             Self::Opaque(qmgr) => write!(f, "it may go to {qmgr}, whose routes are not known"),
-            Self::Ungrouped(id) => write!(f, "nobody gave the groups of {id}, which may be in mqm"),
+            Self::Ungrouped(id) => write!(
+                f,
+                "nobody gave the groups of {id}, which may be in mqm; give `--members`, `-g` or `--no-groups`"
+            ),
             Self::Other(text) => f.write_str(text),
         }
     }

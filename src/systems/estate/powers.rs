@@ -45,6 +45,23 @@ impl Mover<'_, '_> {
         self.publish(site, &traveller.asker);
     }
 
+    /// A receiver whose id has groups that nobody gave may be privileged.
+    pub fn doubt_groups(&mut self, site: &Site<'_>, opener: &Opener, message: &Message) {
+        let Opener::Channel(channel, ids) = opener else {
+            return;
+        };
+        let is_ungrouped = |id: &&Name| *id != MQM && !site.mq.asker(&user(id)).groups_known;
+        if self.seeks_administration()
+            && let Some(id) = ids.iter().find(is_ungrouped)
+        {
+            let step = site
+                .step(Fact::GoesOn, None)
+                .unless(Caveat::Ungrouped(id.clone()));
+            let privileged = Opener::Channel(channel.clone(), [MQM.into()].into());
+            self.add(vec![step], Node::Open(site.at, privileged, message.clone()));
+        }
+    }
+
     pub fn administer(&mut self, site: &Site<'_>) {
         let topology = self.topology;
         let here = Message {
@@ -141,7 +158,9 @@ impl Mover<'_, '_> {
                 return true;
             }
             gains.push(vec![step]);
-        } else if access == Access::Message && !account.groups_known {
+        } else if !account.groups_known
+            && (access == Access::Message || self.seeks_administration())
+        {
             let step = site.step(Fact::Escalates(Power::Privileged), None);
             gains.push(vec![step.unless(Caveat::Ungrouped(asker.user.clone()))]);
         }

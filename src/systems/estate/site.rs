@@ -104,6 +104,9 @@ impl<'e> Site<'e> {
             outcome.map(|it| (it.decision, it.runs_as))
         };
         let (mut kept, wanted) = (connection.clone(), verdict(connection));
+        if let Some((Decision::Unknown, _)) = wanted {
+            return kept;
+        }
         let keys = connection.props.iter().map(|(key, _)| key.as_str());
         for key in keys.filter(|key| *key != PARTNER) {
             kept = kept

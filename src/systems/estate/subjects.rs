@@ -6,17 +6,13 @@ use foldhash::HashMap;
 
 use super::answer::departures;
 use super::goal::Target;
-use super::graph::{Edge, Step, standing};
+use super::graph::{Edge, Step};
 use super::mover::Traveller;
-use super::phrases::shows;
-use super::receivers::unseen;
 use super::search::Search;
 use super::site::Site;
 use super::topology::Topology;
 use crate::broker::estate::{Standing, Subject};
 use crate::model::{Name, Request};
-use crate::systems::channels::property::{LOGIN, PARTNER};
-use crate::systems::channels::{as_admitted, census};
 use crate::systems::oam::EntityKind;
 
 /// For each target, the best route and how it stands.
@@ -73,7 +69,7 @@ fn member_of(user: &str, groups: &[Name]) -> Request {
     }
 }
 
-fn is_as_good(reached: &Reached, target: &Target, standing: Standing) -> bool {
+pub(super) fn is_as_good(reached: &Reached, target: &Target, standing: Standing) -> bool {
     reached
         .get(target)
         .is_some_and(|(known, _)| *known <= standing)
@@ -297,112 +293,6 @@ impl Canvass<'_> {
                         && !is_as_good(everyone, target, *standing)
                 });
                 all.push(found);
-            }
-        }
-        all
-    }
-
-    /// A client runs as an id that the channel fixes, or else as any of `locals` that it may assert unproven.
-    fn clients(&self, locals: &[Found]) -> Vec<Found> {
-        let (site, mut all) = (self.site, Vec::new());
-        for census in census::of_clients(site.policy, site.mq) {
-            let mut callers = Vec::new();
-            for connection in census.connections.iter().flatten() {
-                let admitted = as_admitted(site.mq, connection);
-                if admitted.is_none_or(|it| !it.user.eq_ignore_ascii_case(&connection.user)) {
-                    callers.push(connection.clone());
-                } else if connection.prop(LOGIN).is_none() {
-                    let holders = locals.iter().filter(|found| !found.reached.is_empty());
-                    callers.extend(holders.map(|Found { asker, .. }| Request {
-                        user: if asker.user.is_empty() {
-                            "someone".into()
-                        } else {
-                            asker.user.clone()
-                        },
-                        groups: asker.groups.clone(),
-                        ..connection.clone()
-                    }));
-                }
-            }
-            all.extend(
-                self.callers(&census, callers, |channel, shows, id| Subject::Client {
-                    channel,
-                    shows,
-                    id,
-                }),
-            );
-        }
-        all
-    }
-
-    /// The callers of receivers that have no known partner, and those of clusters that are no known member.
-    fn strangers(&self) -> Vec<Found> {
-        let (topology, site) = (self.topology, self.site);
-        let unpaired = topology
-            .receivers(site)
-            .iter()
-            .filter(|it| !topology.is_paired(site, &it.census.channel));
-        let each = unpaired.flat_map(|receiver| {
-            let admissions = receiver.admissions(site).into_iter();
-            let mut connections =
-                Vec::from_iter(admissions.filter_map(|it| Some(Request::clone(&*it.step.check?))));
-            connections.retain(|it| {
-                topology
-                    .named(it.prop(PARTNER).unwrap_or_default())
-                    .is_none()
-            });
-            self.callers(&receiver.census, connections, |channel, shows, id| {
-                Subject::Stranger { channel, shows, id }
-            })
-        });
-        each.collect()
-    }
-
-    /// Each target once, for the first of the connections that gets there best.
-    fn callers(
-        &self,
-        census: &census::Census,
-        connections: Vec<Request>,
-        subject: fn(Name, String, Name) -> Subject,
-    ) -> Vec<Found> {
-        let (mut all, mut tried) = (Vec::<Found>::new(), BTreeSet::new());
-        for connection in connections {
-            let asker = Request {
-                channel: Some(census.channel.clone()),
-                name: Name::default(),
-                ..connection.clone()
-            };
-            for (traveller, mut first) in departures(self.site, &asker).unwrap_or_default() {
-                let unseen = (!census.is_defined).then(unseen);
-                first.steps = Vec::from_iter(
-                    first
-                        .steps
-                        .into_iter()
-                        .map(|step| step.unless(unseen.clone())),
-                );
-                let (id, standing) = (traveller.asker.user.clone(), standing(&first.steps));
-                if standing == Standing::Refused
-                    || !tried.insert((id.clone(), traveller.asker.groups.clone(), standing))
-                {
-                    continue;
-                }
-                let mut reached = reached(self.topology, self.search, (traveller, first));
-                reached.retain(|target, (standing, _)| {
-                    !all.iter()
-                        .any(|it| is_as_good(&it.reached, target, *standing))
-                });
-                all.iter_mut()
-                    .for_each(|it| it.reached.retain(|target, _| !reached.contains_key(target)));
-                let subject = subject(
-                    census.channel.clone(),
-                    shows(&self.site.essence(&connection)),
-                    id,
-                );
-                all.push(Found {
-                    subject,
-                    asker: asker.clone(),
-                    reached,
-                });
             }
         }
         all

@@ -30,6 +30,8 @@ struct Teller<'t, 'e> {
     is_receiving: bool,
     /// The queue manager that the last step was on.
     last_at: Option<usize>,
+    /// The summary names the first check, and no other.
+    has_set_out: bool,
     tags: Vec<String>,
     told: Told,
 }
@@ -56,6 +58,7 @@ pub(super) fn tell(topology: &Topology<'_>, asker: &Request, mut steps: Vec<Step
         bearer: asker.clone(),
         is_receiving: false,
         last_at: None,
+        has_set_out: false,
         tags: Vec::new(),
         told: Told::default(),
     };
@@ -115,7 +118,7 @@ impl Teller<'_, '_> {
             (None, _) => phrase.because,
         };
         if step.fact == Fact::Escalates(Power::Privileged) && self.tags.is_empty() {
-            phrase.tag = "being privileged".to_owned();
+            (phrase.tag, self.has_set_out) = ("being privileged".to_owned(), true);
         }
         self.tags
             .extend(Some(phrase.tag).filter(|tag| !tag.is_empty()));
@@ -250,7 +253,7 @@ impl Teller<'_, '_> {
 
     /// Words a step that is only its check. False if it goes without saying.
     fn word_check(
-        &self,
+        &mut self,
         site: &Site<'_>,
         step: &Step,
         witness: &Request,
@@ -266,7 +269,8 @@ impl Teller<'_, '_> {
                 .describe(witness)
                 .replace(&format!("queue {ANY_QUEUE}"), "any queue"),
         };
-        if self.tags.is_empty() && !["connect", "dsp"].contains(&action) {
+        if !["connect", "dsp"].contains(&action) && !std::mem::replace(&mut self.has_set_out, true)
+        {
             let at = witness
                 .prop(AT_QMGR)
                 .map(|qmgr| format!(" at {qmgr}"))

@@ -125,6 +125,10 @@ impl Weigher<'_, '_> {
 }
 
 impl Choices for Weigher<'_, '_> {
+    fn seeks_administration(&self) -> bool {
+        self.worth.goal.aim == Aim::Administration
+    }
+
     fn queues(&self, site: &Site<'_>) -> &[Name] {
         once(&self.worth.queues, site, || {
             let goal = &self.worth.goal;
