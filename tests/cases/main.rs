@@ -13,6 +13,7 @@ mod damaged;
 mod fixes;
 mod logs;
 mod redacted;
+mod routes;
 mod suite;
 #[path = "../support/mod.rs"]
 mod support;
@@ -75,6 +76,10 @@ fn trials() -> Vec<Trial> {
             };
             if !case.runs.is_empty() {
                 add("runs", verdicts::check_runs);
+            } else if case.target.is_some() {
+                add("routes", routes::check_verdicts);
+                add("holders", routes::check_holders);
+                add("witnesses", routes::check_witnesses);
             } else if case.invalid {
                 add("refusal", verdicts::check_refusal);
             } else {

@@ -26,6 +26,34 @@ pub struct Case {
     pub log: Option<String>,
     #[serde(default)]
     pub runs: Vec<Run>,
+    pub target: Option<Target>,
+    #[serde(default)]
+    pub reach: Vec<Subject>,
+    #[serde(default)]
+    pub not: Vec<Subject>,
+}
+
+/// Where the routes of an estate end.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    pub qmgr: String,
+    #[serde(default)]
+    pub admin: bool,
+    pub action: Option<String>,
+    #[serde(rename = "type")]
+    pub object_type: Option<String>,
+    pub name: Option<String>,
+}
+
+/// A user who is connected to one queue manager of an estate.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Subject {
+    pub from: String,
+    pub user: String,
+    pub groups: Vec<String>,
+    pub runs_as: Option<String>,
 }
 
 /// A command, and what it must do.

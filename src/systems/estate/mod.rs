@@ -20,6 +20,8 @@ mod receivers;
 mod search;
 mod site;
 mod subjects;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod transport;
 mod triggers;
