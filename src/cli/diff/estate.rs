@@ -1,21 +1,26 @@
-//! `diff --estate`, for all queue managers.
+//! `diff --estate`: each queue manager, and the routes between them.
 
 use anyhow::bail;
 use rayon::prelude::*;
 
 use super::{Args, Format};
 use crate::analysis::{Diff, Direction};
-use crate::broker::estate::{Estate, Member};
+use crate::broker::estate::{Estate, Holder, Member};
 use crate::cli::{Exit, Output, progress};
+use crate::model::{Decision, Name};
 use crate::report::diff::Comparison;
 use crate::report::diff::estate::EstateComparison;
 use crate::report::layout::Markup;
+use crate::report::routes::changes::Routes;
 use crate::report::unread::WithUnread;
+use crate::systems::estate::Network;
 
+/// With `only`, it is about that queue manager and the routes that touch it.
 pub(super) fn run(
     args: &Args,
     old: &Estate,
     new: &Estate,
+    only: Option<&Name>,
     output: &mut Output,
 ) -> anyhow::Result<Exit> {
     let mut members = new.members.iter();
@@ -23,9 +28,15 @@ pub(super) fn run(
         bail!("`--new-model` is for Qpid, and the estate holds no policy for it");
     }
     let mut left_out = unusable(old, new);
-    let removed = only_in(old, new, "OLD", &mut left_out);
-    let added = only_in(new, old, "NEW", &mut left_out);
-    let pairs = pairs(old, new, &mut left_out);
+    let mut removed = only_in(old, new, "OLD", &mut left_out);
+    let mut added = only_in(new, old, "NEW", &mut left_out);
+    let mut pairs = pairs(old, new, &mut left_out);
+    let mut changed = changed(args, old, new);
+    if let Some(only) = only {
+        (left_out, removed, added) = Default::default();
+        pairs.retain(|(member, _)| member.name == only);
+        changed.retain(|name| name == only);
+    }
     let bar = progress::over("comparing", pairs.len());
     let diffs = pairs.par_iter().with_max_len(1).map(compare);
     let diffs: Vec<Diff> = diffs.inspect(|_| bar.inc(1)).collect();
@@ -39,9 +50,21 @@ pub(super) fn run(
         };
         (after.name.as_str(), comparison)
     });
-    // What only the estates as wholes can show, such as a route that opens, belongs here.
+    let mut routes = progress::in_estate("comparing routes", new, || {
+        Network::new(old).changes(&Network::new(new), &changed)
+    });
+    if let Some(only) = only {
+        let touches = |it: &Holder| it.route.legs.iter().any(|leg| leg.on == only);
+        routes.opened.retain(touches);
+        routes.closed.retain(touches);
+    }
     let report = EstateComparison {
         compared: compared.collect(),
+        routes: Routes {
+            old,
+            new,
+            changes: &routes,
+        },
         added,
         removed,
         left_out,
@@ -59,10 +82,35 @@ pub(super) fn run(
         }
     }
     let fail_on = args.fail_on;
+    let is_sure = |all: &[Holder]| all.iter().any(|it| it.decision == Decision::Allow);
     let fails = (!report.added.is_empty() && fail_on.fails(Direction::Gained))
         || (!report.removed.is_empty() && fail_on.fails(Direction::Lost))
+        || (is_sure(&routes.opened) && fail_on.fails(Direction::Gained))
+        || (is_sure(&routes.closed) && fail_on.fails(Direction::Lost))
         || diffs.iter().any(|diff| fail_on.exit(diff) == Exit::No);
     Ok(Exit::of_estate(fails, report.is_complete()))
+}
+
+/// The queue managers that may differ in any way, be it one that no verdict of their own shows.
+fn changed(args: &Args, old: &Estate, new: &Estate) -> Vec<Name> {
+    let has_twin = |member: &Member, other: &Estate| {
+        let twin = other
+            .position(&member.name)
+            .and_then(|at| other.members.get(at));
+        twin.is_some_and(|twin| {
+            let [ours, theirs] =
+                [member, twin].map(|it| it.policy.files.iter().map(|file| &file.source.text));
+            ours.eq(theirs)
+        })
+    };
+    let has_same_members = args.old_members.is_empty() && args.new_members.is_empty();
+    let each = [(old, new), (new, old)]
+        .into_iter()
+        .flat_map(|(ours, theirs)| {
+            let all = ours.members.iter();
+            all.filter(move |member| !has_same_members || !has_twin(member, theirs))
+        });
+    each.map(|member| member.name.clone()).collect()
 }
 
 fn compare((old, new): &(&Member, &Member)) -> Diff {
