@@ -71,7 +71,12 @@ fn ask(folder: &Folder, command: &str, estate: &[String], request: &Value) -> Re
 pub fn check_verdicts(case: &Case, folder: &Folder) -> Result<()> {
     let (estate, expected) = (write_estate(case, folder), expectations(case)?);
     let lines = String::from_iter(expected.iter().map(|it| format!("{}\n", it.1)));
-    let ran = authz(folder, &["simulate", "--format=jsonl", "-"], &estate, &lines);
+    let ran = authz(
+        folder,
+        &["simulate", "--format=jsonl", "-"],
+        &estate,
+        &lines,
+    );
     let simulated = ran.stdout.lines().map(serde_json::from_str);
     let simulated: Vec<Value> = simulated.collect::<Result<_, _>>()?;
     ensure!(
@@ -107,7 +112,8 @@ pub fn check_holders(case: &Case, folder: &Folder) -> Result<()> {
     };
     ensure!(report["complete"] == true, "gaps: {}", report["gaps"]);
     for subject in &case.reach {
-        let is_listed = list(&report["grants"]).any(|row| names(row, "user", &subject.user, subject));
+        let is_listed =
+            list(&report["grants"]).any(|row| names(row, "user", &subject.user, subject));
         ensure!(is_listed, "`who-can` does not list {subject:?}");
     }
     for subject in &case.not {

@@ -196,6 +196,15 @@ impl Explanation<'_> {
         } else {
             format!(" on {}", leg.on)
         };
+        let shared = match answer
+            .request
+            .from
+            .as_ref()
+            .is_some_and(|from| *from != leg.on)
+        {
+            true => " It also stops everybody else whose messages take that step.",
+            false => "",
+        };
         let left = match cut.after.decision {
             Decision::Deny => "No other route is left then.".to_owned(),
             Decision::Allow => format!(
@@ -208,7 +217,7 @@ impl Explanation<'_> {
             ),
         };
         Some(format!(
-            "The cheapest step to cut is \"{}\"{on}. {left}",
+            "The cheapest step to cut is \"{}\"{on}. {left}{shared}",
             leg.step
         ))
     }

@@ -9,7 +9,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use foldhash::{HashMap, HashSet};
 
 use super::goal::Goal;
-use super::graph::{Edge, Fact, Node, Step};
+use super::graph::{Caveat, Edge, Fact, Node, Step};
 use super::mover::{Mover, Traveller};
 use super::topology::Topology;
 use super::worth::{Weigher, Worth};
@@ -24,7 +24,8 @@ pub(super) struct Cost {
     refusals: usize,
     /// The steps before the first refusal.
     progress: Reverse<usize>,
-    is_open: bool,
+    /// How far-fetched its open steps are.
+    doubt: usize,
     escalations: usize,
     steps: usize,
 }
@@ -39,7 +40,12 @@ impl Cost {
                 self.progress = Reverse(self.steps);
             }
             self.refusals += usize::from(step.is_refused());
-            self.is_open |= step.standing == Standing::Open;
+            self.doubt += match (step.standing, &step.caveat) {
+                // A partner that a record admits from one address is most likely at it.
+                (Standing::Open, Some(Caveat::Caller)) => 1,
+                (Standing::Open, _) => 10,
+                _ => 0,
+            };
             self.escalations += usize::from(matches!(step.fact, Fact::Escalates(_)));
             self.steps += 1;
         }
@@ -47,9 +53,9 @@ impl Cost {
     }
 
     pub fn standing(self) -> Standing {
-        match (self.refusals, self.is_open) {
-            (0, false) => Standing::Sure,
-            (0, true) => Standing::Open,
+        match (self.refusals, self.doubt) {
+            (0, 0) => Standing::Sure,
+            (0, _) => Standing::Open,
             _ => Standing::Refused,
         }
     }

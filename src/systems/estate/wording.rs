@@ -113,7 +113,9 @@ impl Teller<'_, '_> {
         }
         let shown = witness.as_ref().map(shows).filter(|it| !it.is_empty());
         let because = match (&step.caveat, shown) {
-            (Some(Caveat::Caller), Some(shown)) => format!("only if the sender calls {shown}"),
+            (Some(Caveat::Caller), Some(shown)) => {
+                format!("only if the sender calls {shown}, as `--set mq.partners=admitted` assumes")
+            }
             (Some(caveat), _) => caveat.to_string(),
             (None, _) => phrase.because,
         };

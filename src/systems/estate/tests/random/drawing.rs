@@ -158,7 +158,11 @@ fn add_receiver(qmgr: &mut Qmgr, name: String, cluster: Word, dice: &mut Dice) {
             _ => ("QUEUE", dice.queue()),
         };
         let held: [&[Word]; 2] = [&["PUT"], &["SETALL"]];
-        let held = if dice.one_in(6) { dice.pick(&held) } else { &["PUT", "SETALL"] };
+        let held = if dice.one_in(6) {
+            dice.pick(&held)
+        } else {
+            &["PUT", "SETALL"]
+        };
         grant(qmgr, "movers", object, held);
     }
     qmgr.receivers.insert(name, receiver);
@@ -168,7 +172,11 @@ fn add_link(model: &mut Model, from: usize, dice: &mut Dice) {
     let size = model.qmgrs.len();
     let to = (from + dice.0.usize(1..size)) % size;
     let name = format!("{}.{}", QMGRS[from], QMGRS[to]);
-    let xmitq = if dice.one_in(3) { dice.xmitq() } else { QMGRS[to] };
+    let xmitq = if dice.one_in(3) {
+        dice.xmitq()
+    } else {
+        QMGRS[to]
+    };
     if !dice.one_in(12) {
         add_receiver(&mut model.qmgrs[to], name.clone(), "", dice);
     }
@@ -186,7 +194,11 @@ fn add_link(model: &mut Model, from: usize, dice: &mut Dice) {
         let (name, queue) = (dice.pick(&QUEUES), dice.queue());
         let remote = Kind::Remote {
             queue,
-            qmgr: if dice.one_in(3) { dice.qmgr() } else { QMGRS[to] },
+            qmgr: if dice.one_in(3) {
+                dice.qmgr()
+            } else {
+                QMGRS[to]
+            },
             xmitq: dice.pick(&["", xmitq]),
         };
         qmgr.queues.insert(name, plain(remote));
@@ -255,7 +267,12 @@ fn add_subscription(qmgr: &mut Qmgr, dice: &mut Dice) {
         user: dice.pick(&["", "mqm", "alice", "bob"]),
         has_selector: dice.one_in(6),
     });
-    grant(qmgr, dice.group(), ("TOPIC", dice.pick(&TOPICS).0), &["PUB"]);
+    grant(
+        qmgr,
+        dice.group(),
+        ("TOPIC", dice.pick(&TOPICS).0),
+        &["PUB"],
+    );
 }
 
 fn add_grant(qmgr: &mut Qmgr, dice: &mut Dice) {
@@ -292,9 +309,18 @@ fn add_setting(qmgr: &mut Qmgr, dice: &mut Dice) {
         0..3 => qmgr.default_xmitq = dice.xmitq(),
         3..6 => {
             add_local("DLQ");
-            qmgr.dead_letters = if dice.one_in(5) { dice.pick(&QUEUES) } else { "DLQ" };
+            qmgr.dead_letters = if dice.one_in(5) {
+                dice.pick(&QUEUES)
+            } else {
+                "DLQ"
+            };
             if !dice.one_in(3) {
-                grant(qmgr, "movers", ("QUEUE", qmgr.dead_letters), &["PUT", "SETALL"]);
+                grant(
+                    qmgr,
+                    "movers",
+                    ("QUEUE", qmgr.dead_letters),
+                    &["PUT", "SETALL"],
+                );
             }
         }
         6 => qmgr.uses_any_instance = true,

@@ -71,9 +71,10 @@ fn statements(qmgr: &Qmgr) -> Vec<String> {
 
 fn queue(name: Word, it: &Queue) -> String {
     let (kind, attributes) = match it.kind {
-        Kind::Local if name == "TRIGGERED" => {
-            ("QLOCAL", format!(" TRIGGER PROCESS('PROC') INITQ('{INITQ}')"))
-        }
+        Kind::Local if name == "TRIGGERED" => (
+            "QLOCAL",
+            format!(" TRIGGER PROCESS('PROC') INITQ('{INITQ}')"),
+        ),
         Kind::Local => ("QLOCAL", String::new()),
         Kind::Streaming(copy) => ("QLOCAL", given("STREAMQ", copy)),
         Kind::Transmission => ("QLOCAL", " USAGE(XMITQ)".to_owned()),

@@ -92,7 +92,11 @@ fn listed(lists: &[Holders], (from, user, (on, queue)): Question) -> Decision {
 
 fn compare(model: &Model) -> Result<(), String> {
     let files = dumps::files(model);
-    let control = if model.checks_cluster_names { "rqmname" } else { "xmitq" };
+    let control = if model.checks_cluster_names {
+        "rqmname"
+    } else {
+        "xmitq"
+    };
     let estate = read(&files, &[("mq.cluster-queue-access-control", control)]);
     assert!(estate.unusable.is_empty(), "{:?}", estate.unusable);
     let network = Network::new(&estate);

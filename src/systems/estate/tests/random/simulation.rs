@@ -28,7 +28,11 @@ enum Event<'m> {
         id: Word,
     },
     /// A copy is not streamed again.
-    Landed { queue: Word, id: Word, is_copy: bool },
+    Landed {
+        queue: Word,
+        id: Word,
+        is_copy: bool,
+    },
     Published(Word),
     /// The subject can write any header for this transmission queue.
     Forged(Word),
@@ -116,10 +120,19 @@ impl<'m> Simulation<'m> {
             self.happen(at, Event::Published(string));
         }
         let names = self.model.qmgrs.iter().map(|it| it.name).chain([STRANGE]);
-        for name in names.filter(|_| self.takes_uncertain_steps).collect::<Vec<_>>() {
+        for name in names
+            .filter(|_| self.takes_uncertain_steps)
+            .collect::<Vec<_>>()
+        {
             for (to, other) in self.others(here) {
                 for receiver in &other.receivers {
-                    self.call(name, to, receiver, &self.addresses.clone(), &Vec::from_iter(ids()));
+                    self.call(
+                        name,
+                        to,
+                        receiver,
+                        &self.addresses.clone(),
+                        &Vec::from_iter(ids()),
+                    );
                 }
             }
         }
@@ -151,7 +164,12 @@ impl<'m> Simulation<'m> {
         while let Some((at, event)) = self.waiting.pop() {
             let name = self.qmgr(at).name;
             match event {
-                Event::Received { channel, mover, address, id } => {
+                Event::Received {
+                    channel,
+                    mover,
+                    address,
+                    id,
+                } => {
                     self.receive(at, &self.qmgr(at).receivers[channel], mover, address, id);
                 }
                 Event::Landed { queue, id, is_copy } => {
@@ -260,7 +278,15 @@ impl<'m> Simulation<'m> {
         if self.qmgr(to).holds_here(mover, "CONNECT") {
             for &address in addresses {
                 for id in ids {
-                    self.happen(to, Event::Received { channel, mover, address, id });
+                    self.happen(
+                        to,
+                        Event::Received {
+                            channel,
+                            mover,
+                            address,
+                            id,
+                        },
+                    );
                 }
             }
         }
@@ -269,7 +295,8 @@ impl<'m> Simulation<'m> {
     fn receive(&mut self, at: usize, receiver: &Receiver, mover: Word, address: Address, id: Word) {
         let here = self.qmgr(at);
         let passes = |putter, opened: &Opened| {
-            Self::may_put(here, putter, opened) && here.holds_context(mover, "SETALL", opened.checked)
+            Self::may_put(here, putter, opened)
+                && here.holds_context(mover, "SETALL", opened.checked)
         };
         let opened = open(self.model, at, address);
         let is_put = match receiver.checks_carried_id {
