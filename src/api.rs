@@ -3,10 +3,14 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::broker::estate::{Answer, is_derived};
 use crate::broker::{self, BuildError};
 use crate::load::{self, LoadError, Options, words};
-use crate::model::{self, ConnectionModel, Decision, Detail, Request, RequestError, Unread};
+use crate::model::{
+    self, ConnectionModel, Decision, Detail, Outcome, Request, RequestError, Unread,
+};
 use crate::source::{Diagnostic, Kind, Place, SourceFile, Sources};
+use crate::systems::estate::Network;
 
 /// Why a policy cannot be loaded, or a request cannot be asked of it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -67,6 +71,7 @@ impl Error {
             }
             LoadError::Build(BuildError::Other(_))
             | LoadError::Usage(_)
+            | LoadError::NoPolicyFile(_)
             | LoadError::Malformed { .. } => ErrorKind::Usage,
         };
         let message = error.to_string();
@@ -267,12 +272,21 @@ impl fmt::Debug for Policy {
 }
 
 impl Policy {
+    fn outcome(&self, request: &Request, detail: Detail) -> Result<Outcome, RequestError> {
+        match is_derived(request) {
+            true => Network::of_one(&self.inner)
+                .answer(request, detail)
+                .map(Answer::into_outcome),
+            false => self.inner.decide(request, detail),
+        }
+    }
+
     /// The answer alone, which is the fastest way to ask.
     ///
     /// # Errors
     /// If the request uses a word that this policy's system does not have.
     pub fn decide(&self, request: &Request) -> Result<Decision, Error> {
-        let outcome = self.inner.decide(request, Detail::Verdict);
+        let outcome = self.outcome(request, Detail::Verdict);
         Ok(outcome.map_err(Error::of_request)?.decision)
     }
 
@@ -282,8 +296,7 @@ impl Policy {
     /// As for [`Self::decide`].
     pub fn explain(&self, request: &Request) -> Result<Trace, Error> {
         let outcome = self
-            .inner
-            .decide(request, Detail::Trace)
+            .outcome(request, Detail::Trace)
             .map_err(Error::of_request)?;
         let sources = &self.inner.sources;
         Ok(Trace {

@@ -73,10 +73,14 @@ fn longest_in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
 }
 
 pub(super) fn groups_in<'a>(regions: &'a [Region<'_>]) -> BTreeMap<&'a Name, &'a Group> {
-    let mut groups = HashMap::default();
+    let mut groups: HashMap<&Name, &Group> = HashMap::default();
     for (_, pattern) in regions.iter().flat_map(|region| region.tests.iter()) {
         if let Pattern::Member(group) = pattern {
-            groups.insert(&group.name, &**group);
+            // An ACF2 role is there twice: with its holders, and as a request names it.
+            let known = groups.entry(&group.name).or_insert(group);
+            if !group.members.is_empty() {
+                *known = group;
+            }
         }
     }
     groups.into_iter().collect()
@@ -89,6 +93,22 @@ pub(super) fn changed_members(
 ) -> (BTreeSet<Name>, Vec<Region<'static>>) {
     let (before, after) = (groups_in(old), groups_in(new));
     let (mut groups, mut users) = (BTreeSet::new(), BTreeSet::new());
+    for (regions, ours, theirs) in [(old, &before, &after), (new, &after, &before)] {
+        // A group that no rule names is there for its members' sake, so they have come or gone with it.
+        let mut own = ours.clone();
+        own.retain(|name, _| !theirs.contains_key(name));
+        let ruled = regions.iter().filter(|it| it.rule.is_some());
+        for (_, pattern) in ruled.flat_map(|region| region.tests.iter()) {
+            if let Pattern::Member(group) = pattern {
+                own.remove(&group.name);
+            }
+        }
+        users.extend(
+            own.into_values()
+                .flat_map(|it| &it.members)
+                .map(Name::as_str),
+        );
+    }
     for (name, ours) in before {
         let Some(theirs) = after.get(name) else {
             continue;

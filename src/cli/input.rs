@@ -15,14 +15,6 @@ use crate::load::logs::{self, Log};
 use crate::model::Request;
 use crate::report::replay;
 
-pub(super) fn refuse_shared(requests: &Path, options: &Options) -> anyhow::Result<()> {
-    let mut inputs = options.files.iter().chain(&options.members);
-    if is_standard_input(requests) && inputs.any(|path| is_standard_input(path)) {
-        bail!("standard input cannot hold both the policy and the requests");
-    }
-    Ok(())
-}
-
 /// A reader that shows its progress, if standard error is a terminal that nothing else writes on.
 pub(super) fn open(path: &Path, streams_answers: bool) -> anyhow::Result<Box<dyn Read>> {
     let (input, size): (Box<dyn Read>, _) = if is_standard_input(path) {

@@ -10,6 +10,8 @@ mod lint;
 mod output;
 mod policy_args;
 mod progress;
+mod routes;
+mod scope;
 mod simulate;
 mod what_can;
 mod who_args;

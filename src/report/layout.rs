@@ -31,6 +31,15 @@ impl Markup {
         }
     }
 
+    /// Tables that are laid out as text, which Markdown keeps as they are.
+    pub fn tables(self, tables: &str) -> String {
+        if self == Self::Text || tables.is_empty() {
+            return tables.to_owned();
+        }
+        let plain = anstream::adapter::strip_str(tables).to_string();
+        "\n".to_owned() + &escape::markdown_block("text", plain.trim_start_matches('\n'))
+    }
+
     /// Paragraphs that stand together, apart from what is above them.
     pub fn section(self, paragraphs: &[String]) -> String {
         let gap = self == Self::Text && !paragraphs.is_empty();
@@ -75,6 +84,28 @@ pub(crate) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
         }
     }
     table.trim_fmt() + "\n"
+}
+
+/// A [`table`] with a line of detail below each row, which would not fit in a column.
+pub(crate) fn table_with_details(header: &[&str], rows: Vec<(Vec<String>, String)>) -> String {
+    // A row may wrap, so a column that is taken out again marks where each starts.
+    const MARK: &str = "  -";
+    let (cells, details): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let marked = cells
+        .into_iter()
+        .map(|row| [vec![MARK.trim().to_owned()], row].concat());
+    let laid_out = table(&[&[""], header].concat(), marked);
+    let mut details = [String::new()]
+        .into_iter()
+        .chain(details.iter().map(|it| paragraph("      ", it)));
+    let mut text = String::new();
+    for line in laid_out.lines() {
+        text.extend(line.starts_with(MARK).then(|| details.next()).flatten());
+        text += line.get(MARK.len()..).unwrap_or_default();
+        text.push('\n');
+    }
+    text.extend(details);
+    text
 }
 
 /// Cuts at the blanks that are outside backticks, so that a quoted command can be copied whole.
@@ -184,7 +215,7 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 /// A clause as a sentence. A first word that is not plain lower case may be a name, and stays.
 pub(crate) fn sentence(clause: &str) -> String {
-    const OPENERS: &str = "a allowed an denied every everyone forbidden granted group inhibited it never no profile the too user";
+    const OPENERS: &str = "a allowed an denied every everyone forbidden granted group inhibited it never no on profile the too user";
     let end = clause.find([' ', ',', ':']).unwrap_or(clause.len());
     let (first, _) = clause.split_at(end);
     let mut text = clause.to_owned();

@@ -2,6 +2,7 @@
 //!
 //! Text for people carries terminal styles, which `cli` strips where they are not wanted.
 
+pub(crate) mod across;
 pub(crate) mod audit;
 pub(crate) mod command;
 pub(crate) mod diagnostic;
@@ -13,6 +14,7 @@ pub(crate) mod gaps;
 pub(crate) mod layout;
 pub(crate) mod lint;
 pub(crate) mod replay;
+pub(crate) mod routes;
 mod scope;
 pub(crate) mod simulate;
 mod steps;

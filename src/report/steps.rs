@@ -63,37 +63,16 @@ impl<'a> Tables<'a> {
         self.cited.contains(&rule)
     }
 
-    /// The tables, and then each rule on one line that is never wrapped, so that it can be copied.
+    /// The tables, and then their rules.
     pub fn finish(mut self) -> String {
-        let (sources, statements) = (&self.policy.sources, &self.policy.diagnostics.statements);
-        let whole = |rule: &Span| {
-            let around = statements.iter().filter(|around| around.contains(*rule));
-            *around
-                .min_by_key(|around| around.range().len())
-                .unwrap_or(rule)
-        };
         self.cited.sort();
         let line = |rule: &Span| {
-            let statement = whole(rule);
-            // Sequence numbers and comments between the lines of a statement.
-            let harmless = self.policy.diagnostics.harmless.iter().copied();
-            let is_margin = |part: &Span| statement.contains(*part) && *part != statement;
-            let mut margins = Vec::from_iter(harmless.filter(is_margin));
-            margins.sort();
-            let text = sources.one_line(statement, &margins);
-            (layout::short_place(sources, *rule), text)
+            (
+                layout::short_place(&self.policy.sources, *rule),
+                statement(self.policy, *rule),
+            )
         };
-        let mut lines = Vec::from_iter(self.cited.iter().map(line));
-        lines.dedup();
-        let widths = lines.iter().map(|(place, _)| place.chars().count());
-        if let Some(width) = widths.max() {
-            self.text += &layout::heading("The rules");
-            for (place, text) in lines {
-                self.text += &escape::terminal(&format!("  {place:width$}  {text}"));
-                self.text.push('\n');
-            }
-        }
-        self.text
+        self.text + &rules(self.cited.iter().map(line).collect())
     }
 
     fn cite(&mut self, rule: Span) -> String {
@@ -161,6 +140,38 @@ impl<'a> Tables<'a> {
             self.flatten(&step.steps, depth + 1, headers, rows);
         }
     }
+}
+
+/// The whole statement that a rule is part of, on one line.
+pub(super) fn statement(policy: &Policy, rule: Span) -> String {
+    let around = policy
+        .diagnostics
+        .statements
+        .iter()
+        .filter(|around| around.contains(rule));
+    let statement = *around
+        .min_by_key(|around| around.range().len())
+        .unwrap_or(&rule);
+    // Sequence numbers and comments between the lines of a statement.
+    let harmless = policy.diagnostics.harmless.iter().copied();
+    let is_margin = |part: &Span| statement.contains(*part) && *part != statement;
+    let mut margins = Vec::from_iter(harmless.filter(is_margin));
+    margins.sort();
+    policy.sources.one_line(statement, &margins)
+}
+
+/// Each place with its statement, on one line that is never wrapped, so that it can be copied.
+pub(super) fn rules(mut lines: Vec<(String, String)>) -> String {
+    lines.dedup();
+    let Some(width) = lines.iter().map(|(place, _)| place.chars().count()).max() else {
+        return String::new();
+    };
+    let mut text = layout::heading("The rules");
+    for (place, statement) in lines {
+        text += &escape::terminal(&format!("  {place:width$}  {statement}"));
+        text.push('\n');
+    }
+    text
 }
 
 fn own_cells(step: &Step, headers: &[&str]) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Routes between queue managers and ways to become administrator, in words that any report can lay out.
 
 use crate::broker::fix::Fix;
-use crate::model::{Decision, Name, Request};
+use crate::model::{Decision, Name, Outcome, Request, Step};
 use crate::source::Span;
 
 /// The action of `reach queue NAME` and `reach topic STRING`.
@@ -62,9 +62,10 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    /// The statement that gives the subject its first step.
+    /// The statement that lets the first check pass for which one is needed.
     pub fn first_rule(&self) -> Option<Cited> {
-        self.legs.iter().find_map(|leg| leg.rule)
+        let mut checked = self.legs.iter().filter(|leg| leg.witness.is_some());
+        checked.find_map(|leg| leg.rule)
     }
 }
 
@@ -82,6 +83,37 @@ pub(crate) struct Answer {
     pub assumptions: Vec<String>,
     /// Advice in whole sentences.
     pub notes: Vec<String>,
+}
+
+impl Answer {
+    /// The statement that gives the first step, or that refuses the first refused one.
+    pub fn rule(&self) -> Option<Cited> {
+        let mut legs = self.route.legs.iter();
+        match self.decision {
+            Decision::Allow => self.route.first_rule(),
+            Decision::Deny => legs.find(|leg| leg.standing == Standing::Refused)?.rule,
+            Decision::Unknown => None,
+        }
+    }
+
+    /// As one policy would give it. Its rule stands in the member that [`Self::rule`] names.
+    pub fn into_outcome(self) -> Outcome {
+        let is_allowed = self.decision == Decision::Allow;
+        let mut outcome = Outcome::unasked(self.reason.clone());
+        (outcome.decision, outcome.rule) = (self.decision, self.rule().map(|rule| rule.span));
+        outcome.runs_as = self.route.runs_as.filter(|_| is_allowed);
+        outcome.story.assumptions = self.assumptions;
+        let step = |leg: Leg| {
+            Step::new(
+                leg.stage,
+                leg.step,
+                leg.because,
+                leg.rule.map(|rule| rule.span),
+            )
+        };
+        outcome.story.steps = self.route.legs.into_iter().map(step).collect();
+        outcome
+    }
 }
 
 /// A proven change that refuses one step of a route.
@@ -167,6 +199,8 @@ pub(crate) struct Holder {
     pub decision: Decision,
     /// It is an administrator of the target as it stands, and need become none.
     pub is_privileged: bool,
+    /// The target is a transmission queue, on which a message only waits.
+    pub is_on_the_way: bool,
     pub route: Route,
 }
 
@@ -177,6 +211,14 @@ pub(crate) struct Holders {
     /// Why others may be missing from the list, each as a clause.
     pub gaps: Vec<String>,
     pub assumptions: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct RouteChanges {
+    /// Their rules stand in the new version.
+    pub opened: Vec<Holder>,
+    /// Their rules stand in the old version.
+    pub closed: Vec<Holder>,
 }
 
 /// A channel over which messages go from one queue manager to another.
