@@ -7,7 +7,7 @@ use anyhow::bail;
 
 use super::policy_args::{self, ReadingArgs};
 use super::scope::Scope;
-use super::{Exit, Output};
+use super::{Exit, Output, loading};
 use crate::analysis::{Diff, Direction, Redeclared};
 use crate::broker::{Policy, PolicyFile, Reading};
 use crate::load::Options;
@@ -176,7 +176,7 @@ fn load(args: &Args, path: &Path, mut options: Options, output: &Output) -> anyh
         return Scope::load(entries, options.qmgr.as_deref(), output);
     }
     options.files = vec![path.to_owned()];
-    let policy = ManuallyDrop::into_inner(policy_args::load(&options, output)?);
+    let policy = ManuallyDrop::into_inner(loading::load(&options, output)?);
     Ok(Scope::of_one(policy, options))
 }
 

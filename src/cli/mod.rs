@@ -7,6 +7,7 @@ mod explain;
 mod ibm;
 mod input;
 mod lint;
+mod loading;
 mod output;
 mod policy_args;
 mod progress;

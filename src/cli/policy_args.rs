@@ -1,4 +1,4 @@
-//! The flags that name a policy, and loading it for a command that asks it questions.
+//! The flags that name a policy or an estate.
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -7,21 +7,14 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::Output;
 use super::scope::Scope;
+use super::{Output, loading};
+use crate::broker::Reading;
 use crate::broker::estate::Estate;
-use crate::broker::{Policy, Reading};
 use crate::load::estate::Entries;
 use crate::load::files::is_standard_input;
 use crate::load::{self, Options};
 use crate::model::ConnectionModel;
-use crate::report::{diagnostic, layout};
-use crate::source::{self, Diagnostic, Kind};
-use crate::syntax::paste;
-
-/// Past these, the rest wait for `-v` or `lint`.
-const MOST_ERRORS: usize = 10;
-const MOST_WARNINGS: usize = 5;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Policy")]
@@ -157,7 +150,7 @@ impl PolicyArgs {
             return Scope::load(entries, qmgr.as_deref(), output);
         }
         let options = self.options()?;
-        let policy = ManuallyDrop::into_inner(load(&options, output)?);
+        let policy = ManuallyDrop::into_inner(loading::load(&options, output)?);
         Ok(Scope::of_one(policy, options))
     }
 
@@ -165,77 +158,6 @@ impl PolicyArgs {
     pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
         Ok(self.scope(None, output)?.estate)
     }
-}
-
-/// Reads a policy, tells what is amiss in it, and fails if no verdict could be trusted.
-///
-/// The process ends with the command, so the policy is never freed: that would take a fifth as long again.
-pub(super) fn load(options: &Options, output: &Output) -> anyhow::Result<ManuallyDrop<Policy>> {
-    let policy = load::read(options)?;
-    tell(&policy, options, output)?;
-    Ok(ManuallyDrop::new(policy))
-}
-
-pub(super) fn is_worth_telling(found: &Diagnostic, output: &Output) -> bool {
-    match found.kind {
-        Kind::Remark(_) => false,
-        Kind::NotKnowable | Kind::Unread(source::Scope::Object) => output.verbose,
-        _ => true,
-    }
-}
-
-pub(super) fn tell_passed_over(name: &str, output: &Output) {
-    output.note(&format!(
-        "passed over `{name}`, which holds no broker statement"
-    ));
-}
-
-/// Tells what is amiss in a policy, and fails if no verdict could be trusted.
-pub(super) fn tell(policy: &Policy, options: &Options, output: &Output) -> anyhow::Result<()> {
-    let all = policy.diagnostics.list.iter();
-    let (errors, others): (Vec<_>, Vec<_>) = all.partition(|found| options.is_fatal(policy, found));
-    let is_fatal = !errors.is_empty();
-    let worth_telling = others
-        .into_iter()
-        .filter(|found| is_worth_telling(found, output));
-    let (mut told, most) = match is_fatal {
-        true => (errors, MOST_ERRORS),
-        false => (worth_telling.collect(), MOST_WARNINGS),
-    };
-    let first_file = told.iter().find_map(|found| policy.file(found.span.file));
-    let errors = layout::count(told.len(), "error");
-    let hidden = layout::cut(&mut told, most, output.verbose);
-    for found in told {
-        output.tell(&diagnostic::of_load(&policy.sources, found, is_fatal));
-    }
-    if let Some(hidden) = hidden {
-        output.note(&format!("{hidden} more; `-v` shows them all"));
-    }
-    if is_fatal {
-        if let Some(file) = first_file
-            && file.reading != Reading::Paste
-            && paste::looks_like_mail(&file.source.text)
-        {
-            output
-                .note("this looks like a mail; `--dialect paste` takes the rules out of its prose");
-        }
-        bail!("no answer, because the policy has {errors}");
-    }
-    if policy.diagnostics.statements.is_empty() && policy.diagnostics.list.is_empty() {
-        output.note("the files hold no rule, so this answer is for a new system");
-    }
-    if output.verbose {
-        let files = layout::count(policy.files.len(), "file");
-        let skipped = layout::count(policy.diagnostics.skipped, "statement");
-        output.note(&format!(
-            "read {files} as {}; skipped {skipped} not about access",
-            policy.system().name()
-        ));
-        for name in &policy.passed_over {
-            tell_passed_over(name, output);
-        }
-    }
-    Ok(())
 }
 
 fn dialect() -> impl TypedValueParser<Value = Reading> {

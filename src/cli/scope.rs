@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use anyhow::bail;
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::{Output, policy_args, progress};
+use super::{Output, loading, progress};
 use crate::broker::Policy;
 use crate::broker::estate::{Estate, Member};
 use crate::load::estate::{Entries, Loaded};
@@ -56,7 +56,7 @@ impl Scope {
         let mut loaded = read(entries)?;
         let mut refused = loaded.refused.iter();
         if let Some((member, options)) = refused.find(|(it, _)| Some(it.name.as_str()) == qmgr) {
-            policy_args::tell(&member.policy, options, output)?;
+            loading::tell(&member.policy, options, output)?;
         }
         let notes = std::mem::take(&mut loaded.notes);
         let scope = Self::of_estate(loaded, qmgr)?;
@@ -144,13 +144,13 @@ impl Scope {
     fn tell(&self, notes: &[String], output: &Output) -> anyhow::Result<()> {
         let estate = &*self.estate;
         if let Some((policy, options)) = self.one() {
-            policy_args::tell(policy, options, output)?;
+            loading::tell(policy, options, output)?;
         }
         let others = estate.members.iter().enumerate();
         let others = others.filter(|(at, _)| Some(*at) != self.chosen);
         let mut warnings = Vec::from_iter(others.flat_map(|(_, member)| {
             let all = member.policy.diagnostics.list.iter();
-            let told = all.filter(|found| policy_args::is_worth_telling(found, output));
+            let told = all.filter(|found| loading::is_worth_telling(found, output));
             told.map(move |found| (member, found))
         }));
         let (most, whose) = match self.chosen {
@@ -183,7 +183,7 @@ impl Scope {
             let of_members = estate.members.iter().flat_map(|it| &it.policy.passed_over);
             let of_members = of_members.filter(|_| self.chosen.is_none());
             for name in estate.passed_over.iter().chain(of_members) {
-                policy_args::tell_passed_over(name, output);
+                loading::tell_passed_over(name, output);
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Changes of access, for a reviewer and for scripts.
 
-pub(crate) mod estate;
+mod member;
 mod redeclared;
 
 use anstyle::AnsiColor;
@@ -195,7 +195,7 @@ impl Comparison<'_> {
     }
 
     /// The headline, and what stands below it.
-    fn parts(&self, markup: Markup) -> ((&'static str, String), String) {
+    pub(super) fn parts(&self, markup: Markup) -> ((&'static str, String), String) {
         let mut lines = lines(self.diff, self.verbose);
         let (headline, mut text) = (self.headline(&lines), String::new());
         let more = |hidden| format!("\n{hidden} more; `-v` shows them all.\n");
@@ -245,7 +245,7 @@ impl Comparison<'_> {
     }
 }
 
-fn title(markup: Markup, word: &str, summary: &str) -> String {
+pub(super) fn title(markup: Markup, word: &str, summary: &str) -> String {
     match markup {
         Markup::Text => layout::answer(word, summary),
         Markup::Markdown => format!("### {word}: {summary}\n"),
@@ -279,8 +279,8 @@ pub(crate) struct DiffJson<'a> {
     changes: Vec<Named<'a, ChangeJson<'a>>>,
     routes: Vec<Named<'a, RedeclaredJson<'a>>>,
     unmodelled: Vec<Named<'a, RedeclaredJson<'a>>>,
-    complete: bool,
-    gaps: Vec<String>,
+    pub(super) complete: bool,
+    pub(super) gaps: Vec<String>,
 }
 
 #[derive(Serialize)]

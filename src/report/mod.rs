@@ -8,6 +8,7 @@ pub(crate) mod command;
 pub(crate) mod diagnostic;
 pub(crate) mod diff;
 pub(crate) mod escape;
+pub(crate) mod estate_diff;
 pub(crate) mod explain;
 pub(crate) mod fix;
 pub(crate) mod gaps;

@@ -9,7 +9,7 @@ use crate::broker::estate::{Estate, Holder, Member};
 use crate::cli::{Exit, Output, progress};
 use crate::model::{Decision, Name};
 use crate::report::diff::Comparison;
-use crate::report::diff::estate::EstateComparison;
+use crate::report::estate_diff::EstateComparison;
 use crate::report::layout::Markup;
 use crate::report::routes::changes::Routes;
 use crate::report::unread::WithUnread;

@@ -14,7 +14,7 @@ use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
 use super::scope::{self, Scope};
-use super::{Exit, Output, PolicyArgs, policy_args};
+use super::{Exit, Output, PolicyArgs, loading};
 use crate::broker::Policy;
 use crate::load::Options;
 use crate::report::escape;
@@ -130,7 +130,7 @@ fn inquire(
     ask: impl FnOnce(&Mq, &mut Output) -> Option<Span>,
 ) -> anyhow::Result<Exit> {
     const QUEUE_MANAGER_NAME_ERROR: u8 = 72;
-    let policy = policy_args::load(options, output)?;
+    let policy = loading::load(options, output)?;
     let mq = mq(&policy)?;
     if mq.is_absent_from_files {
         output.tell("AMQ8118E: the files are for other queue managers\n");

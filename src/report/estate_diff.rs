@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Comparison, DiffJson, clauses};
+use super::diff::{self, Comparison, DiffJson};
 use crate::analysis::grouped;
 use crate::model::Decision;
 use crate::report::across::capped;
@@ -33,24 +33,6 @@ pub(crate) struct EstateDiffJson<'a> {
     routes: RoutesJson<'a>,
     #[serde(flatten)]
     diff: DiffJson<'a>,
-}
-
-impl Comparison<'_> {
-    fn has_changes(&self) -> bool {
-        !self.diff.changes.is_empty() || !self.diff.redeclared.routes.is_empty()
-    }
-
-    fn is_same(&self) -> bool {
-        !self.has_changes() && self.is_complete()
-    }
-
-    /// All that it says, but for its evidence.
-    fn gist(&self) -> Vec<String> {
-        let mut gist = clauses(self.diff, true);
-        let routes = self.shown(&self.diff.redeclared.routes);
-        gist.extend(routes.map(|shown| shown.route()).chain(self.not_compared()));
-        gist
-    }
 }
 
 impl EstateComparison<'_> {
@@ -95,7 +77,7 @@ impl EstateComparison<'_> {
     pub fn render(&self, markup: Markup) -> String {
         let verbose = self.verbose;
         let (word, summary) = self.headline();
-        let mut text = super::title(markup, word, &summary);
+        let mut text = diff::title(markup, word, &summary);
         for (title, names) in [("Added", &self.added), ("Removed", &self.removed)] {
             let names = (!names.is_empty()).then(|| layout::some_of(names, true));
             text += &markup.section(names.map(|names| format!("{title}: {names}")).as_slice());
@@ -131,21 +113,15 @@ impl EstateComparison<'_> {
     }
 
     pub fn json(&self) -> EstateDiffJson<'_> {
-        let mut diff = DiffJson {
-            gaps: self.left_out.clone(),
-            ..DiffJson::default()
-        };
+        let mut diff = DiffJson::default();
+        diff.gaps.clone_from(&self.left_out);
         // A script that reads only `changes` must not take a new queue manager for no change.
         for (how, names) in [("added", &self.added), ("removed", &self.removed)] {
             let told = names.iter().map(|name| format!("{name} is {how}"));
             diff.gaps.extend(told);
         }
         for (name, comparison) in &self.compared {
-            let own = comparison.json_of(Some(name));
-            diff.changes.extend(own.changes);
-            diff.routes.extend(own.routes);
-            diff.unmodelled.extend(own.unmodelled);
-            (diff.gaps).extend(own.gaps.iter().map(|gap| format!("{name}: {gap}")));
+            diff.take_in(name, comparison);
         }
         let unsettled =
             (!self.routes.is_settled()).then_some("a route changes that the files do not settle");
