@@ -7,13 +7,14 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIter
 
 use super::answer::{NO_IMPOSTORS, NO_OTHERS, NO_PROGRAMS, RUNNING, decision, scripts};
 use super::goal::Target;
-use super::graph::{Caveat, Fact, Power, Step};
+use super::graph::{Caveat, Fact, MQM, Power, Step};
+use super::opens::user;
 use super::search::Search;
 use super::site::Site;
 use super::subjects::{Canvass, Found, Named};
 use super::topology::Topology;
 use super::wording;
-use crate::broker::estate::{Holder, Holders};
+use crate::broker::estate::{Holder, Holders, Standing, Subject};
 use crate::model::{Name, Request};
 
 /// Past these, a list is of no use to anyone, and would not fit in memory for long.
@@ -104,6 +105,14 @@ pub(super) fn guess(steps: &[Step]) -> Option<usize> {
     unseen.map(|step| step.at)
 }
 
+/// The id that a channel's caller runs as, if nobody gave its groups. Such a caller may do nearly anything.
+fn ungrouped<'s>(site: &Site<'_>, subject: &'s Subject) -> Option<&'s Name> {
+    let (Subject::Client { id, .. } | Subject::Stranger { id, .. }) = subject else {
+        return None;
+    };
+    Some(id).filter(|id| *id != MQM && !site.mq.asker(&user(id)).groups_known)
+}
+
 /// What was found from each of `sites`, as rows.
 pub(super) fn list(
     topology: &Topology<'_>,
@@ -111,18 +120,24 @@ pub(super) fn list(
     found: &[Option<Vec<Found>>],
 ) -> Holders {
     let of_site = |(site, all): (&&Site<'_>, &Option<Vec<Found>>)| {
-        let (mut holders, mut guessed) = (Vec::new(), Vec::new());
+        let (mut holders, mut guessed, mut ids) = (Vec::new(), Vec::new(), Vec::new());
         for found in all.iter().flatten() {
             for (target, route) in &found.reached {
                 match guess(&route.1) {
+                    _ if route.0 == Standing::Open
+                        && let Some(id) = ungrouped(site, &found.subject) =>
+                    {
+                        ids.push(id.clone());
+                    }
                     Some(at) => guessed.push(at),
                     None => holders.extend(holder(topology, site, found, target)),
                 }
             }
         }
-        (holders, guessed)
+        (holders, (guessed, ids))
     };
-    let (holders, guesses): (Vec<_>, Vec<_>) = sites.par_iter().zip(found).map(of_site).unzip();
+    let (holders, (guesses, ids)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        sites.par_iter().zip(found).map(of_site).unzip();
     let mut holders = holders.concat();
     holders.sort_by(|a, b| {
         let key = |it: &Holder| {
@@ -139,6 +154,14 @@ pub(super) fn list(
         let of = if site.name.is_empty() { "" } else { " of " };
         format!("the files{of}{} are no whole dump, and an object that they do not define may lead further", site.name)
     }));
+    let ids = BTreeSet::from_iter(ids.concat());
+    if let Some(first) = ids.first() {
+        let more = Some(ids.len() - 1)
+            .filter(|more| *more > 0)
+            .map(|more| format!(" and {more} more"));
+        let more = more.unwrap_or_default();
+        gaps.push(format!("channels run as ids whose groups nobody gave ({first}{more}); give `--members`, or say `--no-groups`"));
+    }
     if found.iter().any(Option::is_none) {
         gaps.insert(0, format!("there are over {MOST_HOLDERS} routes; narrow the question with a name, `-m` or `--from`"));
     }

@@ -199,14 +199,22 @@ impl<'e> Network<'e> {
             ));
         }
         require_local(end, &goal)?;
-        let search = self.search(
-            goal,
-            match detail {
-                Detail::Verdict => Manner::Permitted,
-                Detail::Reason | Detail::Trace => Manner::Thorough,
-            },
-        );
-        answer((&self.topology, &search), request, (start, end), detail)
+        let ask = |manner| {
+            let search = self.search(goal.clone(), manner);
+            answer(
+                (&self.topology, &search),
+                request.clone(),
+                (start, end),
+                detail,
+            )
+        };
+        match ask(Manner::Permitted)? {
+            // Only a denial needs the ways that are refused, which are far more.
+            found if found.decision == Decision::Deny && detail > Detail::Verdict => {
+                ask(Manner::Thorough)
+            }
+            found => Ok(found),
+        }
     }
 
     fn why_opaque(&self, name: &str) -> String {

@@ -79,6 +79,8 @@ pub(super) struct Exploration<'x, 'e> {
     /// The last that was yielded. It is left only when the next is asked for.
     current: Option<Arrival>,
     only_at: Option<usize>,
+    /// The nodes that have been left, each with its edges unless they turn on the subject.
+    left: Vec<(Node, Option<Arc<[Edge]>>)>,
 }
 
 #[derive(Clone)]
@@ -145,19 +147,26 @@ impl Search {
             seen: HashSet::default(),
             current: None,
             only_at: None,
+            left: Vec::new(),
         };
         exploration.offer([first].into(), None, Cost::default());
         exploration
     }
 
-    fn edges(&self, topology: &Topology<'_>, traveller: &Traveller, node: &Node) -> Arc<[Edge]> {
+    /// With whether they may differ for another subject.
+    fn edges(
+        &self,
+        topology: &Topology<'_>,
+        traveller: &Traveller,
+        node: &Node,
+    ) -> (Arc<[Edge]>, bool) {
         if let Some(known) = self
             .shared
             .read()
             .unwrap_or_else(PoisonError::into_inner)
             .get(node)
         {
-            return Arc::clone(known);
+            return (Arc::clone(known), false);
         }
         let worth = &self.worth;
         let choices = Weigher { topology, worth };
@@ -169,7 +178,7 @@ impl Search {
             let mut shared = self.shared.write().unwrap_or_else(PoisonError::into_inner);
             shared.insert(node.clone(), Arc::clone(&edges));
         }
-        edges
+        (edges, is_personal)
     }
 }
 
@@ -206,6 +215,49 @@ impl Exploration<'_, '_> {
         Some((visit.edges.get(visit.edge)?, visit.parent))
     }
 
+    /// Spares later subjects the parts of the graph in which this exploration, which has ended, found nothing.
+    ///
+    /// Without it, each administrator of each queue manager would walk the whole estate.
+    pub fn prune(self) {
+        const FEWEST_NODES: usize = 64;
+        if self.left.len() < FEWEST_NODES {
+            return;
+        }
+        let (mut before, mut fertile) = (HashMap::<&Node, Vec<&Node>>::default(), Vec::new());
+        for (node, edges) in &self.left {
+            let onward = edges
+                .iter()
+                .flat_map(|edges| edges.iter().map(|edge| &edge.to));
+            onward
+                .clone()
+                .for_each(|to| before.entry(to).or_default().push(node));
+            let is_unexplored = |to: &Node| !self.seen.contains(to);
+            if edges.is_none()
+                || onward.into_iter().any(is_unexplored)
+                || self.search.goal().target(node).is_some()
+            {
+                fertile.push(node);
+            }
+        }
+        let mut kept = HashSet::from_iter(fertile.iter().copied());
+        while let Some(node) = fertile.pop() {
+            let earlier = before.get(node).into_iter().flatten();
+            fertile.extend(earlier.filter(|it| kept.insert(it)));
+        }
+        let has_edges =
+            |edges: &Option<Arc<[Edge]>>| edges.as_ref().is_some_and(|it| !it.is_empty());
+        let barren = self
+            .left
+            .iter()
+            .filter(|(node, edges)| has_edges(edges) && !kept.contains(node));
+        let mut shared = self
+            .search
+            .shared
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
+        shared.extend(barren.map(|(node, _)| (node.clone(), Arc::from([]))));
+    }
+
     /// All steps from the start.
     pub fn path(&self, arrival: &Arrival) -> Vec<Step> {
         let backwards = std::iter::successors(self.edge(arrival.visit), |(_, parent)| {
@@ -229,7 +281,9 @@ impl Iterator for Exploration<'_, '_> {
             // What an administrator could do is no help to somebody who is refused the way to become one.
             let is_mighty = matches!(node, Node::Administrator(_) | Node::Stranger);
             if !(is_mighty && cost.refusals > 0) {
-                let edges = self.search.edges(self.topology, self.traveller, &node);
+                let (edges, is_personal) = self.search.edges(self.topology, self.traveller, &node);
+                self.left
+                    .push((node, (!is_personal).then(|| Arc::clone(&edges))));
                 self.offer(edges, Some(visit), cost);
             }
         }

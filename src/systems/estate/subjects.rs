@@ -89,6 +89,7 @@ pub(super) fn reached(
                 .or_insert_with(|| (arrival.cost.standing(), exploration.path(&arrival)));
         }
     }
+    exploration.prune();
     all
 }
 
