@@ -117,6 +117,12 @@ impl PolicyArgs {
         let Some(policies) = policies.transpose()?.filter(|all| all.len() > 1) else {
             return Ok(None);
         };
+        Ok(Some((self.table_entries(policies)?, reading.qmgr.clone())))
+    }
+
+    /// The policies of a table with `each`, with these flags on top.
+    pub fn table_entries(&self, policies: Vec<(String, Options)>) -> anyhow::Result<Entries> {
+        let reading = &self.reading;
         let with_flags = |(name, table): (String, Options)| {
             let (qmgr, with) = (table.qmgr.clone(), table.with.clone());
             let mut options = reading.on_top_of(table);
@@ -132,7 +138,7 @@ impl PolicyArgs {
         };
         let flags = reading.on_top_of(Options::default());
         let entries = Entries::of_table(policies.into_iter().map(with_flags).collect(), &flags)?;
-        Ok(Some((entries, flags.qmgr)))
+        Ok(entries)
     }
 
     pub fn refuse_shared(&self, stream: Option<&Path>) -> anyhow::Result<()> {

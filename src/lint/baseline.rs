@@ -21,7 +21,7 @@ pub(crate) struct Identity {
     pub file: String,
     pub rule: String,
     pub statement: String,
-    /// Whom it is about, where the statement leaves that to a variable.
+    /// Whom it is about, where the statement leaves that to a variable or does not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     /// It is an error, although its rule is usually less.
@@ -82,21 +82,22 @@ impl Baseline {
         })
     }
 
-    /// How many findings are left in the files that `is_meant` picks.
-    pub fn left(&self, is_meant: impl Fn(&str) -> bool) -> usize {
+    /// How many findings are left of those that `is_meant` picks.
+    pub fn left(&self, is_meant: impl Fn(&Identity) -> bool) -> usize {
         let meant = self
             .counts
             .iter()
-            .filter(|(identity, _)| is_meant(&identity.file));
+            .filter(|(identity, _)| is_meant(identity));
         meant.fold(0, |sum, (_, count)| sum.saturating_add(*count))
     }
 
-    pub fn retain(&mut self, keep_file: impl Fn(&str) -> bool) {
-        self.counts.retain(|identity, _| keep_file(&identity.file));
+    pub fn retain(&mut self, keep: impl Fn(&Identity) -> bool) {
+        self.counts.retain(|identity, _| keep(identity));
     }
 
     pub fn to_json(&self) -> serde_json::Result<String> {
-        let entries = self.counts.iter().map(|(identity, &count)| Accepted {
+        let left = self.counts.iter().filter(|(_, count)| **count > 0);
+        let entries = left.map(|(identity, &count)| Accepted {
             identity: identity.clone(),
             count,
         });

@@ -109,8 +109,10 @@ impl Ignores {
         ignore.map(|ignore| ignore.used = true).is_some()
     }
 
-    pub fn unused(&self) -> impl Iterator<Item = Finding> {
-        self.all.iter().filter(|ignore| !ignore.used).map(|ignore| {
+    /// Those for a rule that `has_run`, and that silenced nothing.
+    pub fn unused(&self, has_run: impl Fn(&str) -> bool) -> impl Iterator<Item = Finding> {
+        let unused = (self.all.iter()).filter(move |ignore| !ignore.used && has_run(ignore.rule));
+        unused.map(|ignore| {
             let message = format!("there is no finding of `{}` to ignore here", ignore.rule);
             Finding::new(ignore.name, message)
                 .help("remove the comment, or put it on the line above the statement")

@@ -12,12 +12,12 @@ mod statement;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-pub(crate) use run::{Levels, Linter, Report, Reported, Subject};
+pub(crate) use run::{Asked, Levels, Linter, Report, Reported, Subject};
 
 use crate::broker::Policy;
 pub(crate) use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
 use crate::source::closest;
-use crate::systems::PRODUCTS;
+use crate::systems::{PRODUCTS, estate};
 
 /// Every rule, under the heading that the reference gives it. One that products share stands with the first.
 pub(crate) fn groups() -> &'static [(&'static str, Vec<&'static Rule>)] {
@@ -26,7 +26,8 @@ pub(crate) fn groups() -> &'static [(&'static str, Vec<&'static Rule>)] {
         let of_products = PRODUCTS.iter().flat_map(|product| product.rules).copied();
         let all = [("Every system", general::RULES)]
             .into_iter()
-            .chain(of_products);
+            .chain(of_products)
+            .chain([("Across queue managers", estate::lint::RULES)]);
         all.filter_map(|(heading, rules)| {
             let new: Vec<_> = rules
                 .iter()

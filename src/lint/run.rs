@@ -1,11 +1,14 @@
 //! Many policies to one report, in which one cause gives one finding.
 
+mod across;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
+pub(crate) use self::across::Asked;
 use super::baseline::{self, Baseline, Identity};
 use super::general::{MALFORMED_IGNORE, UNUSED_IGNORE};
 use super::ignores::Ignores;
@@ -73,6 +76,8 @@ pub(crate) struct Report {
     /// Of all policies, each once.
     pub unread: BTreeSet<Unread>,
     statements: Statements,
+    /// The files that the rules across queue managers have seen, with no member unread.
+    in_whole_estate: BTreeSet<FileId>,
 }
 
 struct LintedFile {
@@ -125,7 +130,6 @@ impl Linter {
         mut findings: Vec<(&'static Rule, Finding)>,
         subject: Subject,
     ) {
-        let subject = Arc::new(subject);
         let ids = self.take_in(policy);
         let moved = |span: Span| {
             let id = ids.get(span.file.0 as usize);
@@ -137,16 +141,24 @@ impl Linter {
         self.report
             .unread
             .extend(policy.unread.listed().into_iter().cloned());
-        let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
         contradictions::settle(&mut findings, |rule, finding| self.severity(rule, finding));
-        for (rule, mut finding) in findings {
+        for (_, finding) in &mut findings {
             finding.span = moved(finding.span);
+            for (span, _) in &mut finding.labels {
+                *span = moved(*span);
+            }
+        }
+        self.enter(findings, subject);
+    }
+
+    /// The spans of these are those of the report.
+    fn enter(&mut self, findings: Vec<(&'static Rule, Finding)>, subject: Subject) {
+        let subject = Arc::new(subject);
+        let mut by_place: BTreeMap<_, (&Rule, BTreeMap<String, Finding>)> = BTreeMap::new();
+        for (rule, finding) in findings {
             if finding.is_withdrawn {
                 self.is_ignored(rule, finding.span);
                 continue;
-            }
-            for (span, _) in &mut finding.labels {
-                *span = moved(*span);
             }
             let place = by_place.entry((finding.span, rule.name));
             let (_, here) = place.or_insert((rule, BTreeMap::new()));
@@ -244,12 +256,15 @@ impl Linter {
 
     pub fn finish(mut self, files_skipped: usize) -> Report {
         let mut late = Vec::new();
-        for file in self.files.values_mut() {
+        for (id, file) in &mut self.files {
             let malformed = file.ignores.malformed.drain(..);
             late.extend(malformed.map(|found| (&MALFORMED_IGNORE, found)));
             // The finding that it is meant for may need the rest of the policy.
             let severity = (!file.is_in_whole).then_some(Severity::Note);
-            let unused = file.ignores.unused();
+            let has_run = |rule: &str| {
+                !across::needs_estate(rule) || self.report.in_whole_estate.contains(id)
+            };
+            let unused = file.ignores.unused(has_run);
             late.extend(unused.map(|found| (&UNUSED_IGNORE, Finding { severity, ..found })));
         }
         for (rule, finding) in late {
@@ -257,6 +272,7 @@ impl Linter {
         }
         let mut report = self.report;
         report.files_skipped = files_skipped;
+        report.findings.retain(|it| !it.finding.is_withdrawn);
         report
             .findings
             .sort_by_key(|Reported { rule, finding, .. }| {
@@ -281,7 +297,7 @@ impl Report {
         let about = (finding.asker.clone()).filter(|_| statement.contains(['$', '%']));
         let file = self.sources.file(finding.span.file);
         Identity {
-            about,
+            about: finding.about.clone().or(about),
             aggravated: finding.severity == Some(Severity::Error)
                 && rule.severity < Severity::Error,
             file: paths::relative(folder, Path::new(&file.name)),
@@ -292,8 +308,12 @@ impl Report {
 
     /// Puts this run's findings in place of those that `baseline` has for the same files.
     pub fn record_in(&self, baseline: &mut Baseline, folder: &Path) {
-        let read = self.files_from(folder);
-        baseline.retain(|file| !read.contains(file) && folder.join(file).exists());
+        let is_covered = self.covering(folder);
+        baseline.retain(|it| !is_covered(it) && folder.join(&it.file).exists());
+        for reported in &self.findings {
+            // One that is kept although its rule has run in part must not count twice.
+            baseline.take(&self.identity(reported, folder));
+        }
         for reported in &self.findings {
             baseline.add(self.identity(reported, folder), 1);
         }
@@ -311,12 +331,19 @@ impl Report {
         findings.retain(|reported| !baseline.take(&self.identity(reported, folder)));
         self.in_baseline = all - findings.len();
         self.findings = findings;
-        let read = self.files_from(folder);
-        self.mended = baseline.left(|file| read.contains(file));
+        self.mended = baseline.left(self.covering(folder));
     }
 
-    fn files_from(&self, folder: &Path) -> BTreeSet<String> {
-        let names = self.sources.iter().map(|(_, file)| Path::new(&file.name));
-        names.map(|name| paths::relative(folder, name)).collect()
+    /// Tells whether this run would have made a finding of a baseline in `folder`, were it still there.
+    fn covering(&self, folder: &Path) -> impl Fn(&Identity) -> bool + use<> {
+        let mut read: BTreeMap<String, bool> = BTreeMap::new();
+        for (id, file) in self.sources.iter() {
+            let name = paths::relative(folder, Path::new(&file.name));
+            *read.entry(name).or_default() |= self.in_whole_estate.contains(&id);
+        }
+        move |accepted| {
+            let in_estate = read.get(&accepted.file);
+            in_estate.is_some_and(|in_estate| *in_estate || !across::needs_estate(&accepted.rule))
+        }
     }
 }

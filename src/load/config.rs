@@ -20,6 +20,9 @@ use crate::source::{Place, SourceFile, closest};
 pub(crate) const FILE_NAME: &str = "authz.toml";
 const VERSION: i64 = 1;
 
+/// Each with its name.
+type Policies = Vec<(String, Options)>;
+
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
@@ -105,11 +108,11 @@ impl Config {
         fault(&self.source, place.span().start, message)
     }
 
-    /// Every policy, by name. A table with `each` gives one for each match.
-    pub fn policies(&self) -> Result<Vec<(String, Options)>, LoadError> {
+    /// Every table's name and its policies. One with `each` has a policy for each match.
+    pub fn tables(&self) -> Result<Vec<(&str, Policies)>, LoadError> {
         let mut all = Vec::new();
         for (name, table) in &self.policies {
-            all.extend(self.expand(name, table)?);
+            all.push((name.get_ref().as_str(), self.expand(name, table)?));
         }
         Ok(all)
     }

@@ -89,6 +89,14 @@ impl<'a> Run<'a> {
         result
     }
 
+    /// Looks ahead at a check that is still to come. It leaves no words, but its doubts are met now.
+    pub fn ahead<T>(&mut self, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
+        let mut silent = Run::new(self.narrator.sources, Detail::Verdict, self.supposed);
+        let result = body(&mut silent);
+        silent.met.iter().for_each(|doubt| _ = self.suppose(doubt));
+        result
+    }
+
     /// Asks a side question, such as what another model would say. It leaves no words and no doubts.
     pub fn aside<T>(&self, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
         body(&mut Run::new(

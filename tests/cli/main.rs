@@ -13,6 +13,7 @@ mod hostile;
 mod ibm;
 mod layers;
 mod lint;
+mod lint_across;
 mod manual;
 mod qpid;
 mod redaction;

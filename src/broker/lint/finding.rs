@@ -1,5 +1,6 @@
 use super::{Severity, Witness};
 use crate::analysis::Evidence;
+use crate::broker::estate::Cited;
 use crate::source::{Diagnostic, Span};
 
 /// What tells one cause from another among the findings of a rule. People are told of each once.
@@ -15,6 +16,16 @@ pub(crate) enum Cause {
     Undecided,
 }
 
+/// What a finding in an estate adds to one that tells the same cause from one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequel {
+    /// The other finding is of this rule, and within one of these statements.
+    pub rule: &'static str,
+    pub causes: Vec<Span>,
+    /// A clause.
+    pub effect: String,
+}
+
 /// What a rule has to say about one place.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
@@ -24,9 +35,14 @@ pub(crate) struct Finding {
     pub cause: Cause,
     pub help: Option<String>,
     pub labels: Vec<(Span, String)>,
+    /// Labels in any member of an estate.
+    pub labels_elsewhere: Vec<(Cited, String)>,
     pub witness: Option<Witness>,
     /// Who makes the witness's request. A baseline needs it even where the witness is not shown.
     pub asker: Option<String>,
+    /// What tells it from the others on its statement, for a baseline.
+    pub about: Option<String>,
+    pub sequel: Option<Sequel>,
     /// In place of the rule's own.
     pub severity: Option<Severity>,
     /// It is true, but mostly meant or harmless: a note, unless `authz.toml` gives its rule a level.
@@ -53,8 +69,11 @@ impl Finding {
             cause: Cause::Rule,
             help: None,
             labels: Vec::new(),
+            labels_elsewhere: Vec::new(),
             witness: None,
             asker: None,
+            about: None,
+            sequel: None,
             severity: None,
             is_minor: false,
             is_withdrawn: false,
@@ -99,6 +118,21 @@ impl Finding {
     pub fn severity(mut self, severity: Severity) -> Self {
         self.severity = Some(severity);
         self
+    }
+
+    /// Makes it a note that the files do not bear out.
+    pub(super) fn in_doubt(mut self) -> Self {
+        if self.cause != Cause::Undecided {
+            self.message.insert_str(0, "undecided: ");
+            self.cause = Cause::Undecided;
+        }
+        self.severity(Severity::Note)
+    }
+
+    /// The same, where the rule itself knows why.
+    pub fn undecided(self, why: impl std::fmt::Display) -> Self {
+        self.in_doubt()
+            .help(format!("it is undecided because {why}"))
     }
 
     /// Keeps `unreachable-rule` quiet about `statement`, which may be the finding's own.

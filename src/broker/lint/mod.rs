@@ -11,7 +11,7 @@ mod undecided;
 mod witness;
 
 pub(crate) use context::Context;
-pub(crate) use finding::{Cause, Finding};
+pub(crate) use finding::{Finding, Sequel};
 pub(crate) use rule::{Example, Rule};
 pub(crate) use search::{Asker, Suspect};
 pub(crate) use severity::Severity;

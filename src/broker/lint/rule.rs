@@ -1,4 +1,5 @@
 use super::{Context, Finding, Severity, undecided};
+use crate::broker::Policy;
 
 /// A lint rule with its manual. `--list`, `--explain` and the rule reference all print this text.
 #[derive(Debug)]
@@ -22,7 +23,12 @@ impl Rule {
     pub fn findings(&self, context: &Context<'_>) -> Vec<Finding> {
         let mut findings = Vec::new();
         (self.check)(context, &mut findings);
-        undecided::weigh(context.policy, findings)
+        Self::weigh(context.policy, findings)
+    }
+
+    /// The same marks, for what one rule across queue managers has found in this policy.
+    pub fn weigh(policy: &Policy, findings: Vec<Finding>) -> Vec<Finding> {
+        undecided::weigh(policy, findings)
     }
 
     /// The level of one of its findings, where `authz.toml` gives none.
@@ -37,7 +43,7 @@ impl Rule {
 /// A whole policy, as `authz lint -f FILE... OPTIONS` takes it.
 #[derive(Debug)]
 pub(crate) struct Example {
-    /// Names and texts. A file that `options` names, as after `--members`, is not given with `-f`.
+    /// Names and texts. A file is not given with `-f` if `options` names it or its folder.
     pub files: &'static [(&'static str, &'static str)],
     pub options: &'static [&'static str],
 }
@@ -57,7 +63,8 @@ impl Example {
     /// The words that follow `authz lint`.
     pub fn arguments(&self) -> Vec<&'static str> {
         let names = self.files.iter().map(|(name, _)| *name);
-        let policy = names.filter(|name| !self.options.contains(name));
+        let is_named = |name: &str| name.split('/').any(|part| self.options.contains(&part));
+        let policy = names.filter(|name| !is_named(name));
         let files = policy.flat_map(|name| ["-f", name]);
         files.chain(self.options.iter().copied()).collect()
     }

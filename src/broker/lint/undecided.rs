@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::Finding;
 use super::witness::Footing;
-use super::{Finding, Severity};
 use crate::broker::Policy;
 use crate::model::Doubt;
 use crate::source::{Kind, Span};
@@ -35,7 +35,8 @@ pub(super) fn weigh(policy: &Policy, mut findings: Vec<Finding>) -> Vec<Finding>
                 };
                 // These are not joined, so that each keeps its ignore comment and its place in a baseline.
                 weighed.push(match unread.filter(|_| finding.claims_absence) {
-                    Some(piece) => as_undecided(finding)
+                    Some(piece) => finding
+                        .in_doubt()
                         .label(piece, "this was not read, and may supply what is missing"),
                     None => finding,
                 });
@@ -65,16 +66,10 @@ fn cause_of(doubts: &[Doubt]) -> Cause {
     raised.map_or(Cause::NotGiven, |doubt| Cause::Doubt(doubt.meaning()))
 }
 
-fn as_undecided(mut finding: Finding) -> Finding {
-    finding.message.insert_str(0, "undecided: ");
-    finding.cause = super::Cause::Undecided;
-    finding.severity(Severity::Note)
-}
-
 fn depending_on(doubts: &[Doubt], mut finding: Finding) -> Finding {
     finding.explains.clear();
     let Some(first) = doubts.first() else {
-        return as_undecided(finding).help("there are too many cases to try");
+        return finding.in_doubt().help("there are too many cases to try");
     };
     let claims = Vec::from_iter(doubts.iter().map(|doubt| doubt.claim().whether()));
     let (claims, remedy) = (claims.join(" and "), first.claim().remedy());
@@ -84,5 +79,7 @@ fn depending_on(doubts: &[Doubt], mut finding: Finding) -> Finding {
     {
         finding = finding.label(origin, "this leaves it open");
     }
-    as_undecided(finding).help(format!("it depends on whether {claims}; {remedy}"))
+    finding
+        .in_doubt()
+        .help(format!("it depends on whether {claims}; {remedy}"))
 }

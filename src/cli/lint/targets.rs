@@ -11,6 +11,7 @@ use crate::cli::Output;
 use crate::lint::{Linter, Subject, paths};
 use crate::load::config::{self, Config};
 use crate::load::{self, LoadError, Options, files};
+use crate::systems::mq::Mq;
 
 pub(super) fn lint_all(
     args: &Args,
@@ -29,8 +30,8 @@ pub(super) fn lint_all(
     let names_nothing = names_nothing && args.policy.estate.is_none();
     let named = match (&reading.policy, config) {
         _ if args.policy.estate.is_some() => Vec::new(),
-        (Some(name), _) => config::named(name)?,
-        (None, Some(config)) if names_nothing => config.policies()?,
+        (Some(name), _) => vec![(name.as_str(), config::named(name)?)],
+        (None, Some(config)) if names_nothing => config.tables()?,
         _ => Vec::new(),
     };
     let mut coverage = Coverage::default();
@@ -41,18 +42,25 @@ pub(super) fn lint_all(
         linter,
         coverage,
         progress: progress()?,
+        queue_managers: 0,
     };
     let walks_here = names_nothing && named.is_empty();
     if named.is_empty() && !args.policy.files.is_empty() {
         run.unnamed(with_files(Options::default()), None);
     }
-    for (name, options) in named {
-        let subject = Subject {
-            name: Some(name),
-            flags: with_files(Options::default()),
-            ..Subject::default()
-        };
-        run.policy(&with_files(options), subject, None);
+    for (table, policies) in named {
+        run.queue_managers = 0;
+        for (name, options) in policies.iter().cloned() {
+            let subject = Subject {
+                name: Some(name),
+                flags: with_files(Options::default()),
+                ..Subject::default()
+            };
+            run.policy(&with_files(options), subject, None);
+        }
+        if policies.len() > 1 && run.queue_managers > 1 {
+            estate::lint_table((table, policies), &args.policy, run.linter, output);
+        }
     }
     let exclusions = settings::exclusions(config)?;
     let here = walks_here.then(|| PathBuf::from("."));
@@ -86,6 +94,8 @@ struct Run<'a> {
     linter: &'a mut Linter,
     coverage: Coverage,
     progress: ProgressBar,
+    /// How many of the present table's policies can have routes, and can be read again as an estate.
+    queue_managers: usize,
 }
 
 impl Run<'_> {
@@ -101,7 +111,11 @@ impl Run<'_> {
             None => load::read(options).map(Some),
         };
         match read {
-            Ok(Some(policy)) => self.lint(policy, options, subject),
+            Ok(Some(policy)) => {
+                let has_routes = policy.system_as::<Mq>().is_some();
+                self.queue_managers += usize::from(has_routes && is_repeatable);
+                self.lint(policy, options, subject);
+            }
             Ok(None) => self.coverage.skipped.extend(met.map(files::display_name)),
             Err(LoadError::Build(BuildError::SeveralQueueManagers(names)))
                 if options.qmgr.is_none() && is_repeatable =>

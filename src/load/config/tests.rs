@@ -3,7 +3,13 @@ use super::*;
 fn policies(text: &str, folder: &Path) -> Result<Vec<(String, Options)>, String> {
     let config = Config::parse(SourceFile::new(FILE_NAME, text), folder.to_owned());
     config
-        .and_then(|config| config.policies())
+        .and_then(|config| {
+            Ok(config
+                .tables()?
+                .into_iter()
+                .flat_map(|(_, all)| all)
+                .collect())
+        })
         .map_err(|error| error.to_string())
 }
 

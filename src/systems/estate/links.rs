@@ -15,7 +15,7 @@ use crate::model::{Decision, Name};
 
 pub(super) struct Mapper<'m, 'e> {
     topology: &'m Topology<'e>,
-    search: Search,
+    pub search: Search,
 }
 
 impl<'m, 'e> Mapper<'m, 'e> {

@@ -12,6 +12,7 @@ mod graph;
 mod holders;
 mod introduce;
 mod links;
+pub(crate) mod lint;
 mod local;
 mod mover;
 mod network;

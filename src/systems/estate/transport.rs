@@ -16,7 +16,7 @@ const MESSAGE_EXITS: [&str; 3] = ["MSGEXIT", "RCVEXIT", "SENDEXIT"];
 /// The queue manager's exits that can change a cluster's channels, or the member that is picked.
 const CLUSTER_EXITS: [&str; 2] = ["CHADEXIT", "CLWLEXIT"];
 
-fn exit_of(channel: &Definition<Channel>) -> Option<Caveat> {
+pub(super) fn exit_of(channel: &Definition<Channel>) -> Option<Caveat> {
     let mut exits = MESSAGE_EXITS.into_iter();
     exits
         .find(|exit| channel.unmodelled.get(exit).is_some())

@@ -192,7 +192,7 @@ impl Choices for Weigher<'_, '_> {
 }
 
 /// A topic string at or below `start` that `pattern` matches.
-fn instance(pattern: &str, start: &str) -> Option<Name> {
+pub(super) fn instance(pattern: &str, start: &str) -> Option<Name> {
     const ANY_LEVEL: &str = "any";
     let mut wanted = pattern.split('/');
     let mut levels = Vec::from_iter(start.split('/').filter(|_| !start.is_empty()));

@@ -87,7 +87,7 @@ impl Mq {
             return Verdict::default();
         };
         // Where `put` itself is missing, that is what people need to hear first.
-        let lacks_put = matches!(last, Need::Put) && !run.aside(|run| decide(put, run).allow);
+        let lacks_put = matches!(last, Need::Put) && !run.ahead(|run| decide(put, run).allow);
         for (need, request) in before.iter().filter(|_| !lacks_put) {
             let verdict = decide(request, run);
             if !verdict.allow {
