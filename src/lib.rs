@@ -43,6 +43,7 @@ mod load;
 mod model;
 mod redact;
 mod report;
+mod review;
 mod source;
 mod syntax;
 mod systems;

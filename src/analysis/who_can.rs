@@ -257,7 +257,7 @@ fn keyword_users(regions: &[&Region<'_>], within: &[Test]) -> Vec<Region<'static
     users.into_iter().map(Region::of_user).collect()
 }
 
-fn subject_of(shape: &Shape, extent: &Extent) -> Subject {
+pub(super) fn subject_of(shape: &Shape, extent: &Extent) -> Subject {
     let within = || extent.scope.within.iter();
     let is_named = |field| field == Field::User || shape.dimension(Field::User).is_none();
     let is_fixed = |field| within().any(|other| other.field == field && other.is_exact());

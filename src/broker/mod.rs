@@ -5,6 +5,7 @@ pub(crate) mod fix;
 mod input;
 pub(crate) mod lint;
 pub(crate) mod log;
+pub(crate) mod review;
 
 use std::any::Any;
 
@@ -25,6 +26,7 @@ pub(crate) struct Product {
     /// Its lint rules, under the headings that the reference gives them.
     pub rules: &'static [(&'static str, &'static [&'static lint::Rule])],
     pub log: log::Format,
+    pub review: review::Terms,
     pub build: Build,
 }
 

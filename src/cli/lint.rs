@@ -1,4 +1,4 @@
-mod settings;
+pub(super) mod settings;
 mod targets;
 
 use std::io::Write;
@@ -158,7 +158,7 @@ fn print(
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| *folder != Path::new(""))
         .unwrap_or(Path::new("."))

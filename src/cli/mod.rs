@@ -1,5 +1,6 @@
 //! Arguments in, report out. Only this layer prints or exits.
 
+mod audit;
 mod check;
 mod completions;
 mod diff;
@@ -61,6 +62,7 @@ enum Command {
     WhoCan(who_can::Args),
     WhatCan(what_can::Args),
     Diff(diff::Args),
+    Audit(audit::Args),
     Setmqaut(ibm::setmqaut::Args),
     Dspmqaut(ibm::dspmqaut::Args),
     Dmpmqaut(ibm::dmpmqaut::Args),
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::WhoCan(args) => who_can::run(&args, &mut output),
         Command::WhatCan(args) => what_can::run(&args, &mut output),
         Command::Diff(args) => diff::run(&args, &mut output),
+        Command::Audit(args) => audit::run(&args, &mut output),
         Command::Setmqaut(args) => ibm::setmqaut::run(&args, &mut output),
         Command::Dspmqaut(args) => ibm::dspmqaut::run(&args, &mut output),
         Command::Dmpmqaut(args) => ibm::dmpmqaut::run(&args, &mut output),

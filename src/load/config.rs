@@ -61,7 +61,7 @@ pub(crate) struct Config {
     pub folder: PathBuf,
     pub lint: Lint,
     policies: BTreeMap<Spanned<String>, PolicyTable>,
-    source: SourceFile,
+    pub source: SourceFile,
 }
 
 impl Config {

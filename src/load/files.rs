@@ -52,6 +52,7 @@ pub(crate) fn decode(path: &Path, bytes: &[u8], encoding: Option<&'static Encodi
     let mut file = SourceFile::new(display_name(path), text);
     file.had_byte_order_mark = Encoding::for_bom(bytes).is_some();
     file.decoded_from = (used != UTF_8 || had_errors).then_some(used);
+    file.original = (file.text.as_bytes() != bytes).then(|| bytes.to_vec());
     file
 }
 

@@ -54,10 +54,11 @@ impl Options {
     }
 
     pub fn settings(&self) -> Result<Settings, LoadError> {
-        let mut members = Members::default();
+        let (mut members, mut members_files) = (Members::default(), Vec::new());
         for path in &self.members {
             let file = files::read(path, self.encoding)?;
             super::members::parse(&file.name, &file.text, &mut members)?;
+            members_files.push(file.into());
         }
         let set = self
             .set
@@ -68,6 +69,7 @@ impl Options {
             variables: self.variables.clone(),
             set: set.collect::<Result<_, _>>().map_err(LoadError::Usage)?,
             members,
+            members_files,
             no_groups: self.no_groups,
             connection_model: self.connection_model,
             fragment: self.fragment,

@@ -1,9 +1,10 @@
 //! What a system is built from, beside the text of its files.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Members;
-use crate::source::Variables;
+use crate::source::{SourceFile, Variables};
 
 /// How a Qpid broker decides connections.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
@@ -47,6 +48,8 @@ pub(crate) struct Settings {
     /// Keys and choices have been checked, and choices are in the case that [`Setting`] lists.
     pub set: BTreeMap<String, String>,
     pub members: Members,
+    /// The files of `--members`, as they were read. A pipe cannot be read again.
+    pub members_files: Vec<Arc<SourceFile>>,
     pub no_groups: bool,
     pub connection_model: ConnectionModel,
     /// The files are a part of a policy, so nothing follows from what they lack.

@@ -23,6 +23,7 @@ pub(super) fn renamed(policy: &Policy, vocabulary: &Vocabulary, rename: Rename<'
         variables: Default::default(),
         set: Default::default(),
         members: renamed_members(&old.members, rename),
+        members_files: Vec::new(),
         ..*old
     };
     for (name, text) in &old.variables {

@@ -13,6 +13,7 @@ pub(crate) mod gaps;
 pub(crate) mod layout;
 pub(crate) mod lint;
 pub(crate) mod replay;
+pub(crate) mod review;
 mod scope;
 pub(crate) mod simulate;
 mod steps;

@@ -32,6 +32,8 @@ pub(crate) struct SourceFile {
     pub had_bare_returns: bool,
     /// Set if decoding changed the bytes, so that `text` cannot be written back as it is.
     pub decoded_from: Option<&'static encoding_rs::Encoding>,
+    /// What was read, if `text` is not that byte for byte.
+    pub original: Option<Vec<u8>>,
     /// It is a part of another file, so its name is no path.
     pub is_enclosed: bool,
     line_starts: OnceLock<Vec<usize>>,
@@ -51,6 +53,10 @@ impl SourceFile {
             had_bare_returns,
             ..Self::default()
         }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.original.as_deref().unwrap_or(self.text.as_bytes())
     }
 
     /// The text with passwords starred out. Offsets are those of `text`.

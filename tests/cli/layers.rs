@@ -8,9 +8,9 @@ use self::modules::read_crate;
 use crate::support::{files_below, repository, text_of};
 
 /// Each may import only those after it.
-const LAYERS: [&str; 12] = [
-    "api", "cli", "redact", "report", "lint", "load", "systems", "broker", "analysis", "syntax",
-    "model", "source",
+const LAYERS: [&str; 13] = [
+    "api", "cli", "review", "redact", "report", "lint", "load", "systems", "broker", "analysis",
+    "syntax", "model", "source",
 ];
 
 /// The layers that `text` names outside its tests.

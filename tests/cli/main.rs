@@ -6,6 +6,7 @@
     clippy::panic
 )]
 
+mod audit;
 mod explaining;
 mod formats;
 mod hostile;

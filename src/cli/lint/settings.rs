@@ -41,7 +41,7 @@ pub(super) fn fail_on(config: Option<&Config>) -> anyhow::Result<Option<FailOn>>
     Ok(config.lint.fail_on.as_ref().map(level).transpose()?)
 }
 
-pub(super) fn levels(config: Option<&Config>) -> anyhow::Result<Levels> {
+pub(in crate::cli) fn levels(config: Option<&Config>) -> anyhow::Result<Levels> {
     let mut levels = Levels::new();
     let Some(config) = config else {
         return Ok(levels);

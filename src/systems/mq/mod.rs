@@ -10,6 +10,7 @@ mod reading;
 mod regions;
 mod related;
 mod requests;
+mod review;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -49,6 +50,7 @@ pub(super) const MQ: Product = Product {
         ("IBM MQ channels", Mq::CHANNEL_RULES),
     ],
     log: log::FORMAT,
+    review: review::TERMS,
     build: reading::build,
 };
 

@@ -22,6 +22,7 @@ mod question;
 mod quotas;
 mod reader;
 mod regions;
+mod review;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ pub(super) const QPID: Product = Product {
     settings: options::SETTINGS,
     rules: &[("Apache Qpid", lint::RULES)],
     log: log::FORMAT,
+    review: review::TERMS,
     build: reader::build,
 };
 

@@ -4,6 +4,30 @@ use super::Qpid;
 use super::lookup::{is_connection, is_preconnection};
 use crate::model::{Related, Request};
 
+/// A management method on which `access method` is the only check.
+pub(super) struct Method {
+    pub name: &'static str,
+    /// Its package is named after it.
+    class: &'static str,
+    /// What its caller can do, to follow "may".
+    pub means: &'static str,
+}
+
+#[rustfmt::skip]
+pub(super) const ADMINISTRATIVE_METHODS: [Method; 3] = [
+    Method { name: "shutdown", class: "broker", means: "shut the broker down" },
+    Method { name: "connect", class: "broker", means: "make a federation link" },
+    Method { name: "reloadACLFile", class: "acl", means: "reload the ACL file" },
+];
+
+impl Method {
+    pub fn call(&self, user: &str) -> Request {
+        Request::new(user, "access", "method", self.name)
+            .property("schemapackage", &format!("org.apache.qpid.{}", self.class))
+            .property("schemaclass", self.class)
+    }
+}
+
 /// The management method that makes this lookup, where nothing else does, and its class.
 fn method_of(action: &str) -> Option<(&'static str, &'static str)> {
     match action {

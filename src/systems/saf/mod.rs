@@ -17,6 +17,7 @@ mod racf;
 mod regions;
 mod related;
 mod request;
+mod review;
 mod shapes;
 pub(crate) mod site;
 mod switches;
@@ -59,12 +60,14 @@ pub(super) const ACF2: Product = Product {
     settings: SETTINGS,
     rules: &[("IBM MQ for z/OS, ACF2 and RACF", lint::RULES)],
     log: acf2::LOG,
+    review: review::ACF2,
     build: |inputs, _, settings, diagnostics| Ok(Box::new(build(inputs, settings, diagnostics)?)),
 };
 
 pub(super) const RACF: Product = Product {
     dialects: &[Dialect::Racf, Dialect::Mqsc, Dialect::StartupMessages],
     log: racf::LOG,
+    review: review::RACF,
     ..ACF2
 };
 

@@ -1,8 +1,9 @@
 use super::qpid;
 use super::requests::ruled;
 use crate::broker::lint::{Context, Example, Finding, Rule, Severity};
-use crate::model::{Decision, Request};
+use crate::model::Decision;
 use crate::systems::qpid::SOMEONE;
+use crate::systems::qpid::operations::ADMINISTRATIVE_METHODS;
 
 pub(super) const OPEN_MANAGEMENT: Rule = Rule {
     name: "open-management",
@@ -26,22 +27,13 @@ pub(super) const OPEN_MANAGEMENT: Rule = Rule {
     check,
 };
 
-/// Each method with its package and class.
-const METHODS: [(&str, &str, &str); 3] = [
-    ("shutdown", "org.apache.qpid.broker", "broker"),
-    ("connect", "org.apache.qpid.broker", "broker"),
-    ("reloadACLFile", "org.apache.qpid.acl", "acl"),
-];
-
 fn check(context: &Context<'_>, findings: &mut Vec<Finding>) {
     // A file that allows by default is open on purpose.
     let Some(qpid) = qpid(context).filter(|qpid| !qpid.rules.mode.permission.allows) else {
         return;
     };
-    for (method, package, class) in METHODS {
-        let request = Request::new(SOMEONE, "access", "method", method)
-            .property("schemapackage", package)
-            .property("schemaclass", class);
+    for method in &ADMINISTRATIVE_METHODS {
+        let (request, method) = (method.call(SOMEONE), method.name);
         if let Some((rule, witness)) = ruled(context, request, Decision::Allow)
             && !qpid.rules.catch_alls.contains(&rule)
         {

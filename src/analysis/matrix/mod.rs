@@ -1,0 +1,72 @@
+//! All that anyone can do, one subject at a time.
+//!
+//! Trying every user in every list of groups would cost too much. So the search runs once for those
+//! whom no rule names, and then for each group and each known user only where their own rules lie.
+//! An entry is made where they fare otherwise than the entries for everyone and for their groups say.
+
+mod roll;
+mod slice;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::Date;
+
+use self::roll::Roll;
+use self::slice::Slices;
+use super::budget::Budget;
+use super::changed::groups_in;
+use super::{Evaluator, Gaps, Grant, Subject};
+use crate::model::{Field, Name, Region, Value, date_number, patterns_on};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub subject: Subject,
+    /// False if the subject lacks what everyone else has, or what one of its groups has.
+    pub allows: bool,
+    /// The id that a channel runs as, if that is not the asker's own.
+    pub runs_as: Option<Name>,
+    pub grant: Grant,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Matrix {
+    pub entries: Vec<Entry>,
+    /// The known members of each group that the rules name.
+    pub members: BTreeMap<Name, BTreeSet<Name>>,
+    pub gaps: Gaps,
+}
+
+pub(crate) fn matrix(policy: Evaluator<'_>, day: Date) -> Matrix {
+    let mut matrix = Matrix::default();
+    let today = [(Field::Date, Value::Number(date_number(day)))];
+    let is_in_force = |region: &&Region<'_>| {
+        let mut periods = patterns_on(Field::Date, &*region.tests);
+        periods.all(|period| period.matches(Field::Date, &today) == Some(true))
+    };
+    for mut shape in policy.system.shapes() {
+        if shape.is_redundant() {
+            continue;
+        }
+        let regions = policy.system.regions(&shape);
+        for (name, group) in groups_in(&regions) {
+            let members = matrix.members.entry(name.clone());
+            members.or_insert_with(|| group.members.clone());
+        }
+        let day = shape.dimension(Field::Date).map(|_| day);
+        shape.dimensions.retain(|it| it.field != Field::Date);
+        let slices = Slices {
+            policy,
+            shape: &shape,
+            day,
+            roll: &Roll::of(&shape, regions.iter().filter(is_in_force)),
+            budget: &Budget::whole_policy(),
+        };
+        if slices
+            .search(&mut matrix.entries, &mut matrix.gaps)
+            .is_err()
+        {
+            matrix.gaps.out_of_budget();
+        }
+    }
+    matrix
+}

@@ -1,0 +1,13 @@
+//! The review that `audit` writes, as HTML, Markdown, CSV and JSON.
+
+pub(crate) mod csv;
+pub(crate) mod facts;
+pub(crate) mod html;
+mod inputs;
+mod map;
+pub(crate) mod markdown;
+pub(crate) mod rights;
+mod sections;
+mod summary;
+mod table;
+mod words;

@@ -1,0 +1,74 @@
+//! What a search found on one queue manager, as the rows of a review.
+
+use super::facts::{Access, Basis, Kind, Who};
+use crate::analysis::{Entry, Extent, Subject, grouped};
+use crate::report::scope;
+use crate::source::Sources;
+
+pub(crate) fn who(subject: &Subject, extent: &Extent) -> Who {
+    let (kind, subject) = match subject {
+        Subject::Everyone => (Kind::Everyone, "everyone".to_owned()),
+        Subject::Group(name) => (Kind::Group, name.to_string()),
+        Subject::User(name) => (Kind::User, name.to_string()),
+        Subject::Matching(masks) => {
+            let phrase = scope::subject(&extent.scope.within);
+            (Kind::Pattern, phrase.unwrap_or_else(|| masks.join(" and ")))
+        }
+    };
+    Who { kind, subject }
+}
+
+/// "crt, chg on any channel but not X", for extents that differ only in their actions.
+pub(crate) fn requests(extents: &[&Extent]) -> Vec<String> {
+    let alike = grouped(extents, |extent| scope::objects(extent, true));
+    Vec::from_iter(alike.iter().map(|(first, same)| {
+        let actions = scope::actions(same.iter().map(|extent| **extent));
+        format!("{actions} on {}", scope::objects(first, true))
+    }))
+}
+
+/// One row for all the actions that a rule gives on a name, and then for all the names that have these.
+pub(crate) fn rows(entries: &[Entry], sources: &Sources, qmgr: &str) -> Vec<(Access, Basis)> {
+    let key = |entry: &Entry| (entry.subject.clone(), entry.allows, entry.grant.rule);
+    let shown = scope::folded(entries, |entry| &entry.grant.extent, key);
+    let worded = Vec::from_iter(shown.into_iter().map(|entry| {
+        let extent = &entry.grant.extent;
+        let access = Access {
+            who: who(&entry.subject, extent),
+            allowed: entry.allows,
+            r#type: extent.witness.object_type.to_string(),
+            names: Vec::new(),
+            actions: Vec::new(),
+            conditions: scope::conditions(&extent.scope),
+            except: scope::exceptions(extent),
+            runs_as: entry.runs_as.as_ref().map(ToString::to_string),
+        };
+        (access, scope::name(&extent.scope.within), &entry.grant)
+    }));
+    let by_name = grouped(&worded, |&(access, name, grant)| (access, name, grant.rule));
+    let by_name = Vec::from_iter(by_name.into_iter().map(|(first, same)| {
+        let actions = same.iter().map(|(.., grant)| &grant.extent.witness.action);
+        let actions = grouped(actions, |action| *action).into_iter();
+        (first, Vec::from_iter(actions.map(|(it, _)| it.to_string())))
+    }));
+    let by_actions = grouped(&by_name, |&((access, name, grant), actions)| {
+        (access, actions, grant.rule, name.is_some())
+    });
+    let rows = by_actions.into_iter().map(|(first, same)| {
+        let ((access, _, grant), actions) = first;
+        let names = same.iter().filter_map(|((_, name, _), _)| name.clone());
+        let mut access = Access {
+            names: names.collect(),
+            actions: actions.clone(),
+            ..access.clone()
+        };
+        access.names.sort();
+        let basis = Basis {
+            qmgr: qmgr.to_owned(),
+            rule: grant.rule.map(|rule| sources.place(rule)),
+            reason: grant.reason.clone(),
+        };
+        (access, basis)
+    });
+    rows.collect()
+}
