@@ -21,9 +21,9 @@
     const titles = all("th", block).map((title) => title.textContent);
     const named = titles.findIndex((title) => title === "Object" || title === "Channel");
     return all("tbody tr", block).map((element) => {
-      const { kind, who = "" } = element.dataset.kind ? element.dataset : block.dataset;
+      const subjects = lower(element.dataset.who ?? block.dataset.who ?? "").split("\t").filter(Boolean);
       const names = named < 0 ? [] : lower(textOf(element.cells[named])).split(/, |\n/);
-      return { element, kind, who: lower(who), names, text: lower(textOf(element)) };
+      return { element, subjects, names, text: lower(textOf(element)) };
     });
   };
 
@@ -43,12 +43,14 @@
     const has = (group) => group.members.some((member) => member.includes(user));
     const theirs = new Set(groups.filter(has).map((group) => group.name));
     const words = [user, ...theirs];
-    const fitsUser = ({ kind, who, text }) => {
-      if (kind === "group") return who.includes(user) || who.split(" and ").every((it) => theirs.has(it));
-      if (kind === "user") return who.includes(user);
+    const isTheirs = (subject) => {
+      const [, kind, name] = subject.match(/(\w+) (.*)/s);
+      if (kind === "group") return name.includes(user) || theirs.has(name) || name.split(" and ").every((it) => theirs.has(it));
       // Anyone may be among everyone, fit a mask, or call a channel.
-      return kind !== undefined || words.some((word) => text.includes(word));
+      return kind !== "user" || name.includes(user);
     };
+    const fitsUser = ({ subjects, text }) =>
+      subjects.length ? subjects.some(isTheirs) : words.some((word) => text.includes(word));
     const fitsObject = ({ text, names }) =>
       text.includes(object) || (!qmgrs.has(object) && names.some((name) => mayCover(name, object)));
     let [shown, total] = [0, 0];

@@ -66,6 +66,12 @@ pub(crate) trait System: Any + Send + Sync {
     /// 2. Between two policies, a request outside every changed or reordered region keeps its verdict.
     fn regions(&self, shape: &Shape) -> Vec<Region<'_>>;
 
+    /// Equal for two askers only if each request of `shape` fares alike for both, whichever rule says so.
+    /// It spares a search that would go through many such askers.
+    fn standing(&self, _shape: &Shape, _asker: &Request) -> Option<u64> {
+        None
+    }
+
     /// Whether a request of a secondary shape is one that the other shapes can speak for.
     fn is_repeated(&self, _request: &Request) -> bool {
         true

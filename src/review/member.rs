@@ -9,15 +9,15 @@ use crate::analysis::{self, Entry};
 use crate::broker::Policy;
 use crate::broker::estate::Member;
 use crate::model::Detail;
-use crate::report::review::facts::{Access, Administrator, Basis};
-use crate::report::review::rights;
+use crate::report::review::facts::{Administrator, Who};
+use crate::report::review::rights::{self, Row};
 use crate::report::{gaps, layout};
 use crate::source::{Kind, Scope};
 
 pub(super) struct Survey {
     pub administrators: Vec<Administrator>,
-    pub entrances: Vec<(Access, Basis)>,
-    pub access: Vec<(Access, Basis)>,
+    pub entrances: Vec<Row<Vec<Who>>>,
+    pub access: Vec<Row<Who>>,
     /// Each with its known members.
     pub groups: Vec<(String, Vec<String>)>,
     pub assumptions: BTreeSet<String>,
@@ -42,7 +42,7 @@ pub(super) fn survey(member: &Member, day: Date) -> Survey {
     });
     Survey {
         administrators,
-        entrances: rights::rows(&entrances, &policy.sources, &member.name),
+        entrances: rights::shared(&rights::rows(&entrances, &policy.sources, &member.name)),
         access: rights::rows(&access, &policy.sources, &member.name),
         groups: groups.collect(),
         assumptions,

@@ -15,7 +15,8 @@ pub(crate) use self::findings::Linting;
 use crate::analysis::grouped;
 use crate::broker::estate::{Estate, Member};
 use crate::broker::review::Administration;
-use crate::report::review::facts::{Access, Basis, Group, Remark, Review, Right};
+use crate::report::review::facts::{Access, Basis, Entrance, Group, Remark, Review, Right};
+use crate::report::review::rights::Row;
 
 pub(crate) struct Audit<'a> {
     pub estate: &'a Estate,
@@ -90,8 +91,12 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         assumptions: assumptions.folded(),
         unseen: distinct(policies().flat_map(|it| it.product.review.unseen).copied()),
         administrators,
-        entrances: folded(entrances),
-        access: folded(access),
+        entrances: folded(entrances, |subjects, access, on| Entrance {
+            subjects,
+            access,
+            on,
+        }),
+        access: folded(access, |who, access, on| Right { who, access, on }),
         groups: groups.into_iter().map(group).collect(),
         findings: linted.findings,
         ignored: linted.ignored,
@@ -110,13 +115,16 @@ fn distinct<T: Copy + Eq + std::hash::Hash>(all: impl Iterator<Item = T>) -> Vec
 }
 
 /// One row for what is the same on several queue managers.
-fn folded(rows: Vec<(Access, Basis)>) -> Vec<Right> {
-    let mut rights: BTreeMap<Access, Vec<Basis>> = BTreeMap::new();
-    for (access, basis) in rows {
-        rights.entry(access).or_default().push(basis);
+fn folded<W: Ord, T>(rows: Vec<Row<W>>, make: fn(W, Access, Vec<Basis>) -> T) -> Vec<T> {
+    let mut alike: BTreeMap<(W, Access), Vec<Basis>> = BTreeMap::new();
+    for (who, access, basis) in rows {
+        alike.entry((who, access)).or_default().push(basis);
     }
-    let rights = rights.into_iter();
-    rights.map(|(access, on)| Right { access, on }).collect()
+    Vec::from_iter(
+        alike
+            .into_iter()
+            .map(|((who, access), on)| make(who, access, on)),
+    )
 }
 
 /// Texts, each with the queue manager that it is about.

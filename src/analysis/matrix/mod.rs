@@ -4,19 +4,21 @@
 //! whom no rule names, and then for each group and each known user only where their own rules lie.
 //! An entry is made where they fare otherwise than the entries for everyone and for their groups say.
 
+mod fate;
 mod roll;
 mod slice;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
 use jiff::civil::Date;
 
 use self::roll::Roll;
 use self::slice::Slices;
 use super::budget::Budget;
 use super::changed::groups_in;
-use super::{Evaluator, Gaps, Grant, Subject};
-use crate::model::{Field, Name, Region, Value, date_number, patterns_on};
+use super::{Evaluator, Gaps, Grant, Subject, grouped};
+use crate::model::{Field, Name, Pattern, Region, Shape, Value, date_number, patterns_on};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -54,19 +56,44 @@ pub(crate) fn matrix(policy: Evaluator<'_>, day: Date) -> Matrix {
         }
         let day = shape.dimension(Field::Date).map(|_| day);
         shape.dimensions.retain(|it| it.field != Field::Date);
-        let slices = Slices {
-            policy,
-            shape: &shape,
-            day,
-            roll: &Roll::of(&shape, regions.iter().filter(is_in_force)),
-            budget: &Budget::whole_policy(),
-        };
-        if slices
-            .search(&mut matrix.entries, &mut matrix.gaps)
-            .is_err()
-        {
-            matrix.gaps.out_of_budget();
+        let budget = &Budget::whole_policy();
+        let in_force = Vec::from_iter(regions.iter().filter(is_in_force));
+        for actions in alike_actions(&shape, &in_force) {
+            let is_met = |pattern: &Pattern| {
+                (actions.iter()).any(|action| pattern.matches_text(Field::Action, action))
+            };
+            let bears = |it: &&Region<'_>| patterns_on(Field::Action, &*it.tests).all(is_met);
+            let roll = &Roll::of(&shape, in_force.iter().copied().filter(bears));
+            shape.actions = actions;
+            let slices = Slices {
+                policy,
+                shape: &shape,
+                day,
+                roll,
+                budget,
+            };
+            if slices
+                .search(&mut matrix.entries, &mut matrix.gaps)
+                .is_err()
+            {
+                matrix.gaps.out_of_budget();
+            }
         }
     }
     matrix
+}
+
+/// The actions that no region tells apart, so that a region for one action cuts no cells for the others.
+fn alike_actions(shape: &Shape, regions: &[&Region<'_>]) -> Vec<Vec<&'static str>> {
+    let tests = regions.iter().flat_map(|region| region.tests.iter());
+    let patterns = HashSet::from_iter(patterns_on(Field::Action, tests));
+    let passed = |action: &&str| {
+        Vec::from_iter(
+            patterns
+                .iter()
+                .map(|it| it.matches_text(Field::Action, action)),
+        )
+    };
+    let alike = grouped(shape.actions.iter().copied(), passed);
+    alike.into_iter().map(|(_, actions)| actions).collect()
 }

@@ -3,8 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
+use jiff::civil::Date;
 
-use crate::model::{Domain, Field, Name, Pattern, Region, Request, Shape, Test, patterns_on};
+use crate::analysis::Subject;
+use crate::model::{
+    Domain, Field, Name, Pattern, Region, Request, Shape, System, Test, patterns_on,
+};
 
 #[derive(Default)]
 pub(super) struct Roll<'a> {
@@ -21,6 +25,27 @@ pub(super) struct Roll<'a> {
 pub(super) struct User<'a> {
     pub regions: Vec<&'a Region<'a>>,
     pub groups: BTreeSet<&'a Name>,
+}
+
+/// One group or user, and those whose entries a reader would take to speak for it.
+pub(super) struct Slice<'a> {
+    pub subject: Subject,
+    pub asker: Request,
+    /// A stranger first, and then a stranger in each of a user's groups.
+    pub models: Vec<Request>,
+    /// Only here can it differ from them.
+    pub own: Vec<&'a Region<'a>>,
+    /// The other regions that name it.
+    pub inherited: Vec<&'a Region<'a>>,
+}
+
+/// What twins have in common. One search does for all of them.
+#[derive(Eq, Hash, PartialEq)]
+pub(super) enum Likeness<'a> {
+    /// Users who have these groups and nothing else.
+    Groups(&'a BTreeSet<&'a Name>),
+    /// The system's word on the asker and on each model.
+    Standings(Vec<u64>),
 }
 
 impl<'a> Roll<'a> {
@@ -54,6 +79,58 @@ impl<'a> Roll<'a> {
         roll
     }
 
+    /// Each group, and each user who may fare otherwise than the sum of their groups.
+    pub fn slices(
+        &'a self,
+        system: &'a dyn System,
+        shape: &'a Shape,
+        date: Option<Date>,
+    ) -> impl Iterator<Item = (Slice<'a>, Option<Likeness<'a>>)> {
+        let asker = move |user: &str, group: Option<&Name>| Request {
+            user: user.into(),
+            groups: Some(group.into_iter().cloned().collect()),
+            date,
+            ..Request::default()
+        };
+        let (stranger, is_ordered) = (self.stranger(shape), shape.interplay.is_ordered);
+        let groups = Vec::from_iter(self.groups.iter().map(|(&group, regions)| {
+            let slice = Slice {
+                subject: Subject::Group(group.clone()),
+                asker: asker(&stranger, Some(group)),
+                models: vec![asker(&stranger, None)],
+                own: regions.clone(),
+                inherited: Vec::new(),
+            };
+            (slice, None)
+        }));
+        let users = self.users.iter().filter_map(move |(&name, user)| {
+            let combines = is_ordered || (shape.identities > 1 && user.groups.len() > 1);
+            let is_plain = user.regions.is_empty() && !is_ordered && !self.fits_a_mask(name);
+            if is_plain && !combines {
+                return None;
+            }
+            let groups = user.groups.iter().copied();
+            let of_groups = groups.clone().filter_map(|group| self.groups.get(group));
+            let models = [None].into_iter().chain(groups.map(Some));
+            let mut slice = Slice {
+                subject: Subject::User(name.into()),
+                asker: asker(name, None),
+                models: models.map(|group| asker(&stranger, group)).collect(),
+                own: user.regions.clone(),
+                inherited: of_groups.flatten().copied().collect(),
+            };
+            if combines || slice.own.is_empty() {
+                slice.own.append(&mut slice.inherited);
+            }
+            Some((slice, is_plain.then_some(Likeness::Groups(&user.groups))))
+        });
+        groups.into_iter().chain(users).map(|(slice, likeness)| {
+            let askers = [&slice.asker].into_iter().chain(&slice.models);
+            let standings: Option<_> = askers.map(|it| system.standing(shape, it)).collect();
+            (slice, standings.map(Likeness::Standings).or(likeness))
+        })
+    }
+
     pub fn fits_a_mask(&self, user: &str) -> bool {
         let asker = Request::new(user, "", "", "");
         let fits = |(field, mask): &&Test| mask.matches(*field, &asker) == Some(true);
@@ -61,7 +138,7 @@ impl<'a> Roll<'a> {
     }
 
     /// An id that no rule names, and if there is such a one, that no mask fits.
-    pub fn stranger(&self, shape: &Shape) -> Name {
+    fn stranger(&self, shape: &Shape) -> Name {
         let example = match shape.dimension(Field::User).map(|it| it.domain) {
             Some(Domain::Text { example, .. }) => example,
             _ => "",

@@ -1,20 +1,17 @@
 //! The searches of one shape: for everyone, for each group, and for the users who differ from their groups.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::Entry;
-use super::roll::Roll;
+use super::fate::{Fate, other_id};
+use super::roll::{Likeness, Roll, Slice};
 use crate::analysis::budget::{Budget, Flow, Stop};
-use crate::analysis::cells::{Cell, Search, may_concern};
-use crate::analysis::cover::Finding;
+use crate::analysis::cells::{Cell, Search, may_concern, witness};
 use crate::analysis::overlap::Overlaps;
 use crate::analysis::who_can::subject_of;
 use crate::analysis::{Evaluator, Extent, Gaps, Grant, Subject};
 use crate::model::{Decision, Detail, Field, Name, Outcome, Pattern, Region, Request, Shape};
-use crate::source::Span;
 
 pub(super) struct Slices<'a> {
     pub policy: Evaluator<'a>,
@@ -24,136 +21,51 @@ pub(super) struct Slices<'a> {
     pub budget: &'a Budget,
 }
 
-/// How a cell fares.
-#[derive(Default)]
-struct Fate {
-    allows: bool,
-    rule: Option<Span>,
-    runs_as: Option<Name>,
-    /// The regions of that rule which hold the cell.
-    regions: Vec<usize>,
-    /// The entries of another subject say so already.
-    is_told: bool,
-    /// The cell is for users who have a search of their own.
-    is_foreign: bool,
-}
-
-impl Finding for Fate {
-    fn is_like(&self, other: &Self) -> bool {
-        self.rule == other.rule && self.agrees_with(other)
-    }
-
-    fn agrees_with(&self, other: &Self) -> bool {
-        other.is_foreign || (self.allows, &self.runs_as) == (other.allows, &other.runs_as)
-    }
-
-    fn rests_on(&self, region: usize) -> bool {
-        self.regions.contains(&region)
-    }
-
-    fn is_told(&self) -> bool {
-        self.is_told
-    }
-}
-
-impl Fate {
-    fn of(outcome: &Outcome, witness: &Request, cell: &Cell<'_>, near: &[&Region<'_>]) -> Self {
-        // Without a rule, it is who asks that counts, as for an administrator.
-        let decides = |region: &&Region<'_>| {
-            let is_personal = || region.tests.iter().all(|(field, _)| field.is_subject());
-            region.rule == outcome.rule && (outcome.rule.is_some() || is_personal())
-        };
-        let regions = cell.regions.iter().copied();
-        Self {
-            allows: outcome.decision == Decision::Allow,
-            rule: outcome.rule,
-            runs_as: other_id(outcome, witness).cloned(),
-            regions: Vec::from_iter(regions.filter(|&at| near.get(at).is_some_and(decides))),
-            ..Self::default()
-        }
-    }
-}
-
-fn other_id<'o>(outcome: &'o Outcome, asker: &Request) -> Option<&'o Name> {
-    let id = outcome.runs_as.as_ref();
-    id.filter(|id| !id.eq_ignore_ascii_case(&asker.user))
-}
-
-/// One group or user, and those whose entries a reader would take to speak for it.
-struct Slice<'a> {
-    subject: Subject,
-    asker: Request,
-    /// A stranger first, and then a stranger in each of a user's groups.
-    models: Vec<Request>,
-    /// Only here can it differ from them.
-    own: Vec<&'a Region<'a>>,
-    /// The other regions that name it.
-    inherited: Vec<&'a Region<'a>>,
-}
+/// The entries of a slice, each with the point that its witness is made from.
+type Found = Vec<(Entry, Request)>;
 
 impl<'a> Slices<'a> {
     pub fn search(&self, entries: &mut Vec<Entry>, gaps: &mut Gaps) -> Flow {
         let (roll, shape) = (self.roll, self.shape);
         self.everyone(entries, gaps)?;
         let general = Overlaps::new(&roll.general, roll.groups.len() + roll.users.len());
-        let stranger = roll.stranger(shape);
-        for (&group, regions) in &roll.groups {
-            let slice = Slice {
-                subject: Subject::Group(group.clone()),
-                asker: self.asker(&stranger, Some(group)),
-                models: vec![self.asker(&stranger, None)],
-                own: regions.clone(),
-                inherited: Vec::new(),
-            };
-            self.one(&slice, &general, entries, gaps)?;
-        }
-        // Where the entries of the first user with these groups, and nothing else, stand.
-        let mut alike: BTreeMap<&BTreeSet<&Name>, std::ops::Range<usize>> = BTreeMap::new();
-        for (&name, user) in &roll.users {
-            let is_ordered = shape.interplay.is_ordered;
-            let combines = is_ordered || (shape.identities > 1 && user.groups.len() > 1);
-            let is_plain = user.regions.is_empty() && !is_ordered && !roll.fits_a_mask(name);
-            if is_plain && !combines {
+        let mut searched: HashMap<Likeness<'_>, Found> = HashMap::default();
+        for (slice, likeness) in roll.slices(self.policy.system, shape, self.day) {
+            let twin = likeness.as_ref().and_then(|it| searched.get(it));
+            if let Some(same) = twin.and_then(|found| self.taken_over(found, &slice)) {
+                entries.extend(same);
                 continue;
             }
-            if let Some(same) = alike.get(&user.groups).filter(|_| is_plain) {
-                let first = entries.len();
-                entries.extend_from_within(same.clone());
-                for entry in entries.iter_mut().skip(first) {
-                    entry.subject = Subject::User(name.into());
-                    entry.grant.extent.witness.user = name.into();
-                }
-                continue;
-            }
-            let groups = user.groups.iter().copied();
-            let of_groups = groups.clone().filter_map(|group| roll.groups.get(group));
-            let models = [None].into_iter().chain(groups.map(Some));
-            let mut slice = Slice {
-                subject: Subject::User(name.into()),
-                asker: self.asker(name, None),
-                models: models.map(|group| self.asker(&stranger, group)).collect(),
-                own: user.regions.clone(),
-                inherited: of_groups.flatten().copied().collect(),
-            };
-            if combines || slice.own.is_empty() {
-                slice.own.append(&mut slice.inherited);
-            }
-            let first = entries.len();
-            self.one(&slice, &general, entries, gaps)?;
-            if is_plain {
-                alike.insert(&user.groups, first..entries.len());
-            }
+            let mut found = Found::new();
+            let flow = self.one(&slice, &general, &mut found, gaps);
+            entries.extend(found.iter().map(|(entry, _)| entry.clone()));
+            flow?;
+            searched.extend(likeness.map(|likeness| (likeness, found)));
         }
         Ok(())
     }
 
-    fn asker(&self, user: &str, group: Option<&Name>) -> Request {
-        Request {
-            user: user.into(),
-            groups: Some(group.into_iter().cloned().collect()),
-            date: self.day,
-            ..Request::default()
-        }
+    /// A twin's entries, each with a witness of this slice, if the evaluator bears all of them out.
+    fn taken_over(&self, found: &Found, slice: &Slice<'_>) -> Option<Vec<Entry>> {
+        let take_over = |(entry, point): &(Entry, Request)| {
+            let mut extent = entry.grant.extent.clone();
+            extent.witness = self.asked_by(&slice.asker, point);
+            let outcome = self.policy.decide(&extent.witness, Detail::Verdict)?;
+            let fate = Fate::of(&outcome, &extent.witness, &[], &[]);
+            let is_same = (fate.allows, &fate.runs_as) == (entry.allows, &entry.runs_as);
+            (is_same && outcome.decision != Decision::Unknown)
+                .then(|| self.entry(slice.subject.clone(), extent, &fate))
+        };
+        found.iter().map(take_over).collect()
+    }
+
+    fn asked_by(&self, asker: &Request, point: &Request) -> Request {
+        let point = Request {
+            user: asker.user.clone(),
+            groups: asker.groups.clone(),
+            ..point.clone()
+        };
+        witness(self.shape, &point)
     }
 
     fn everyone(&self, entries: &mut Vec<Entry>, gaps: &mut Gaps) -> Flow {
@@ -173,7 +85,8 @@ impl<'a> Slices<'a> {
             }
             witness.date = self.day;
             let outcome = self.outcome(witness, gaps)?;
-            (outcome.decision == Decision::Allow).then(|| Fate::of(&outcome, witness, cell, &near))
+            (outcome.decision == Decision::Allow)
+                .then(|| Fate::of(&outcome, witness, cell.regions, &near))
         };
         let first = entries.len();
         let search = Search::new(shape, &[], &near, self.budget);
@@ -194,7 +107,7 @@ impl<'a> Slices<'a> {
         &self,
         slice: &Slice<'a>,
         general: &Overlaps<'_, &'a Region<'a>>,
-        entries: &mut Vec<Entry>,
+        found: &mut Found,
         gaps: &mut Gaps,
     ) -> Flow {
         let shape = self.shape;
@@ -217,14 +130,19 @@ impl<'a> Slices<'a> {
             cell.regions.first().filter(|&&at| at < slice.own.len())?;
             let outcome = self.outcome(witness, gaps)?;
             let is_told = theirs.iter().any(|model| is_alike(cell, model))
-                || self.is_told(slice, witness, &outcome);
-            let fate = || Fate::of(&outcome, witness, cell, &near);
-            (outcome.decision == Decision::Allow || !is_told).then(|| Fate { is_told, ..fate() })
+                || self.is_told(slice, cell.point, &outcome);
+            let fate = || Fate::of(&outcome, witness, cell.regions, &near);
+            (outcome.decision == Decision::Allow || !is_told).then(|| Fate {
+                is_told,
+                point: (!is_told).then(|| cell.point.clone().into()),
+                ..fate()
+            })
         };
         let mut search = Search::new(shape, &[], &near, self.budget);
         search.asker = Some(&slice.asker);
         search.survey(&mut find, &mut |extent, fate, _| {
-            entries.push(self.entry(slice.subject.clone(), extent, fate));
+            let point = fate.point.as_deref().cloned().unwrap_or_default();
+            found.push((self.entry(slice.subject.clone(), extent, fate), point));
         })
     }
 
@@ -246,12 +164,11 @@ impl<'a> Slices<'a> {
     }
 
     /// Whether the entries of the slice's models lead a reader to this outcome.
-    fn is_told(&self, slice: &Slice<'_>, witness: &Request, outcome: &Outcome) -> bool {
-        let mut request = witness.clone();
-        let mut allowed = |model: &Request| {
-            request.user.clone_from(&model.user);
-            request.groups.clone_from(&model.groups);
-            let theirs = self.policy.decide(&request, Detail::Verdict);
+    fn is_told(&self, slice: &Slice<'_>, point: &Request, outcome: &Outcome) -> bool {
+        let allowed = |model: &Request| {
+            let theirs = self
+                .policy
+                .decide(&self.asked_by(model, point), Detail::Verdict);
             theirs.filter(|theirs| theirs.decision == Decision::Allow)
         };
         let theirs = Vec::from_iter(slice.models.iter().map(|model| (model, allowed(model))));
@@ -267,14 +184,14 @@ impl<'a> Slices<'a> {
             // The entry of a mask may be taken for this user's.
             let overrules_a_mask = || {
                 let is_own = slice.own.iter().any(|own| own.rule == outcome.rule);
-                is_own && outcome.rule.is_some() && self.roll.fits_a_mask(&witness.user)
+                is_own && outcome.rule.is_some() && self.roll.fits_a_mask(&point.user)
             };
             return nearest.iter().all(|(_, theirs)| theirs.is_none()) && !overrules_a_mask();
         }
         let is_same = |(model, theirs): &(&Request, Option<Outcome>)| {
             theirs.as_ref().is_some_and(|theirs| {
                 let are_own = other_id(theirs, model)
-                    .or(other_id(outcome, witness))
+                    .or(other_id(outcome, point))
                     .is_none();
                 theirs.rule == outcome.rule && (are_own || theirs.runs_as == outcome.runs_as)
             })

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::facts::{Review, Right, Who};
+use super::facts::{Access, Basis, Review, Who};
 use super::summary::Summary;
 use super::words::place;
 use crate::report::escape;
@@ -59,8 +59,14 @@ pub(crate) fn write(review: &Review, output: impl Write) -> csv::Result<()> {
     sheet.inputs(review)?;
     sheet.administration(review)?;
     sheet.findings(review)?;
-    sheet.rights("entrance", &review.entrances)?;
-    sheet.rights("access", &review.access)?;
+    for it in &review.entrances {
+        for who in &it.subjects {
+            sheet.right("entrance", who, &it.access, &it.on)?;
+        }
+    }
+    for it in &review.access {
+        sheet.right("access", &it.who, &it.access, &it.on)?;
+    }
     sheet.groups(review)?;
     Ok(sheet.0.flush()?)
 }
@@ -148,19 +154,17 @@ impl<W: Write> Sheet<W> {
         Ok(())
     }
 
-    fn rights(&mut self, section: &str, rights: &[Right]) -> csv::Result<()> {
-        for Right { access: it, on } in rights {
-            let status = if it.allowed { "allowed" } else { "withheld" };
-            let (action, any) = (&it.actions.join(" "), it.objects());
-            let runs_as = it.runs_as.as_deref().unwrap_or_default();
-            for basis in on {
-                let detail = joined(it.limits().into_iter().chain(basis.reason.clone()), "; ");
-                let (qmgr, place) = (&basis.qmgr, &place(&basis.rule));
-                let line = Line { qmgr, status, action, r#type: &it.r#type, runs_as, place, ..Line::new(section, &detail) };
-                for name in each(&it.names) {
-                    let name = if it.names.is_empty() { &any } else { name };
-                    self.line(Line { name, ..line.about(&it.who) })?;
-                }
+    fn right(&mut self, section: &str, who: &Who, it: &Access, on: &[Basis]) -> csv::Result<()> {
+        let status = if it.allowed { "allowed" } else { "withheld" };
+        let (action, any) = (&it.actions.join(" "), it.objects());
+        let runs_as = it.runs_as.as_deref().unwrap_or_default();
+        for basis in on {
+            let detail = joined(it.limits().into_iter().chain(basis.reason.clone()), "; ");
+            let (qmgr, place) = (&basis.qmgr, &place(&basis.rule));
+            let line = Line { qmgr, status, action, r#type: &it.r#type, runs_as, place, ..Line::new(section, &detail) };
+            for name in each(&it.names) {
+                let name = if it.names.is_empty() { &any } else { name };
+                self.line(Line { name, ..line.about(who) })?;
             }
         }
         Ok(())

@@ -25,7 +25,7 @@ pub(crate) struct Review {
     /// What the files of these systems never show.
     pub unseen: Vec<&'static str>,
     pub administrators: Vec<Administrator>,
-    pub entrances: Vec<Right>,
+    pub entrances: Vec<Entrance>,
     pub access: Vec<Right>,
     pub groups: Vec<Group>,
     pub findings: Vec<Finding>,
@@ -132,14 +132,23 @@ pub(crate) struct Step {
 #[derive(Serialize)]
 pub(crate) struct Right {
     #[serde(flatten)]
+    pub who: Who,
+    #[serde(flatten)]
+    pub access: Access,
+    pub on: Vec<Basis>,
+}
+
+/// A way in, with all who can take it.
+#[derive(Serialize)]
+pub(crate) struct Entrance {
+    pub subjects: Vec<Who>,
+    #[serde(flatten)]
     pub access: Access,
     pub on: Vec<Basis>,
 }
 
 #[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub(crate) struct Access {
-    #[serde(flatten)]
-    pub who: Who,
     /// False if the subject lacks what everyone else has, or what one of its groups has.
     pub allowed: bool,
     pub r#type: String,
@@ -152,7 +161,7 @@ pub(crate) struct Access {
     pub runs_as: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Basis {
     pub qmgr: String,
     pub rule: Option<Place>,

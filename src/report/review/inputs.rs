@@ -74,7 +74,9 @@ pub(super) fn read(review: &Review) -> Section {
                 files.collect(),
             ),
             remarks("Settings", "Setting", &inputs.settings),
-            remarks("Assumptions", "Assumed", &review.assumptions),
+            remarks("Assumptions", "Assumed", &review.assumptions).noting(
+                "They are worded for one request of each rule, and hold for others like it.",
+            ),
             list("Passed over", "File", &inputs.passed_over)
                 .noting("They hold no broker statement."),
             Table::new(

@@ -1,5 +1,7 @@
 //! What a search found on one queue manager, as the rows of a review.
 
+use std::collections::BTreeSet;
+
 use super::facts::{Access, Basis, Kind, Who};
 use crate::analysis::{Entry, Extent, Subject, grouped};
 use crate::report::scope;
@@ -27,14 +29,16 @@ pub(crate) fn requests(extents: &[&Extent]) -> Vec<String> {
     }))
 }
 
+/// Who, what, and by which rule.
+pub(crate) type Row<W> = (W, Access, Basis);
+
 /// One row for all the actions that a rule gives on a name, and then for all the names that have these.
-pub(crate) fn rows(entries: &[Entry], sources: &Sources, qmgr: &str) -> Vec<(Access, Basis)> {
+pub(crate) fn rows(entries: &[Entry], sources: &Sources, qmgr: &str) -> Vec<Row<Who>> {
     let key = |entry: &Entry| (entry.subject.clone(), entry.allows, entry.grant.rule);
     let shown = scope::folded(entries, |entry| &entry.grant.extent, key);
     let worded = Vec::from_iter(shown.into_iter().map(|entry| {
         let extent = &entry.grant.extent;
         let access = Access {
-            who: who(&entry.subject, extent),
             allowed: entry.allows,
             r#type: extent.witness.object_type.to_string(),
             names: Vec::new(),
@@ -43,32 +47,44 @@ pub(crate) fn rows(entries: &[Entry], sources: &Sources, qmgr: &str) -> Vec<(Acc
             except: scope::exceptions(extent),
             runs_as: entry.runs_as.as_ref().map(ToString::to_string),
         };
-        (access, scope::name(&extent.scope.within), &entry.grant)
+        let alike = (who(&entry.subject, extent), access, entry.grant.rule);
+        (alike, scope::name(&extent.scope.within), &entry.grant)
     }));
-    let by_name = grouped(&worded, |&(access, name, grant)| (access, name, grant.rule));
+    let by_name = grouped(&worded, |&(alike, name, _)| (alike, name));
     let by_name = Vec::from_iter(by_name.into_iter().map(|(first, same)| {
         let actions = same.iter().map(|(.., grant)| &grant.extent.witness.action);
-        let actions = grouped(actions, |action| *action).into_iter();
-        (first, Vec::from_iter(actions.map(|(it, _)| it.to_string())))
+        (first, BTreeSet::from_iter(actions))
     }));
-    let by_actions = grouped(&by_name, |&((access, name, grant), actions)| {
-        (access, actions, grant.rule, name.is_some())
+    let by_actions = grouped(&by_name, |&((alike, name, _), actions)| {
+        (alike, actions, name.is_some())
     });
     let rows = by_actions.into_iter().map(|(first, same)| {
-        let ((access, _, grant), actions) = first;
+        let (((who, access, rule), _, grant), actions) = first;
         let names = same.iter().filter_map(|((_, name, _), _)| name.clone());
         let mut access = Access {
             names: names.collect(),
-            actions: actions.clone(),
+            actions: actions.iter().map(ToString::to_string).collect(),
             ..access.clone()
         };
         access.names.sort();
         let basis = Basis {
             qmgr: qmgr.to_owned(),
-            rule: grant.rule.map(|rule| sources.place(rule)),
+            rule: rule.map(|rule| sources.place(rule)),
             reason: grant.reason.clone(),
         };
-        (access, basis)
+        (who.clone(), access, basis)
     });
     rows.collect()
+}
+
+/// One row for all the subjects to whom a rule gives the same.
+pub(crate) fn shared(rows: &[Row<Who>]) -> Vec<Row<Vec<Who>>> {
+    let alike = grouped(rows, |&(_, access, basis)| {
+        let line = basis.rule.as_ref().map(|place| (&place.file, place.line));
+        (access, line, &basis.reason)
+    });
+    Vec::from_iter(alike.into_iter().map(|((_, access, basis), same)| {
+        let subjects = same.iter().map(|(who, ..)| who.clone());
+        (subjects.collect(), access.clone(), basis.clone())
+    }))
 }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::facts::{Administrator, Basis, Kind, Review, Right, Standing};
+use super::facts::{Access, Administrator, Basis, Entrance, Kind, Review, Right, Standing, Who};
 use super::inputs;
-use super::table::{Cell, Row, Section, Table, cell};
+use super::table::{Cell, Row, Section, Table, cell, subjects};
 use super::words::{place, qmgrs};
 use crate::analysis::grouped;
 use crate::lint::Severity;
@@ -37,7 +37,7 @@ fn administrators(review: &Review) -> Section {
             .map(|step| step.line(is_estate || it.from.is_some()));
         let who = cell(it.who.phrase()).with(it.condition.iter().cloned().chain(from));
         Row {
-            who: Some(it.who.clone()),
+            subjects: subjects([&it.who]),
             ..Row::of([who, qmgrs(&it.qmgrs), cell(lead).with(steps)])
         }
     };
@@ -158,23 +158,30 @@ fn basis(review: &Review, on: &[Basis]) -> Cell {
     }
 }
 
-fn toned(right: &Right, cells: impl Into<Vec<Cell>>) -> Row {
+fn toned(access: &Access, cells: impl Into<Vec<Cell>>) -> Row {
     Row {
-        tone: if right.access.allowed { "" } else { "muted" },
+        tone: if access.allowed { "" } else { "muted" },
         ..Row::of(cells)
     }
 }
 
 fn entrances(review: &Review) -> Section {
-    let row = |right: &Right| {
+    let row = |right: &Entrance| {
         let it = &right.access;
         let id = if it.allowed { it.id() } else { "(refused)" };
         let limits = Cell::default().with(it.limits());
-        let (channel, who) = (cell(it.objects()), cell(it.who.phrase()));
+        let (channel, who) = (
+            cell(it.objects()),
+            joined(right.subjects.iter().map(Who::phrase), ", "),
+        );
+        let who = match right.subjects.len() {
+            ..=8 => cell(who),
+            many => cell(layout::count(many, "subject")).with([who]),
+        };
         Row {
-            who: Some(it.who.clone()),
+            subjects: subjects(&right.subjects),
             ..toned(
-                right,
+                it,
                 [channel, who, limits, cell(id), basis(review, &right.on)],
             )
         }
@@ -182,7 +189,7 @@ fn entrances(review: &Review) -> Section {
     let (mut remote, local): (Vec<_>, Vec<_>) =
         (review.entrances.iter()).partition(|it| it.access.r#type == "channel");
     remote.sort_by_key(|it| &it.access.names);
-    let table = |(title, rights): (_, Vec<&Right>)| {
+    let table = |(title, rights): (_, Vec<&Entrance>)| {
         let header = ["Channel", "Who", "Must show", "Runs as", "By"];
         let rows = rights.into_iter().map(row).collect();
         let table = Table::new(title, "entrances", &header, rows);
@@ -216,7 +223,7 @@ fn access(review: &Review) -> Section {
         };
         let limits = Cell::default().with(it.limits());
         toned(
-            right,
+            it,
             [
                 cell(&it.r#type),
                 objects,
@@ -226,9 +233,9 @@ fn access(review: &Review) -> Section {
             ],
         )
     };
-    let by_subject = review.access.chunk_by(|a, b| a.access.who == b.access.who);
+    let by_subject = review.access.chunk_by(|a, b| a.who == b.who);
     let tables = by_subject.filter_map(|rights| {
-        let who = &rights.first()?.access.who;
+        let who = &rights.first()?.who;
         let (header, rows) = (
             ["Type", "Object", "May", "Limits", "By"],
             rights.iter().map(row),
@@ -236,7 +243,7 @@ fn access(review: &Review) -> Section {
         let table = Table::new(&who.phrase(), "access", &header, rows.collect());
         let note = (who.kind == Kind::Group).then(|| members(review, &who.subject));
         Some(Table {
-            who: Some(who.clone()),
+            subjects: subjects([who]),
             ..table.noting(&note.unwrap_or_default())
         })
     });

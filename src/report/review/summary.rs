@@ -104,7 +104,7 @@ fn counts(review: &Review) -> Vec<Count> {
     };
     let ways_in = review.entrances.iter().filter(|it| it.access.allowed);
     let rights = review.access.iter().filter(|it| it.access.allowed);
-    let subjects = BTreeSet::from_iter(rights.map(|it| &it.access.who)).len();
+    let subjects = BTreeSet::from_iter(rights.map(|it| &it.who)).len();
     let mut counts = vec![
         administrators(Standing::Direct, "Direct administrators"),
         administrators(Standing::Indirect, "Indirect administrators"),

@@ -20,14 +20,14 @@ pub(super) struct Table {
     pub class: &'static str,
     pub header: Vec<&'static str>,
     pub rows: Vec<Row>,
-    /// Whom all of its rows are about.
-    pub who: Option<Who>,
+    /// Whom all of its rows are about, as [`subjects`] puts it.
+    pub subjects: String,
 }
 
 #[derive(Default)]
 pub(super) struct Row {
     pub cells: Vec<Cell>,
-    pub who: Option<Who>,
+    pub subjects: String,
     /// `grave`, `open` or `muted`. It only stresses what a cell says.
     pub tone: &'static str,
 }
@@ -100,13 +100,15 @@ pub(super) fn cell(text: impl AsRef<str>) -> Cell {
     }
 }
 
+/// For the page's filter: the kind and the name of each, with tabs between them.
+pub(super) fn subjects<'a>(all: impl IntoIterator<Item = &'a Who>) -> String {
+    let one = |who: &Who| format!("{} {}", who.word(), escape::terminal(&who.subject));
+    Vec::from_iter(all.into_iter().map(one)).join("\t")
+}
+
 impl Who {
     pub(super) fn word(&self) -> &'static str {
         self.kind.into()
-    }
-
-    pub(super) fn name(&self) -> String {
-        escape::terminal(&self.subject).into_owned()
     }
 
     pub(super) fn phrase(&self) -> String {

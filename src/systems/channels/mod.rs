@@ -23,6 +23,7 @@ mod request;
 mod script;
 mod selection;
 mod set_chlauth;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod unsettled;
@@ -37,6 +38,7 @@ pub(crate) use self::regions::{regions, shape};
 pub(crate) use self::request::{as_connection, channel_of, is_connection, normalize};
 use self::script::Records;
 pub(crate) use self::script::Script;
+pub(crate) use self::standing::standing;
 pub(crate) use self::wording::describe;
 use crate::model::{Domain, Name, Region, Request, Run, Setting, Settings, System, Verdict};
 use crate::source::Diagnostics;

@@ -126,6 +126,11 @@ impl System for Mq {
         }
     }
 
+    fn standing(&self, shape: &Shape, asker: &Request) -> Option<u64> {
+        let is_connection = shape.object_type == "channel" && shape.actions == ["connect"];
+        is_connection.then(|| channels::standing(self, asker))?
+    }
+
     fn approaches(&self, request: &Request, names: &dyn Fn(&str) -> bool) -> BTreeSet<Approach> {
         Router::new(self.resolver(), &self.oam.topics).approaches(request, names)
     }
