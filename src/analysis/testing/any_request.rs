@@ -85,6 +85,8 @@ fn change(
         object_type: _,
         name,
         props: _,
+        qmgr: _,
+        from: _,
     } = request;
     let word = dice.pick(words).clone();
     match dice.below(16) {
