@@ -1,11 +1,10 @@
 use std::io::Write;
 
-use anyhow::{anyhow, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use anyhow::anyhow;
 use jiff::civil::Date;
 
 use super::lint::{folder_of, settings};
-use super::{Exit, Output, PolicyArgs};
+use super::{Exit, Output, PolicyArgs, progress};
 use crate::lint::baseline::Baseline;
 use crate::load::config::Config;
 use crate::load::{files, words};
@@ -55,27 +54,18 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
             Baseline::parse(&file.text).map_err(|why| anyhow!("{}: {why}", file.name))?;
         linting.baseline = Some((accepted, file, folder_of(path)));
     }
-    let estate = args.policy.load_estate(output)?;
-    if estate.members.is_empty() {
-        bail!("there is nothing to review, because no queue manager could be read");
-    }
-    let only = match (
-        &args.policy.reading.qmgr,
-        estate.members.len() + estate.unusable.len(),
-    ) {
-        (Some(name), 2..) => {
-            let member = estate.position(name).and_then(|at| estate.members.get(at));
-            Some(member.ok_or_else(|| anyhow!("no queue manager `{name}` was read"))?)
-        }
-        _ => None,
-    };
+    let scope = args.policy.scope(None, output)?;
+    let estate = &*scope.estate;
+    let chosen = scope.chosen.filter(|_| scope.is_estate);
+    let only = chosen.and_then(|at| estate.members.get(at));
     let audit = Audit {
-        estate: &estate,
+        estate,
+        options: &scope.options,
         only,
         day: args.date.unwrap_or_else(words::today),
         linting,
     };
-    let progress = progress(only.map_or(estate.members.len(), |_| 1))?;
+    let progress = progress::over("reviewing", only.map_or(estate.members.len(), |_| 1));
     let review = review::gather(audit, &|| progress.inc(1));
     drop(progress);
     match args.format {
@@ -93,12 +83,4 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         "the review is incomplete, and gives {reasons} for that"
     ));
     Ok(Exit::Unknown)
-}
-
-/// Draws only if standard error is a terminal.
-fn progress(members: usize) -> anyhow::Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{spinner} reviewed {pos} of {len}")?;
-    let bar = ProgressBar::new(members as u64).with_style(style);
-    bar.enable_steady_tick(std::time::Duration::from_millis(120));
-    Ok(bar.with_finish(ProgressFinish::AndClear))
 }

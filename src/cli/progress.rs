@@ -2,15 +2,31 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::broker::Policy;
+use crate::broker::estate::Estate;
 
 /// On less text, a search is over before anyone could read the message.
 const FEWEST_BYTES: usize = 1 << 20;
 
 pub(super) fn during<T>(doing: &'static str, policy: &Policy, work: impl FnOnce() -> T) -> T {
-    let bytes: usize = policy.files.iter().map(|file| file.source.text.len()).sum();
+    spinning(doing, size(policy), work)
+}
+
+pub(super) fn in_estate<T>(doing: &'static str, estate: &Estate, work: impl FnOnce() -> T) -> T {
+    spinning(
+        doing,
+        estate.members.iter().map(|it| size(&it.policy)).sum(),
+        work,
+    )
+}
+
+fn size(policy: &Policy) -> usize {
+    policy.files.iter().map(|file| file.source.text.len()).sum()
+}
+
+fn spinning<T>(doing: &'static str, bytes: usize, work: impl FnOnce() -> T) -> T {
     let _spinner = (bytes >= FEWEST_BYTES).then(|| {
         let spinner = ProgressBar::new_spinner()
             .with_message(doing)
@@ -19,4 +35,13 @@ pub(super) fn during<T>(doing: &'static str, policy: &Policy, work: impl FnOnce(
         spinner
     });
     work()
+}
+
+/// A bar that counts queue managers.
+pub(super) fn over(doing: &'static str, count: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:40} {pos} of {len}");
+    ProgressBar::new(count as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear)
 }

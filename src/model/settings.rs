@@ -1,10 +1,9 @@
 //! What a system is built from, beside the text of its files.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::Members;
-use crate::source::{SourceFile, Variables};
+use crate::source::Variables;
 
 /// How a Qpid broker decides connections.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
@@ -44,12 +43,14 @@ pub(crate) struct Setting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub qmgr: Option<String>,
+    /// The name of the queue manager, if neither `qmgr` nor the files give one.
+    pub default_qmgr: Option<String>,
     pub variables: Variables,
     /// Keys and choices have been checked, and choices are in the case that [`Setting`] lists.
     pub set: BTreeMap<String, String>,
     pub members: Members,
-    /// The files of `--members`, as they were read. A pipe cannot be read again.
-    pub members_files: Vec<Arc<SourceFile>>,
+    /// Those of the other side of a comparison. They tell only which ids are users, and which groups.
+    pub other_members: Members,
     pub no_groups: bool,
     pub connection_model: ConnectionModel,
     /// The files are a part of a policy, so nothing follows from what they lack.

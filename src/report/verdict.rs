@@ -27,12 +27,16 @@ pub(crate) fn line(decision: Decision, text: &str) -> String {
 
 /// The decision with `claim`, and the reason as a sentence below them.
 pub(super) fn with_reason(markup: Markup, outcome: &Outcome, claim: &str) -> String {
-    let word = outcome.decision.to_string().to_uppercase();
-    let heading = match markup {
-        Markup::Text => line(outcome.decision, claim),
+    heading(markup, outcome.decision, claim)
+        + &markup.paragraph(&layout::sentence(&outcome.story.reason))
+}
+
+pub(super) fn heading(markup: Markup, decision: Decision, claim: &str) -> String {
+    let word = decision.to_string().to_uppercase();
+    match markup {
+        Markup::Text => line(decision, claim),
         Markup::Markdown => format!("### {word}: {}\n", escape::markdown(claim)),
-    };
-    heading + &markup.paragraph(&layout::sentence(&outcome.story.reason))
+    }
 }
 
 /// The sentences that call a denial deliberate, if someone wrote it so.

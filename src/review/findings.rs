@@ -31,13 +31,12 @@ pub(super) struct Linted {
 /// The one place where an audit runs lint rules.
 fn lint(members: &[Member], levels: Levels) -> Report {
     let mut linter = Linter::new(levels);
-    for member in members {
-        let subject = Subject {
-            name: named(&member.name),
-            ..Subject::default()
-        };
-        linter.lint(&member.policy, subject);
-    }
+    let subject = |member: &Member| Subject {
+        name: named(&member.name),
+        ..Subject::default()
+    };
+    let policies = members.iter().map(|it| (&it.policy, subject(it)));
+    linter.lint_all(policies.collect(), || ());
     linter.finish(0)
 }
 

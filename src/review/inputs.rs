@@ -10,15 +10,16 @@ use super::{Remarks, distinct};
 use crate::analysis::grouped;
 use crate::broker::Policy;
 use crate::broker::estate::Estate;
+use crate::load::Options;
 use crate::model::ConnectionModel;
 use crate::report::review::facts::{File, Inputs, Unmodelled, Unusable};
 use crate::source::{Scope, SourceFile};
 
-pub(super) fn of(estate: &Estate, linting: &Linting<'_>) -> Inputs {
+pub(super) fn of(estate: &Estate, options: &[Options], linting: &Linting<'_>) -> Inputs {
     let policies = || estate.members.iter().map(|member| &member.policy);
     let mut stated = Remarks::default();
-    for member in &estate.members {
-        stated.add(&member.name, settings(&member.policy));
+    for (member, options) in estate.members.iter().zip(options) {
+        stated.add(&member.name, settings(&member.policy, options));
     }
     let level = |(rule, level): (_, &Option<_>)| match level {
         Some(level) => format!("lint rule {rule} is set to {level}"),
@@ -40,7 +41,8 @@ pub(super) fn of(estate: &Estate, linting: &Linting<'_>) -> Inputs {
         file: it.path.clone(),
         reason: it.why.clone(),
     });
-    let passed_over = distinct(policies().flat_map(|policy| &policy.passed_over));
+    let passed_over = policies().flat_map(|policy| &policy.passed_over);
+    let passed_over = distinct(estate.passed_over.iter().chain(passed_over));
     Inputs {
         files: files(estate, linting),
         settings: stated.folded(),
@@ -63,7 +65,7 @@ fn files(estate: &Estate, linting: &Linting<'_>) -> Vec<File> {
         )
     });
     let mut all: Vec<(_, &SourceFile)> = read.collect();
-    let members = policies().flat_map(|policy| &policy.settings.members_files);
+    let members = policies().flat_map(|policy| policy.settings.members.files());
     all.extend(members.map(|file| ("members", &**file)));
     all.extend(linting.configuration.map(|file| ("configuration", file)));
     all.extend((linting.baseline.iter()).map(|(_, file, _)| ("baseline", file)));
@@ -88,14 +90,15 @@ fn sha256(bytes: &[u8]) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn settings(policy: &Policy) -> Vec<String> {
-    let settings = &policy.settings;
+/// Those that the user gave. An estate adds others to the policy.
+fn settings(policy: &Policy, settings: &Options) -> Vec<String> {
     let set = settings.set.iter();
     let mut all = Vec::from_iter(set.map(|(key, value)| format!("--set {key}={value}")));
     // Any value may be a password.
     let variables = settings.variables.keys();
     all.extend(variables.map(|name| format!("--var {name}, whose value is not shown")));
     all.extend(settings.no_groups.then(|| "--no-groups".to_owned()));
+    all.extend(settings.keep_going.then(|| "--keep-going".to_owned()));
     if settings.connection_model != ConnectionModel::default() {
         let model = settings.connection_model.name();
         all.push(format!("--connection-model {model}"));

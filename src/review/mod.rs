@@ -15,11 +15,14 @@ pub(crate) use self::findings::Linting;
 use crate::analysis::grouped;
 use crate::broker::estate::{Estate, Member};
 use crate::broker::review::Administration;
+use crate::load::Options;
 use crate::report::review::facts::{Access, Basis, Entrance, Group, Remark, Review, Right};
 use crate::report::review::rights::Row;
 
 pub(crate) struct Audit<'a> {
     pub estate: &'a Estate,
+    /// Those of each member.
+    pub options: &'a [Options],
     /// The only member to review. Routes to it may still start on any.
     pub only: Option<&'a Member>,
     pub day: Date,
@@ -30,7 +33,7 @@ pub(crate) struct Audit<'a> {
 pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
     let (estate, day) = (audit.estate, audit.day);
     let members = audit.only.map_or(&estate.members[..], std::slice::from_ref);
-    let inputs = inputs::of(estate, &audit.linting);
+    let inputs = inputs::of(estate, audit.options, &audit.linting);
     let has_routes = (members.iter()).any(|it| {
         matches!(
             it.policy.product.review.administration,
@@ -49,7 +52,13 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         tick();
         survey
     };
-    let each = || members.par_iter().map(survey).collect::<Vec<_>>();
+    let each = || {
+        members
+            .par_iter()
+            .with_max_len(1)
+            .map(survey)
+            .collect::<Vec<_>>()
+    };
     let ((routes, linted), surveys) = rayon::join(across, each);
 
     let (mut gaps, mut assumptions) = (Remarks::default(), Remarks::default());

@@ -7,6 +7,7 @@
 )]
 
 mod audit;
+mod estates;
 mod explaining;
 mod formats;
 mod hostile;

@@ -50,7 +50,7 @@ pub(crate) struct Inputs {
 #[derive(Serialize)]
 pub(crate) struct File {
     pub file: String,
-    /// `policy`, `members`, `configuration` or `baseline`.
+    /// `policy`, `members`, `configuration`, `baseline`, or `part of a file` that holds several.
     pub role: &'static str,
     pub bytes: usize,
     pub sha256: String,

@@ -1,5 +1,6 @@
 //! The review that `audit` writes, as HTML, Markdown, CSV and JSON.
 
+mod administrators;
 pub(crate) mod csv;
 pub(crate) mod facts;
 pub(crate) mod html;

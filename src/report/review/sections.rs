@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::facts::{Access, Administrator, Basis, Entrance, Kind, Review, Right, Standing, Who};
-use super::inputs;
+use super::facts::{Access, Basis, Entrance, Kind, Review, Right, Who};
 use super::table::{Cell, Row, Section, Table, cell, subjects};
 use super::words::{place, qmgrs};
+use super::{administrators, inputs};
 use crate::analysis::grouped;
 use crate::lint::Severity;
 use crate::model::Decision;
 use crate::report::layout::{self, joined};
 
 pub(super) fn all(review: &Review) -> Vec<Section> {
-    let mut all = vec![inputs::not_covered(review), administrators(review)];
+    let mut all = vec![inputs::not_covered(review), administrators::section(review)];
     all.extend((review.qmgrs.len() > 1 || !review.links.is_empty()).then(|| channels(review)));
     all.extend([findings(review), entrances(review), access(review)]);
     all.extend([groups(review), inputs::read(review)]);
@@ -20,46 +20,6 @@ pub(super) fn all(review: &Review) -> Vec<Section> {
         section.tables.retain(|table| !table.rows.is_empty());
     }
     all
-}
-
-fn administrators(review: &Review) -> Section {
-    let is_estate = review.qmgrs.len() > 1;
-    let row = |it: &Administrator| {
-        let from = it.from.iter().map(|from| format!("from {from}"));
-        let lead = match (it.qmgrs.as_slice(), &it.from) {
-            ([first, _, ..], Some(_)) => format!("To {first}, for one:"),
-            ([first, _, ..], None) => format!("On {first}, for one:"),
-            _ => String::new(),
-        };
-        let steps = it
-            .steps
-            .iter()
-            .map(|step| step.line(is_estate || it.from.is_some()));
-        let who = cell(it.who.phrase()).with(it.condition.iter().cloned().chain(from));
-        Row {
-            subjects: subjects([&it.who]),
-            ..Row::of([who, qmgrs(&it.qmgrs), cell(lead).with(steps)])
-        }
-    };
-    let table = |(standing, title, note)| {
-        let all = review.administrators.iter();
-        let rows = all.filter(|it| it.standing == standing).map(row).collect();
-        let table = Table::new(title, "administrators", &["Who", "Of", "How"], rows);
-        table.without_empty("Of").noting(note)
-    };
-    #[rustfmt::skip]
-    let kinds = [
-        (Standing::Direct, "Direct", "They are administrators as things stand."),
-        (Standing::Indirect, "Indirect", "They can become administrators, or get around the checks."),
-        (Standing::Perhaps, "Possible", "Each of their routes has a step that the files do not settle."),
-    ];
-    Section {
-        id: "administrators",
-        title: "Administrators",
-        paragraphs: Vec::new(),
-        if_empty: "The files show none.",
-        tables: kinds.map(table).into(),
-    }
 }
 
 fn channels(review: &Review) -> Section {

@@ -101,7 +101,7 @@ pub(crate) fn is_prose(name: &str) -> bool {
     has_extension(&name, PROSE) || PROSE_NAMES.iter().any(|start| name.starts_with(start))
 }
 
-fn holds_any_rule(text: &str) -> bool {
+pub(crate) fn holds_any_rule(text: &str) -> bool {
     let mut others = [Dialect::Qpid, Dialect::Racf, Dialect::Acf2].into_iter();
     sighting::holds_mq(text) || others.any(|dialect| dialect.sighted_in(text).next().is_some())
 }
@@ -200,7 +200,9 @@ fn by_content(text: &str) -> Option<Dialect> {
             claims.find(is_rules).unwrap_or(Dialect::StartupMessages)
         }
         // `kind` may follow `data`, and a transcript may begin with the call of `runmqsc`.
-        Dialect::Mqsc | Dialect::Setmqaut if lines().any(recognise::configmap) => {
+        Dialect::Mqsc | Dialect::Setmqaut
+            if text.contains("kind") && lines().any(recognise::configmap) =>
+        {
             match recognise::starts_yaml(first) {
                 true => Dialect::Configmap,
                 false => Dialect::Setmqaut,

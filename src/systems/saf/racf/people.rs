@@ -39,6 +39,10 @@ impl People {
             no_groups: settings.no_groups,
             ..Self::default()
         };
+        for (id, groups) in settings.other_members.folded(upper).iter() {
+            people.set_groups(groups, true);
+            people.users.entry(id.clone()).or_default();
+        }
         for (id, groups) in settings.members.folded(upper).iter() {
             people.set_groups(groups, true);
             let user = people.users.entry(id.clone()).or_default();

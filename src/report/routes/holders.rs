@@ -1,0 +1,427 @@
+//! Everyone who has a route, or all the routes of one subject.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{LegJson, place, short_place};
+use crate::analysis::grouped;
+use crate::broker::estate::{ADMINISTER, Estate, Holder, Holders, Standing, Subject};
+use crate::model::{Decision, Request};
+use crate::report::layout::{self, Markup};
+use crate::report::{across, command, escape};
+use crate::source::Place;
+
+/// Past these, the rest wait for `-v`.
+const MOST_ROWS: usize = 40;
+
+pub(crate) struct Listing<'a> {
+    pub estate: &'a Estate,
+    /// What was asked. It has an asker if it is about one subject.
+    pub asked: &'a [Request],
+    pub found: &'a Holders,
+    /// For each holder, whether `--only` permits it. Empty without that flag.
+    pub permitted: Vec<bool>,
+    pub has_only: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ListingJson<'a> {
+    grants: Vec<HolderJson<'a>>,
+    /// Those of which every route has a step that the files do not settle.
+    undecided: Vec<HolderJson<'a>>,
+    complete: bool,
+    gaps: &'a [String],
+    assumptions: &'a [String],
+}
+
+#[derive(Serialize)]
+pub(crate) struct HolderJson<'a> {
+    qmgr: Option<&'a str>,
+    from: Option<&'a str>,
+    subject: String,
+    kind: &'static str,
+    through: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permitted: Option<bool>,
+    decision: Decision,
+    rule: Option<Place>,
+    reason: &'a str,
+    runs_as: Option<&'a str>,
+    carries: Option<&'a str>,
+    action: &'a str,
+    #[serde(rename = "type")]
+    object_type: &'a str,
+    name: &'a str,
+    witness: &'a Request,
+    steps: Vec<LegJson<'a>>,
+}
+
+impl<'a> HolderJson<'a> {
+    pub fn new(estate: &Estate, holder: &'a Holder, permitted: Option<bool>) -> Self {
+        let (request, route) = (&holder.request, &holder.route);
+        Self {
+            qmgr: request.qmgr.as_deref(),
+            from: request.from.as_deref(),
+            subject: holder.subject.name(),
+            kind: holder.subject.kind(),
+            through: through(holder),
+            permitted,
+            decision: holder.decision,
+            rule: route.first_rule().and_then(|rule| place(estate, rule)),
+            reason: &route.summary,
+            runs_as: route.runs_as.as_deref(),
+            carries: route.carries.as_deref(),
+            action: &request.action,
+            object_type: &request.object_type,
+            name: &request.name,
+            witness: request,
+            steps: LegJson::all(estate, route),
+        }
+    }
+}
+
+fn through(holder: &Holder) -> Option<String> {
+    match &holder.subject {
+        Subject::User(_, groups) if !groups.is_empty() => Some(groups.join(",")),
+        _ => None,
+    }
+}
+
+/// "queue PAY.IN", or "administer" for a queue manager.
+fn target(request: &Request) -> String {
+    match request.action == ADMINISTER {
+        true => ADMINISTER.to_owned(),
+        false => format!("{} {}", request.object_type, request.name),
+    }
+}
+
+fn some_of<'n>(names: impl IntoIterator<Item = &'n str>, verbose: bool) -> String {
+    const MOST_SPELT: usize = 3;
+    let names = BTreeSet::from_iter(names);
+    match names.len() {
+        count if verbose || count <= MOST_SPELT + 1 => layout::joined(names, ", "),
+        count => format!(
+            "{} and {} more",
+            layout::joined(names.into_iter().take(MOST_SPELT), ", "),
+            count - MOST_SPELT
+        ),
+    }
+}
+
+/// A table of holders. What is alike on many queue managers is one row, and a group's row names its members.
+pub(crate) fn table(estate: &Estate, holders: &[&Holder], verbose: bool) -> String {
+    let place_of = |it: &Holder| {
+        (
+            it.from.clone(),
+            it.request.qmgr.clone(),
+            it.request.name.clone(),
+        )
+    };
+    let groups = holders.iter().filter_map(|it| match &it.subject {
+        Subject::Groups(groups) if groups.len() == 1 => Some((place_of(it), groups.first()?)),
+        _ => None,
+    });
+    let groups = BTreeSet::from_iter(groups);
+    let (mut members, mut shown) = (
+        foldhash::HashMap::<_, BTreeSet<&str>>::default(),
+        Vec::new(),
+    );
+    for holder in holders.iter().copied() {
+        let own = match &holder.subject {
+            Subject::User(user, through) if holder.request.groups.is_none() => through
+                .iter()
+                .find(|group| groups.contains(&(place_of(holder), *group)))
+                .map(|group| (user, group)),
+            _ => None,
+        };
+        match own {
+            Some((user, group)) => drop(members.entry(group.to_string()).or_default().insert(user)),
+            None => shown.push(holder),
+        }
+    }
+    let is_local = |it: &Holder| it.request.qmgr == it.request.from;
+    let alike = |it: &Holder| {
+        let first_step = it.route.summary.split(", ").next().map(str::to_owned);
+        (
+            it.subject.clone(),
+            target(&it.request),
+            it.route.runs_as.clone(),
+            first_step,
+            is_local(it),
+        )
+    };
+    let by_origin = grouped(shown, |it| (alike(it), it.from.clone()));
+    let rows = grouped(by_origin, |(first, all)| {
+        let targets = all
+            .iter()
+            .filter(|it| !is_local(it))
+            .map(|it| it.request.qmgr.clone());
+        (alike(first), Vec::from_iter(targets))
+    });
+    let mut rows = Vec::from_iter(rows.iter().map(|((first, _), origins)| {
+        let all = Vec::from_iter(origins.iter().flat_map(|(_, all)| all));
+        let mut who = first.subject.phrase();
+        if let (Subject::Groups(_), Some(users)) =
+            (&first.subject, members.get(&first.subject.name()))
+        {
+            who += &format!(" ({})", some_of(users.iter().copied(), verbose));
+        } else if let (Some(groups), Some(_)) = (through(first), &first.request.groups) {
+            who += &format!(", if in {}", groups.replace(',', " and "));
+        }
+        let on = match is_local(first) && all.len() > 1 {
+            true => "the same".to_owned(),
+            false => some_of(
+                all.iter().filter_map(|it| it.request.qmgr.as_deref()),
+                verbose,
+            ),
+        };
+        let mut how = first.route.summary.clone();
+        if all.iter().any(|it| it.route.summary != how) {
+            how += ", or the like";
+        }
+        let runs_as = first
+            .route
+            .runs_as
+            .as_deref()
+            .filter(|id| *id != first.request.user);
+        let rule = first
+            .route
+            .first_rule()
+            .map(|rule| short_place(estate, rule));
+        let from = some_of(all.iter().map(|it| it.from.as_str()), verbose);
+        vec![
+            who,
+            from,
+            on,
+            target(&first.request),
+            runs_as.unwrap_or_default().to_owned(),
+            how,
+            rule.unwrap_or_default(),
+        ]
+    }));
+    let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
+    let mut header = vec!["who", "from", "on", "to", "as", "by", layout::RULE];
+    let is_one_target = holders.iter().all(|it| {
+        holders
+            .first()
+            .is_some_and(|first| target(&first.request) == target(&it.request))
+    });
+    for column in (0..header.len()).rev() {
+        let is_idle = match header.get(column) {
+            Some(&"from" | &"on") => estate.members.len() == 1,
+            Some(&"to") => {
+                is_one_target && holders.iter().all(|it| it.request.action == ADMINISTER)
+            }
+            _ => rows
+                .iter()
+                .all(|row| row.get(column).is_none_or(String::is_empty)),
+        };
+        if is_idle {
+            header.remove(column);
+            rows.iter_mut().for_each(|row| drop(row.remove(column)));
+        }
+    }
+    let mut text = layout::table(&header, rows);
+    text.extend(
+        hidden.map(|hidden| format!("  {hidden} more; `-v` and `--format csv` show them all\n")),
+    );
+    text
+}
+
+impl<'a> Listing<'a> {
+    /// Each with whether it is permitted, if `--only` was given.
+    fn each(&self, decision: Decision) -> impl Iterator<Item = (&'a Holder, Option<bool>)> {
+        let all = self.found.holders.iter().enumerate();
+        all.filter(move |(_, it)| it.decision == decision)
+            .map(|(at, it)| (it, self.permitted.get(at).copied()))
+    }
+
+    /// Those that `--only` does not permit, which without it is all.
+    fn others(&self, decision: Decision) -> Vec<&'a Holder> {
+        self.each(decision)
+            .filter(|(_, permitted)| *permitted != Some(true))
+            .map(|(it, _)| it)
+            .collect()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.has_only && !self.others(Decision::Allow).is_empty()
+    }
+
+    /// What is open only for those who are permitted leaves the answer complete.
+    pub fn is_complete(&self) -> bool {
+        self.found.gaps.is_empty() && self.others(Decision::Unknown).is_empty()
+    }
+
+    fn question(&self) -> String {
+        let on = self.asked.first().and_then(|it| it.qmgr.as_deref());
+        let lone = (self.estate.members.len() == 1).then_some("the queue manager");
+        let each = self
+            .asked
+            .iter()
+            .map(|request| match (request.action == ADMINISTER, on) {
+                (true, _) => format!("administer {}", on.or(lone).unwrap_or("a queue manager")),
+                (false, Some(on)) => format!("reach {} on {on}", target(request)),
+                (false, None) => format!("reach {}", target(request)),
+            });
+        layout::any_of(&Vec::from_iter(each), true)
+    }
+
+    fn headline(&self) -> String {
+        let count = |holders: Vec<&Holder>| {
+            BTreeSet::from_iter(
+                holders
+                    .iter()
+                    .map(|it| (it.subject.kind(), it.subject.name())),
+            )
+            .len()
+        };
+        let (sure, open, question) = (
+            self.others(Decision::Allow),
+            self.others(Decision::Unknown),
+            self.question(),
+        );
+        let asker = self
+            .asked
+            .first()
+            .filter(|it| !it.user.is_empty() || it.groups.is_some());
+        let perhaps = |more: usize| {
+            if more == 0 {
+                String::new()
+            } else {
+                format!(", and perhaps {more} more")
+            }
+        };
+        match (asker, self.has_only) {
+            (Some(asker), _) => {
+                let routes = layout::count(sure.len(), "route");
+                layout::answer(
+                    "",
+                    &format!(
+                        "{} has {routes}{} to {question}",
+                        asker.who(),
+                        perhaps(open.len())
+                    ),
+                )
+            }
+            (None, false) => layout::answer(
+                "",
+                &format!(
+                    "{} can {question}{}",
+                    layout::count(count(sure), "subject"),
+                    perhaps(count(open))
+                ),
+            ),
+            _ if self.is_broken() => layout::answer(
+                "BROKEN",
+                &format!(
+                    "{} beyond --only can {question}",
+                    layout::count(count(sure), "subject")
+                ),
+            ),
+            _ if self.is_complete() => layout::answer(
+                "HOLDS",
+                &format!("only those who are permitted can {question}"),
+            ),
+            _ => layout::answer(
+                "UNDECIDED",
+                &format!(
+                    "the files do not settle whether only those who are permitted can {question}"
+                ),
+            ),
+        }
+    }
+
+    pub fn text(&self, verbose: bool) -> String {
+        let mut text = self.headline();
+        let (sure, open) = (self.others(Decision::Allow), self.others(Decision::Unknown));
+        let permitted = self
+            .each(Decision::Allow)
+            .filter(|(_, permitted)| *permitted == Some(true));
+        let sections = [
+            (if self.has_only { "Not permitted" } else { "" }, sure),
+            (
+                "Perhaps, by a step that the files do not settle",
+                open.clone(),
+            ),
+            ("Permitted", permitted.map(|(it, _)| it).collect()),
+        ];
+        for (title, holders) in sections.iter().filter(|(_, holders)| !holders.is_empty()) {
+            text += &if title.is_empty() {
+                "\n".to_owned()
+            } else {
+                layout::heading(title)
+            };
+            text += &table(self.estate, holders, verbose);
+        }
+        let legs = open.iter().filter_map(|it| {
+            it.route
+                .legs
+                .iter()
+                .find(|leg| leg.standing == Standing::Open)
+        });
+        let causes = grouped(legs, |leg| (leg.step.clone(), leg.because.clone()));
+        let causes = causes.iter().map(|(leg, all)| {
+            let on = some_of(all.iter().map(|leg| leg.on.as_str()), verbose);
+            format!("{on}: {}: {}", leg.step, leg.because)
+                .trim_start_matches(": ")
+                .to_owned()
+        });
+        text += &across::list("Not settled", causes.collect(), verbose);
+        text += &across::list(
+            "The list may be incomplete",
+            self.found.gaps.clone(),
+            verbose,
+        );
+        if verbose {
+            text += &Markup::Text.list("Assumed", &self.found.assumptions);
+        }
+        text
+    }
+
+    pub fn json(&self) -> ListingJson<'a> {
+        let all = |decision| {
+            Vec::from_iter(
+                self.each(decision)
+                    .map(|(it, permitted)| HolderJson::new(self.estate, it, permitted)),
+            )
+        };
+        ListingJson {
+            grants: all(Decision::Allow),
+            undecided: all(Decision::Unknown),
+            complete: self.is_complete(),
+            gaps: &self.found.gaps,
+            assumptions: &self.found.assumptions,
+        }
+    }
+
+    pub fn csv(&self, output: impl std::io::Write) -> csv::Result<()> {
+        let mut writer = csv::Writer::from_writer(output);
+        writer.write_record(
+            "qmgr,from,subject,kind,through,action,type,name,decision,runs_as,route,rule,witness"
+                .split(','),
+        )?;
+        for holder in &self.found.holders {
+            let (request, route) = (&holder.request, &holder.route);
+            let rule = route.first_rule().and_then(|rule| place(self.estate, rule));
+            let cells: [&str; 13] = [
+                request.qmgr.as_deref().unwrap_or_default(),
+                &holder.from,
+                &holder.subject.name(),
+                holder.subject.kind(),
+                &through(holder).unwrap_or_default(),
+                &request.action,
+                &request.object_type,
+                &request.name,
+                &holder.decision.to_string(),
+                route.runs_as.as_deref().unwrap_or_default(),
+                &route.summary,
+                &rule.map(|rule| rule.to_string()).unwrap_or_default(),
+                &format!("check {}", command::request(request)),
+            ];
+            writer.write_record(cells.map(escape::spreadsheet))?;
+        }
+        Ok(writer.flush()?)
+    }
+}
