@@ -1,6 +1,6 @@
 //! The administrators and the channels of an estate, from the search over routes.
 
-use super::named;
+use super::{distinct, named};
 use crate::analysis::grouped;
 use crate::broker::estate::{self, ADMINISTER, Cited, Estate, Holder, Leg, Member, Subject};
 use crate::model::{Decision, Name, Request};
@@ -57,18 +57,29 @@ fn standing(holder: &Holder) -> Standing {
 fn administrators(estate: &Estate, holders: &[Holder]) -> Vec<Administrator> {
     // Those who stay on one queue manager share a row with those who do the same on another.
     let alike = grouped(holders, |&it| {
-        let from = (it.from != target(it)).then_some(&it.from);
-        let way = from.is_none().then_some(&it.route.summary);
-        (&it.subject, standing(it), from, way)
+        let way = (it.from == target(it)).then_some(&it.route.summary);
+        (&it.subject, standing(it), way)
     });
-    let mut all = Vec::new();
+    let mut rows: Vec<Vec<&Holder>> = Vec::new();
     for (first, mut same) in alike {
-        same.sort_by_key(|it| it.route.legs.len());
-        let is_folded = same.len() > MOST_ROUTES || standing(first) == Standing::Direct;
-        let rows = same.chunks(if is_folded { same.len() } else { 1 });
-        all.extend(rows.filter_map(|row| administrator(estate, row)));
+        same.sort_by_key(|it| (&it.from, it.route.legs.len()));
+        let by_origin = Vec::from_iter(same.chunk_by(|a, b| a.from == b.from));
+        // One open receiver makes a possible route from every other queue manager.
+        let is_everywhere = standing(first) == Standing::Perhaps && by_origin.len() > MOST_ROUTES;
+        if is_everywhere || first.from == target(first) {
+            rows.push(same);
+            continue;
+        }
+        for routes in by_origin {
+            let each = if routes.len() > MOST_ROUTES {
+                routes.len()
+            } else {
+                1
+            };
+            rows.extend(routes.chunks(each).map(<[_]>::to_vec));
+        }
     }
-    all
+    Vec::from_iter(rows.iter().filter_map(|row| administrator(estate, row)))
 }
 
 fn administrator(estate: &Estate, holders: &[&Holder]) -> Option<Administrator> {
@@ -93,6 +104,10 @@ fn administrator(estate: &Estate, holders: &[&Holder]) -> Option<Administrator> 
         settled: leg.standing == estate::Standing::Sure,
         rule: place(estate, leg.rule),
     };
+    let names = |name: fn(&Holder) -> &str| {
+        let all = distinct(holders.iter().map(|it| name(it)));
+        all.into_iter().filter_map(named).collect()
+    };
     Some(Administrator {
         who: Who {
             kind,
@@ -100,8 +115,8 @@ fn administrator(estate: &Estate, holders: &[&Holder]) -> Option<Administrator> 
         },
         condition,
         standing: standing(first),
-        from: (first.from != target(first)).then(|| first.from.to_string()),
-        qmgrs: holders.iter().filter_map(|it| named(target(it))).collect(),
+        from: names(|it| if it.from == target(it) { "" } else { &it.from }),
+        qmgrs: names(target),
         steps: first.route.legs.iter().map(step).collect(),
     })
 }
@@ -113,9 +128,10 @@ fn place(estate: &Estate, rule: Option<Cited>) -> Option<Place> {
 
 fn link(estate: &Estate, link: estate::Link) -> Link {
     let texts = |names: Vec<Name>| names.into_iter().map(String::from).collect();
+    let end = |qmgr: Name| named(&qmgr).unwrap_or("this queue manager".to_owned());
     Link {
-        from: link.from.map(String::from),
-        to: link.to.map(String::from),
+        from: link.from.map(end),
+        to: link.to.map(end),
         channel: link.channel.into(),
         clusters: texts(link.clusters),
         runs_as: texts(link.runs_as),

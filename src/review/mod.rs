@@ -9,7 +9,7 @@ mod powers;
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 pub(crate) use self::findings::Linting;
 use crate::analysis::grouped;

@@ -36,7 +36,7 @@ pub(super) fn holders(member: &Member, day: Date, gaps: &mut Vec<String>) -> Vec
         who,
         condition: group.map(|group| format!("in group {group}")),
         standing,
-        from: None,
+        from: Vec::new(),
         qmgrs: named(&member.name).into_iter().collect(),
         steps,
     };

@@ -133,7 +133,7 @@ def reads_without_scripts_and_prints(browser: Browser, path: Path, out: Path) ->
     with opened(browser, path, scripts=False) as page:
         expect(page.locator("#filter")).to_be_hidden()
         expect(page.locator(".sign")).to_be_in_viewport(ratio=1)
-        expect(row(page, "map", "DANGEROUS")).to_be_visible()
+        expect(row(page, "map", "YES")).to_be_visible()
         page.screenshot(path=out / "page.png", full_page=True)
         page.pdf(path=out / "review.pdf", format="A4")
 
@@ -144,6 +144,7 @@ def the_map_grows_linearly(browser: Browser, size: int, path: Path, out: Path) -
         assert page.locator("figure > svg .edge").count() <= 2 * size + 2
         # The sign tells a dangerous channel to those who see no red.
         expect(page.locator("figure > svg .mark.grave text")).to_have_text(["!"] * ((size + 3) // 5))
+        page.set_viewport_size({"width": 1280, "height": 1400})
         page.locator("figure").screenshot(path=out / f"map-{size}.png")
 
 

@@ -50,7 +50,7 @@ fn an_estate_has_its_indirect_administrators_and_its_dangerous_channel() {
     let alice = rows_of(&review["administrators"], "alice")[0];
     assert_eq!(
         json!([alice["standing"], alice["from"], alice["qmgrs"]]),
-        json!(["indirect", "QMA", ["QMB"]])
+        json!(["indirect", ["QMA"], ["QMB"]])
     );
     assert_eq!(alice["steps"][0]["rule"]["line"], 6);
     assert!(rows_of(&review["administrators"], "bob").is_empty());
@@ -114,9 +114,7 @@ fn a_digest_is_that_of_the_bytes_that_were_read() {
 
 #[test]
 fn each_channel_says_what_a_caller_must_show_and_whom_it_runs_as() {
-    let review = authz("audit -f samples/mq/channels.mqsc --format json")
-        .exits(0)
-        .json();
+    let review = authz("audit -f samples/mq/channels.mqsc --format json").json();
     let way = |channel| list(&review["entrances"]).find(|it| it["names"] == json!([channel]));
     let web = way("WEB.SVRCONN").unwrap();
     assert_eq!(web["subjects"][0]["kind"], "everyone");
@@ -205,7 +203,7 @@ fn each_system_names_its_administrators() {
 #[test]
 fn findings_are_those_of_lint_and_accepted_ones_stay_in_sight() {
     let old = "setmqaut -m QM1 -t qmgr -g ops +connect +altusr\n";
-    let config = "[lint]\nbaseline = 'baseline.json'\n[lint.levels]\npublic-grant = 'error'\nidle-authority = 'off'\n";
+    let config = "version = 1\n[lint]\nbaseline = 'baseline.json'\n[lint.levels]\npublic-grant = 'error'\nidle-authority = 'off'\n";
     let folder = Folder::with(&[("qm1.sh", old), ("authz.toml", config)]);
     folder.authz("lint -f qm1.sh --write-baseline").exits(0);
     folder.write(

@@ -27,11 +27,10 @@ pub(super) fn section(review: &Review) -> Section {
             Some(group) => cell(format!("As {}.", group.who.phrase())),
             None => how(it),
         };
-        let from = it.from.iter().map(|from| format!("from {from}"));
-        let who = cell(it.who.phrase()).with(it.condition.iter().cloned().chain(from));
+        let who = cell(it.who.phrase()).with(it.condition.clone());
         Row {
             subjects: subjects([&it.who]),
-            ..Row::of([who, qmgrs(&it.qmgrs), how])
+            ..Row::of([who, qmgrs(&it.from), qmgrs(&it.qmgrs), how])
         }
     };
     let table = |(standing, title, note)| {
@@ -39,10 +38,10 @@ pub(super) fn section(review: &Review) -> Section {
         let table = Table::new(
             title,
             "administrators",
-            &["Who", "Of", "How"],
+            &["Who", "From", "Of", "How"],
             rows.collect(),
         );
-        table.without_empty("Of").noting(note)
+        table.without_empty("From").without_empty("Of").noting(note)
     };
     Section {
         id: "administrators",
@@ -64,9 +63,11 @@ fn takes_the_steps_of(member: &Administrator, group: &Administrator) -> bool {
 
 fn how(it: &Administrator) -> Cell {
     let has_places = it.steps.iter().any(|step| step.rule.is_some());
-    let lead = match (it.qmgrs.as_slice(), &it.from) {
-        ([first, _, ..], Some(_)) => format!("The route to {first}, as an example:"),
-        ([first, _, ..], None) if has_places => format!("On {first}, as an example:"),
+    let lead = match (it.qmgrs.as_slice(), it.from.as_slice()) {
+        ([first, _, ..], []) if has_places => format!("On {first}, as an example:"),
+        ([to, _, ..], [from, ..]) | ([to], [from, _, ..]) => {
+            format!("From {from} to {to}, as an example:")
+        }
         _ => String::new(),
     };
     let travels = it

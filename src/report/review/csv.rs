@@ -131,7 +131,7 @@ impl<W: Write> Sheet<W> {
             let steps = it.steps.iter().map(|step| step.line(true));
             let route = joined(it.condition.iter().cloned().chain(steps), "; ");
             let like = format!("see the row for {}", each(&it.qmgrs).next().unwrap_or_default());
-            let (from, status) = (it.from.as_deref().unwrap_or_default(), it.standing.into());
+            let (from, status) = (&it.from.join(", "), it.standing.into());
             for (number, qmgr) in each(&it.qmgrs).enumerate() {
                 let detail = if number == 0 { &route } else { &like };
                 self.line(Line { qmgr, from, status, ..Line::new("administrator", detail).about(&it.who) })?;

@@ -110,8 +110,9 @@ pub(crate) struct Administrator {
     /// What a caller must show, or the groups through which a user has it.
     pub condition: Option<String>,
     pub standing: Standing,
-    /// Where the subject is connected, unless that is on each of `qmgrs` itself.
-    pub from: Option<String>,
+    /// Where the subject is connected, unless that is on each of `qmgrs` itself. If there are
+    /// several, each of `qmgrs` is reached from at least one.
+    pub from: Vec<String>,
     pub qmgrs: Vec<String>,
     /// The route to the first of `qmgrs`. Outside distributed MQ, each power that the subject holds.
     pub steps: Vec<Step>,

@@ -21,6 +21,8 @@ const SCRIPT: &str = include_str!("../../../templates/review.js");
 struct Page {
     summary: Summary,
     is_complete: bool,
+    /// A browser should lay out only the part of the matrix that is in view.
+    is_long: bool,
     attestation: &'static str,
     signature: [&'static str; 4],
     sections: Vec<Section>,
@@ -50,6 +52,7 @@ pub(crate) fn write(review: &Review, output: &mut impl Write) -> io::Result<()> 
     let page = Page {
         summary: Summary::of(review),
         is_complete: review.complete,
+        is_long: review.access.len() > 2000,
         attestation: ATTESTATION,
         signature: SIGNATURE,
         sections: sections::all(review),

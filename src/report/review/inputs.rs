@@ -1,9 +1,9 @@
 //! The sections on what was read, and on what was not.
 
 use super::facts::{Remark, Review};
-use super::table::{Row, Section, Table, cell};
+use super::table::{Row, Section, Table, cell, listing};
 use super::words::qmgrs;
-use crate::report::layout::{self, joined};
+use crate::report::layout::joined;
 
 fn remarks(title: &str, header: &'static str, all: &[Remark]) -> Table {
     let row = |remark: &Remark| Row::of([cell(&remark.text), qmgrs(&remark.qmgrs)]);
@@ -53,10 +53,7 @@ pub(super) fn read(review: &Review) -> Section {
         files.map(|it| Row::of([&*it.file, it.role, &it.bytes.to_string(), &it.sha256].map(cell)));
     let unmodelled = inputs.not_modelled.iter().map(|it| {
         let places = joined(it.places.iter().map(ToString::to_string), ", ");
-        let places = match it.places.len() {
-            ..=2 => cell(places),
-            many => cell(layout::count(many, "place")).with([places]),
-        };
+        let places = listing(it.places.len(), "place", [places]);
         Row::of([cell(&it.reason), places])
     });
     Section {

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::facts::{Access, Basis, Entrance, Kind, Review, Right, Who};
-use super::table::{Cell, Row, Section, Table, cell, subjects};
+use super::table::{Cell, Row, Section, Table, cell, listing, subjects};
 use super::words::{place, qmgrs};
 use super::{administrators, inputs};
 use crate::analysis::grouped;
 use crate::lint::Severity;
 use crate::model::Decision;
-use crate::report::layout::{self, joined};
+use crate::report::layout::joined;
 
 pub(super) fn all(review: &Review) -> Vec<Section> {
     let mut all = vec![inputs::not_covered(review), administrators::section(review)];
@@ -112,10 +112,7 @@ fn basis(review: &Review, on: &[Basis]) -> Cell {
         let names = joined(same.iter().map(|it| it.qmgr.as_str()), ", ");
         format!("{names}: {}", first.source())
     });
-    match on.len() {
-        ..=2 => Cell::default().with(lines),
-        many => cell(layout::count(many, "queue manager")).with(lines),
-    }
+    listing(on.len(), "queue manager", lines)
 }
 
 fn toned(access: &Access, cells: impl Into<Vec<Cell>>) -> Row {
@@ -134,10 +131,7 @@ fn entrances(review: &Review) -> Section {
             cell(it.objects()),
             joined(right.subjects.iter().map(Who::phrase), ", "),
         );
-        let who = match right.subjects.len() {
-            ..=8 => cell(who),
-            many => cell(layout::count(many, "subject")).with([who]),
-        };
+        let who = listing(right.subjects.len(), "subject", [who]);
         Row {
             subjects: subjects(&right.subjects),
             ..toned(
@@ -177,10 +171,7 @@ fn access(review: &Review) -> Section {
         } else {
             format!("NOT {actions}")
         };
-        let objects = match it.names.len() {
-            ..=8 => cell(it.objects()),
-            many => cell(layout::count(many, "name")).with([it.objects()]),
-        };
+        let objects = listing(it.names.len(), "name", [it.objects()]);
         let limits = Cell::default().with(it.limits());
         toned(
             it,

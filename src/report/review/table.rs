@@ -1,7 +1,7 @@
 //! The form in which HTML and Markdown both show a review.
 
 use super::facts::{Kind, Who};
-use crate::report::escape;
+use crate::report::{escape, layout};
 
 pub(super) struct Section {
     pub id: &'static str,
@@ -36,6 +36,8 @@ pub(super) struct Row {
 pub(super) struct Cell {
     pub text: String,
     pub lines: Vec<String>,
+    /// A screen shows its lines only on request.
+    pub is_folded: bool,
 }
 
 impl Table {
@@ -85,19 +87,25 @@ impl Cell {
         (self.lines).extend(lines.map(|line| escape::terminal(&line).into_owned()));
         self
     }
-
-    /// A screen shows its lines only on request.
-    pub fn is_long(&self) -> bool {
-        let lines = self.lines.iter().map(|line| 1 + line.len() / 60);
-        !self.text.is_empty() && lines.sum::<usize>() > 12
-    }
 }
 
 pub(super) fn cell(text: impl AsRef<str>) -> Cell {
     Cell {
         text: escape::terminal(text.as_ref()).into_owned(),
-        lines: Vec::new(),
+        ..Cell::default()
     }
+}
+
+/// Lines that list `number` things. A long list stands under its count.
+pub(super) fn listing(number: usize, noun: &str, lines: impl IntoIterator<Item = String>) -> Cell {
+    const MOST_OPEN: usize = 8;
+    let is_folded = number > MOST_OPEN;
+    let text = is_folded.then(|| layout::count(number, noun));
+    let head = Cell {
+        is_folded,
+        ..cell(text.unwrap_or_default())
+    };
+    head.with(lines)
 }
 
 /// For the page's filter: the kind and the name of each, with tabs between them.

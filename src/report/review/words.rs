@@ -1,7 +1,7 @@
 //! Facts in words, where several formats use the same.
 
 use super::facts::{Access, Basis, Finding, Link, Step};
-use super::table::{Cell, cell};
+use super::table::{Cell, listing};
 use crate::model::Decision;
 use crate::report::layout::{self, joined};
 use crate::source::Place;
@@ -12,12 +12,8 @@ pub(super) fn place(place: &Option<Place>) -> String {
     place.as_ref().map(Place::to_string).unwrap_or_default()
 }
 
-/// A few by name, and more by their number with the names below.
 pub(super) fn qmgrs(names: &[String]) -> Cell {
-    match names.len() {
-        ..=4 => cell(names.join(", ")),
-        many => cell(layout::count(many, "queue manager")).with([names.join(", ")]),
-    }
+    listing(names.len(), "queue manager", [names.join(", ")])
 }
 
 impl Access {
@@ -107,7 +103,7 @@ impl Link {
 
     pub(super) fn danger(&self) -> &'static str {
         match self.administers {
-            Decision::Allow => "DANGEROUS",
+            Decision::Allow => "YES",
             Decision::Unknown => "perhaps",
             Decision::Deny => "no",
         }
