@@ -2,21 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::goal::{Aim, Goal, Target};
-use super::graph::Step;
 use super::holders::{guess, holder};
 use super::search::{Manner, Search};
 use super::site::Site;
 use super::subjects::{Canvass, Found, Named, reached_by};
 use super::topology::Topology;
 use crate::broker::estate::{Holder, RouteChanges, Standing};
-use crate::model::Name;
+use crate::model::{Decision, Name};
 use crate::systems::oam::profile;
+
+#[derive(Clone, Copy)]
+enum Side {
+    Old,
+    New,
+}
 
 /// One version, with the searches that are made in it.
 struct Version<'v> {
+    side: Side,
     topology: &'v Topology<'v>,
     named: Named,
     administration: Search,
@@ -26,11 +32,12 @@ struct Version<'v> {
 }
 
 impl<'v> Version<'v> {
-    fn new(topology: &'v Topology<'v>, changed: &BTreeSet<&str>) -> Self {
+    fn new(side: Side, topology: &'v Topology<'v>, changed: &BTreeSet<&str>) -> Self {
         let search = |at, aim, manner| Search::new(topology, Goal { at, aim }, manner);
         let queues = || Aim::Queues(profile::pattern("**"));
         let sites = changed.iter().filter_map(|name| topology.named(name));
         Self {
+            side,
             topology,
             named: Named::new(topology),
             administration: search(None, Aim::Administration, Manner::Permitted),
@@ -98,8 +105,13 @@ impl<'v> Version<'v> {
                         ..target.clone()
                     });
                     let old = same.and_then(|same| Some(before.as_ref()?.get(&same)?.0));
-                    if is_news(self.topology, route, old) {
-                        holders.extend(holder(self.topology, site, found, target));
+                    if route.0 < old.unwrap_or(Standing::Refused) && guess(&route.1).is_none() {
+                        let mut holder = holder(self.topology, site, found, target);
+                        // A route that is only no longer sure may well be there still.
+                        if let (Some(holder), Side::Old, Some(_)) = (&mut holder, self.side, old) {
+                            holder.decision = Decision::Unknown;
+                        }
+                        holders.extend(holder);
                     }
                 }
             }
@@ -110,17 +122,16 @@ impl<'v> Version<'v> {
     }
 }
 
-fn is_news(topology: &Topology<'_>, route: &(Standing, Vec<Step>), old: Option<Standing>) -> bool {
-    route.0 < old.unwrap_or(Standing::Refused) && guess(topology, route).is_none()
-}
-
 /// `changed` names the queue managers whose files or settings differ, or that only one version has.
 pub(super) fn between(old: &Topology<'_>, new: &Topology<'_>, changed: &[Name]) -> RouteChanges {
     if changed.is_empty() {
         return RouteChanges::default();
     }
     let changed = BTreeSet::from_iter(changed.iter().map(Name::as_str));
-    let (old, new) = (Version::new(old, &changed), Version::new(new, &changed));
+    let (old, new) = (
+        Version::new(Side::Old, old, &changed),
+        Version::new(Side::New, new, &changed),
+    );
     let beyond = |ours: &Version<'_>, theirs: &Version<'_>| {
         // Nothing can be said of a route from or to a queue manager that one side cannot read.
         let is_read = |name: &str| theirs.topology.opaque.iter().all(|it| it != name);

@@ -4,6 +4,7 @@
 //! along the definitions that move messages.
 
 mod answer;
+mod callers;
 mod changes;
 mod flows;
 mod goal;
@@ -22,6 +23,8 @@ mod receivers;
 mod search;
 mod site;
 mod subjects;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod transport;
 mod triggers;
