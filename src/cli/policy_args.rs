@@ -9,7 +9,6 @@ use encoding_rs::Encoding;
 
 use super::Output;
 use super::scope::Scope;
-use crate::broker::estate::Estate;
 use crate::broker::{Policy, Reading};
 use crate::load::estate::Entries;
 use crate::load::files::is_standard_input;
@@ -159,11 +158,6 @@ impl PolicyArgs {
         let options = self.options()?;
         let policy = ManuallyDrop::into_inner(load(&options, output)?);
         Ok(Scope::of_one(policy, options))
-    }
-
-    /// The estate that the flags name, or else their one policy as an estate.
-    pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
-        Ok(self.scope(None, output)?.estate)
     }
 }
 
