@@ -134,7 +134,7 @@ impl<'a> Roll<'a> {
     pub fn fits_a_mask(&self, user: &str) -> bool {
         let asker = Request::new(user, "", "", "");
         let fits = |(field, mask): &&Test| mask.matches(*field, &asker) == Some(true);
-        self.masks.iter().any(|mask| fits(&mask))
+        self.masks.iter().any(fits)
     }
 
     /// An id that no rule names, and if there is such a one, that no mask fits.

@@ -246,6 +246,8 @@ impl Edge {
             (false, false) => {
                 let is_clockwise = from.x * to.y > from.y * to.x;
                 let depth = length / 2.0 + if is_clockwise { 24.0 } else { 64.0 };
+                // A sign must not hide the arrow.
+                let depth = depth + sign.map_or(0.0, |_| 70.0);
                 let share = (1.0 - depth / x.hypot(y).max(1.0)).max(0.0);
                 (x * share, y * share)
             }
