@@ -10,7 +10,6 @@ use encoding_rs::Encoding;
 use super::scope::Scope;
 use super::{Output, loading};
 use crate::broker::Reading;
-use crate::broker::estate::Estate;
 use crate::load::estate::Entries;
 use crate::load::files::is_standard_input;
 use crate::load::{self, Options};
@@ -152,11 +151,6 @@ impl PolicyArgs {
         let options = self.options()?;
         let policy = ManuallyDrop::into_inner(loading::load(&options, output)?);
         Ok(Scope::of_one(policy, options))
-    }
-
-    /// The estate that the flags name, or else their one policy as an estate.
-    pub fn load_estate(&self, output: &Output) -> anyhow::Result<ManuallyDrop<Estate>> {
-        Ok(self.scope(None, output)?.estate)
     }
 }
 
