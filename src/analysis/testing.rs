@@ -1,6 +1,7 @@
 //! Holds a system and the analysis to brute force, over requests made of the policies' own words.
 
 mod any_request;
+mod matrix;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -165,6 +166,7 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
         }
     }
     any_request::refute(old, new, &found, &seeds);
+    matrix::agrees(new);
 }
 
 /// An allowed request shows in `who-can` and `what-can`, and their witnesses are all allowed.

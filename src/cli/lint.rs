@@ -1,5 +1,5 @@
 mod estate;
-mod settings;
+pub(super) mod settings;
 mod targets;
 
 use std::collections::BTreeSet;
@@ -168,7 +168,7 @@ fn print(
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| *folder != Path::new(""))
         .unwrap_or(Path::new("."))

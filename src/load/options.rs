@@ -62,6 +62,7 @@ impl Options {
         for path in paths {
             let file = files::read(path, self.encoding)?;
             super::members::parse(&file.name, &file.text, &mut members)?;
+            members.add_file(file);
         }
         Ok(members)
     }

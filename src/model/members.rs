@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::Name;
+use crate::source::SourceFile;
 
 /// A group and the members that are known. Two groups of one name are equal.
 #[derive(Debug, Default)]
@@ -37,11 +38,22 @@ pub(crate) struct Members(Arc<Tables>);
 struct Tables {
     groups_by_user: BTreeMap<Name, BTreeSet<Name>>,
     primary_groups: BTreeMap<Name, Name>,
+    /// As they were read, since a pipe cannot be read again.
+    files: Vec<Arc<SourceFile>>,
     by_group: OnceLock<BTreeMap<Name, Arc<Group>>>,
     in_lower_case: OnceLock<Option<Members>>,
 }
 
 impl Members {
+    pub fn add_file(&mut self, file: SourceFile) {
+        self.own_tables().files.push(file.into());
+    }
+
+    /// The files of `--members`.
+    pub fn files(&self) -> &[Arc<SourceFile>] {
+        &self.0.files
+    }
+
     /// Records that `user` is in this group, and that it is the primary one.
     pub fn add_primary(&mut self, user: Name, group: Name) {
         self.add(user.clone(), [group.clone()]);

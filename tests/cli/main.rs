@@ -6,6 +6,7 @@
     clippy::panic
 )]
 
+mod audit;
 mod estates;
 mod explaining;
 mod formats;

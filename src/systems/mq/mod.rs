@@ -10,6 +10,7 @@ mod reading;
 mod regions;
 mod related;
 mod requests;
+mod review;
 pub(super) mod settings;
 #[cfg(test)]
 mod tests;
@@ -49,6 +50,7 @@ pub(super) const MQ: Product = Product {
         ("IBM MQ channels", Mq::CHANNEL_RULES),
     ],
     log: log::FORMAT,
+    review: review::TERMS,
     build: reading::build,
 };
 
@@ -126,6 +128,11 @@ impl System for Mq {
             ("channel", ["connect"]) => channels::regions(self),
             _ => self.object_regions(shape),
         }
+    }
+
+    fn standing(&self, shape: &Shape, asker: &Request) -> Option<u64> {
+        let is_connection = shape.object_type == "channel" && shape.actions == ["connect"];
+        is_connection.then(|| channels::standing(self, asker))?
     }
 
     fn approaches(&self, request: &Request, names: &dyn Fn(&str) -> bool) -> BTreeSet<Approach> {
