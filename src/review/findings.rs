@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use super::named;
-use crate::broker::estate::Member;
+use crate::broker::estate::{Estate, Member};
 use crate::lint::baseline::Baseline;
 use crate::lint::{Levels, Linter, Report, Reported, Subject};
 use crate::report::command;
@@ -28,20 +28,21 @@ pub(super) struct Linted {
     pub gaps: Vec<String>,
 }
 
-/// The one place where an audit runs lint rules.
-fn lint(members: &[Member], levels: Levels) -> Report {
+fn lint(estate: &Estate, only: Option<&Member>, levels: Levels) -> Report {
     let mut linter = Linter::new(levels);
-    let subject = |member: &Member| Subject {
-        name: named(&member.name),
-        ..Subject::default()
+    let subject = |member: &Member| {
+        only.is_none_or(|only| only.name == member.name)
+            .then(|| Subject {
+                name: named(&member.name),
+                ..Subject::default()
+            })
     };
-    let policies = members.iter().map(|it| (&it.policy, subject(it)));
-    linter.lint_all(policies.collect(), || ());
+    linter.lint_estate(estate, subject, || ());
     linter.finish(0)
 }
 
-pub(super) fn of(members: &[Member], linting: Linting<'_>) -> Linted {
-    let mut report = lint(members, linting.levels);
+pub(super) fn of(estate: &Estate, only: Option<&Member>, linting: Linting<'_>) -> Linted {
+    let mut report = lint(estate, only, linting.levels);
     let key = |it: &Reported| (it.finding.span, it.rule.name, it.finding.message.clone());
     let all = report.findings.iter();
     let cut_short = all.clone().filter(|it| it.finding.is_out_of_budget);

@@ -44,7 +44,7 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         let routes = has_routes.then(|| administrators::by_routes(estate, audit.only));
         (
             routes.unwrap_or_default(),
-            findings::of(members, audit.linting),
+            findings::of(estate, audit.only, audit.linting),
         )
     };
     let survey = |member| {

@@ -8,7 +8,7 @@ const TOO_LITTLE: &str = "the record says too little to be replayed";
 
 pub(crate) enum Trial {
     /// The request that the record must be about, normalized.
-    Certain(Request),
+    Certain(Box<Request>),
     /// It is about one of these.
     OneOf(Vec<(Request, Decision)>),
     /// The little that it says is enough for this verdict.
@@ -42,7 +42,7 @@ impl Trial {
         }
         match tried.as_slice() {
             [] => Self::Impossible(refusal.unwrap_or_else(|| TOO_LITTLE.to_owned())),
-            [(only, _)] => Self::Certain(only.clone()),
+            [(only, _)] => Self::Certain(only.clone().into()),
             _ => Self::OneOf(tried),
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn run(
         let trial = Trial::of(entry, policy);
         // Where only one request can have been refused, the record is about that one.
         let outcome = match trial.subject() {
-            Some(request) => Trial::Certain(request.clone()).outcome(policy),
+            Some(request) => Trial::Certain(request.clone().into()).outcome(policy),
             None => trial.outcome(policy),
         };
         Replayed {

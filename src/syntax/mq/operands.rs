@@ -135,7 +135,7 @@ mod tests {
         let spell = |operand: &Operand<'_>| {
             let values = operand.values.iter().flatten().map(|value| value.text);
             (
-                &text[operand.whole.clone()],
+                text.get(operand.whole.clone()).unwrap(),
                 Vec::from_iter(values).join("|"),
             )
         };

@@ -174,7 +174,8 @@ impl Search {
         let (edges, is_personal) = mover.leave(node);
         let edges = Arc::<[Edge]>::from(edges);
         // That there are none is found again faster than it is looked up.
-        if !is_personal && !(edges.is_empty() && matches!(node, Node::Landed { .. })) {
+        let is_end = edges.is_empty() && matches!(node, Node::Landed { .. });
+        if !is_personal && !is_end {
             let mut shared = self.shared.write().unwrap_or_else(PoisonError::into_inner);
             shared.insert(node.clone(), Arc::clone(&edges));
         }
