@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use jiff::civil::Date;
 
 use crate::model::{Request, RequestError, parse_address};
+use crate::systems::is_partners_call;
 
 /// Reads a whole line of words, the WHO flags among them.
 pub(crate) fn parse(words: &[String], properties: &[&str]) -> Result<Request, RequestError> {
@@ -55,9 +56,9 @@ pub(super) fn has_asker(request: &Request) -> bool {
     !request.user.is_empty() || request.groups.is_some() || request.uid.is_some()
 }
 
-/// A client need not assert an id, and one that has only just connected has none yet.
+/// A client need not assert an id, and one that has only just connected has none yet. Nor has a partner.
 pub(super) fn may_be_anonymous(request: &Request) -> bool {
-    request.host.is_some() || request.channel.is_some()
+    request.host.is_some() || request.channel.is_some() || is_partners_call(request)
 }
 
 pub(crate) fn require_asker(request: &Request) -> Result<(), RequestError> {

@@ -10,6 +10,7 @@ mod saf;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::channels::is_partners_call;
 use crate::broker::Product;
 
 /// Where several read all of a policy's languages, the first is taken.

@@ -110,7 +110,7 @@ pub fn check_holders(case: &Case, folder: &Folder) -> Result<()> {
     let names = |row: &Value, kind: &str, name: &str, subject: &Subject| {
         row["kind"] == kind && row["subject"] == name && row["from"] == subject.from
     };
-    ensure!(report["complete"] == true, "gaps: {}", report["gaps"]);
+    ensure!(report["gaps"] == json!([]), "gaps: {}", report["gaps"]);
     for subject in &case.reach {
         let is_listed =
             list(&report["grants"]).any(|row| names(row, "user", &subject.user, subject));

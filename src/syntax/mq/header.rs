@@ -11,6 +11,7 @@ const MARKS: [char; 2] = ['*', '#'];
 pub(crate) struct Header {
     pub qmgr: String,
     pub windows: bool,
+    pub zos: bool,
     pub host: Option<String>,
     pub span: Span,
     /// The call of `dmpmqcfg`.
@@ -45,7 +46,11 @@ pub(crate) fn read(text: &Mapped) -> Option<Header> {
                 header.qmgr = value.to_owned();
                 header.span = span();
             }
-            "Queue manager platform" => header.windows = value.to_lowercase().contains("windows"),
+            "Queue manager platform" => {
+                let platform = value.to_lowercase();
+                header.windows = platform.contains("windows");
+                header.zos = ["z/os", "zos", "mvs"].contains(&platform.as_str());
+            }
             "Command issued" => header.command = Some(value.to_owned()),
             _ => {}
         }

@@ -36,7 +36,9 @@ pub(crate) use self::gate::Gate;
 use self::knowledge::Knowledge;
 pub(crate) use self::knowledge::{OutlastsListing, Provenance};
 pub(crate) use self::regions::{regions, shape};
-pub(crate) use self::request::{as_connection, channel_of, is_connection, normalize};
+pub(crate) use self::request::{
+    as_connection, channel_of, is_connection, is_partners_call, normalize,
+};
 use self::script::Records;
 pub(crate) use self::script::Script;
 pub(crate) use self::standing::standing;

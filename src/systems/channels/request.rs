@@ -13,6 +13,11 @@ pub(crate) fn is_connection(request: &Request) -> bool {
     request.action == "connect" && request.object_type == "channel"
 }
 
+/// Whether a partner queue manager connects, which asserts no id.
+pub(crate) fn is_partners_call(request: &Request) -> bool {
+    is_connection(request) && request.prop(super::property::PARTNER).is_some()
+}
+
 /// The channel that the request must be admitted by, if any.
 pub(crate) fn channel_of(request: &Request) -> Option<&Name> {
     match is_connection(request) {

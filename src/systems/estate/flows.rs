@@ -118,7 +118,7 @@ impl Mover<'_, '_> {
         };
         let may_put = |step: Step| step.is_sure();
         let is_authorized = self.choices.is_none()
-            || may_put(site.ask(
+            || may_put(site.ask_to_open(
                 Fact::Asks,
                 opening(site, &user(id), "put", (Some(queue), qmgr)),
             ));

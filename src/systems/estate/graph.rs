@@ -86,6 +86,8 @@ pub(super) enum Fact {
     Asks,
     /// The same, for an open of a queue that a later step chooses.
     AsksAhead,
+    /// The authority for this `put` is held. The put itself fails, for a reason that the route avoids.
+    HoldsPut(Arc<Request>),
     Chooses(Name),
     /// The step's caveat is all of it.
     GoesOn,

@@ -181,7 +181,8 @@ impl<'a> Open<'a, '_> {
         if trail.iter().any(is_passed) {
             return self.fail(trail, Obstacle::Loop(name.into()), queue.span);
         }
-        if is_elsewhere && queue.membership.clusters().is_some() {
+        let is_instance = matches!(queue.kind, QueueKind::Local(_));
+        if is_elsewhere && is_instance && queue.membership.clusters().is_some() {
             let keeps = self.keeps_its_messages(queue).then_some(Caveat::Other(
                 "the local instance keeps the message, unless it is shut or CLWLUSEQ is ANY",
             ));

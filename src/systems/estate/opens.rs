@@ -11,6 +11,7 @@ use super::site::{Site, has};
 use crate::broker::estate::Standing;
 use crate::model::{Name, Request, Varying};
 use crate::systems::objects::channel::ChannelType;
+use crate::systems::objects::queue::CLUSTER_XMITQ;
 use crate::systems::objects::resolve::AT_QMGR;
 
 /// Stands in a check whose verdict does not turn on the name of the queue.
@@ -127,7 +128,11 @@ impl Mover<'_, '_> {
                 let here = then(&checks, steps.iter().cloned());
                 accepted = accepted.min(standing(&here).max(self.acceptance(site, exit)));
                 if self.follows(&here) {
-                    let is_named = steps.is_empty() && matches!(exit, Exit::Stored(_));
+                    // An alias of this queue manager still leaves the queue's name to the opener.
+                    let is_named = steps
+                        .iter()
+                        .all(|it| matches!(it.fact, Fact::QmgrAlias(..)))
+                        && matches!(exit, Exit::Stored(_));
                     let message = Message {
                         queue: queue.map(Name::from),
                         qmgr: Some(qmgr.into()),
@@ -145,6 +150,11 @@ impl Mover<'_, '_> {
         match exit {
             Exit::Fails => Standing::Refused,
             Exit::Undefined(_) | Exit::Anywhere => Standing::Open,
+            Exit::ToMember { .. } | Exit::ToHosts(_)
+                if local::inhibition(site, CLUSTER_XMITQ).is_some() =>
+            {
+                Standing::Refused
+            }
             Exit::ToMember { qmgr, .. } if self.members_named(site, qmgr).is_empty() => {
                 match self.topology.clusters_of(site).next() {
                     Some(_) => Standing::Open,
@@ -317,10 +327,7 @@ impl Mover<'_, '_> {
         let asked = opening(site, &user(id), "put", address);
         let mut states = site.objects().channels.possible(channel);
         let may_call = states.any(|it| it.channel_type.is_surely(ChannelType::Requester));
-        let mut states = site.objects().channels.possible(channel);
-        let heeds_sender =
-            states.any(|it| !it.put_authority.is_built_in() && it.put_authority.text() != "DEF");
-        let sender = match heeds_sender {
+        let sender = match heeds_sender(site, channel) {
             true => self.bearer(carries),
             false => Request::default(),
         };
@@ -368,8 +375,11 @@ impl Mover<'_, '_> {
         };
         let mut states = site.objects().channels.possible(channel).peekable();
         let stops = states.peek().is_some() && states.all(|it| has(it, "USEDLQ", "NO"));
+        let is_spoilable = accepted == Standing::Sure
+            && !matches!(carries, Carried::Subscriber(_))
+            && heeds_sender(site, channel);
         // Where nobody is checked, any message may be one that is refused.
-        if stops || (accepted == Standing::Sure && self.choices.is_some()) {
+        if stops || (accepted == Standing::Sure && !is_spoilable && self.choices.is_some()) {
             return;
         }
         for name in site.attribute("DEADQ") {
@@ -378,11 +388,16 @@ impl Mover<'_, '_> {
             if handler.is_none() && self.choices.is_some_and(|it| !is_wanted(it.queues(site))) {
                 continue;
             }
-            let may_pass =
-                (accepted == Standing::Open).then_some(Caveat::Other("only if the put is refused"));
+            let may_pass = match accepted {
+                _ if is_spoilable => Some("only if the sender leaves its id out of the message"),
+                Standing::Open => Some("only if the put is refused"),
+                _ => None,
+            };
+            let may_pass = may_pass.map(Caveat::Other);
             let fact = Fact::DeadLetter(name.clone(), queue.map(Name::from));
             let checks = for_each_id(ids, |id| {
-                let ask = |action| site.ask(Fact::Asks, Request::new(id, action, "queue", name));
+                let ask =
+                    |action| site.ask_to_open(Fact::Asks, Request::new(id, action, "queue", name));
                 vec![until_refused(["put", "setall"].into_iter().map(ask))]
             });
             let trail = then(
@@ -404,6 +419,12 @@ impl Mover<'_, '_> {
             self.add(trail, Node::Open(site.at, Opener::Nobody, diverted));
         }
     }
+}
+
+/// Whether the receiver may check the id in the message, as under `PUTAUT(CTX)`.
+fn heeds_sender(site: &Site<'_>, channel: &str) -> bool {
+    let mut states = site.objects().channels.possible(channel);
+    states.any(|it| !it.put_authority.is_built_in() && it.put_authority.text() != "DEF")
 }
 
 pub(super) fn user(id: &str) -> Request {
@@ -429,7 +450,7 @@ pub(super) fn opening(
 fn check(site: &Site<'_>, request: Request, (queue, _): Address<'_>) -> Step {
     match queue.is_none() && request.object_type == "queue" {
         true => site.ask(Fact::AsksAhead, request),
-        false => site.ask(Fact::Asks, request),
+        false => site.ask_to_open(Fact::Asks, request),
     }
 }
 

@@ -44,6 +44,11 @@ pub(super) fn of(fact: &Fact) -> Option<Phrase> {
     Some(match fact {
         Fact::Chooses(_) | Fact::TakenAsLocal(_) => return None,
         Fact::Asks | Fact::AsksAhead => Phrase::default(),
+        Fact::HoldsPut(put) => phrase(
+            format!("put to queue {}", put.name),
+            "it has the authority, and this route avoids what stops a plain put",
+        )
+        .tagged(format!("put on {}", put.name)),
         Fact::GoesOn => phrase("goes on", ""),
         Fact::Alias(alias, target) => phrase(
             format!("resolves to {target}"),

@@ -256,7 +256,7 @@ fn redirections(site: &Site<'_>, asker: &Request) -> Vec<(Vec<Step>, Option<Carr
             continue;
         }
         let points = site.step(Fact::Escalates(Power::Redirects(name.clone())), None);
-        let steps = vec![change, points, ask("put")];
+        let steps = vec![change, points, site.by_authority_alone(ask("put"))];
         let context = ["setid", "setall"]
             .map(ask)
             .into_iter()

@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Fact, Step};
+use super::graph::{Caveat, Fact, Step};
 use super::triggers::Triggers;
 use crate::broker::Policy;
 use crate::broker::estate::Standing;
-use crate::model::{Decision, Detail, Name, Request};
+use crate::model::{Decision, Detail, Name, Request, Run, Varying};
 use crate::source::Span;
 use crate::systems::channels::property::PARTNER;
 use crate::systems::mq::Mq;
 use crate::systems::oam::{Asker, Entity, Shelf, profile};
 use crate::systems::objects::cluster::{Clusters, Membership};
 use crate::systems::objects::deliveries::Delivery;
-use crate::systems::objects::resolve::is_always_local;
+use crate::systems::objects::queue::QueueKind;
+use crate::systems::objects::resolve::{Operation, is_always_local};
 use crate::systems::objects::{Authorities, Definition, ObjectType, Objects, Router};
 
 /// Stands for a cluster that the files do not name, and so may be any.
@@ -36,9 +37,9 @@ pub(super) struct Site<'e> {
 }
 
 impl<'e> Site<'e> {
-    /// `None` for a policy of another system.
+    /// `None` for a policy of another system or platform.
     pub fn new(at: usize, name: &'e str, policy: &'e Policy) -> Option<Self> {
-        let mq = policy.system_as::<Mq>()?;
+        let mq = policy.system_as::<Mq>().filter(|mq| !mq.is_on_zos)?;
         let queues = mq.objects.queues.states();
         let leading = queues.filter(|(_, it)| it.may_transmit() || it.as_qmgr_alias().is_some());
         let mut ways = Vec::from_iter(leading.map(|(name, _)| name));
@@ -94,6 +95,45 @@ impl<'e> Site<'e> {
             standing,
             check: Some(Arc::new(request)),
             ..self.step(fact, rule)
+        }
+    }
+
+    /// As [`Self::ask`] for an open. A cluster queue that is shut here may be open on other members.
+    pub fn ask_to_open(&self, fact: Fact, request: Request) -> Step {
+        let step = self.ask(fact, request);
+        let meets_shut_instance = |put: &Request| {
+            let resolution = (self.mq.resolver()).resolve(Operation::of(put)?, &mut Run::quiet());
+            let shut = self.objects().queues.known(resolution.inhibition?.object)?;
+            Some(matches!(shut.kind, QueueKind::Local(_)) && shut.membership.clusters().is_some())
+        };
+        let cited = step
+            .check
+            .as_deref()
+            .filter(|_| step.is_refused() && step.rule.is_some());
+        match cited.and_then(meets_shut_instance) {
+            Some(true) => self.by_authority_alone(step),
+            _ => step,
+        }
+    }
+
+    /// A `put` that was refused, judged again without what the queue's definition adds.
+    pub fn by_authority_alone(&self, step: Step) -> Step {
+        let Some(put) = step.check.clone().filter(|_| step.is_refused()) else {
+            return step;
+        };
+        let (asker, oam) = (self.mq.asker(&put), &self.mq.oam);
+        let cases = Varying::of(|run| {
+            let verdict =
+                oam.authorize(&asker, ObjectType::Queue, &put.name, Authorities::PUT, run);
+            verdict.allow.then_some(verdict.rule)
+        });
+        let holds = |rule| self.step(Fact::HoldsPut(put.clone()), rule);
+        match cases {
+            Some(cases) if cases.possible().all(Option::is_none) => step,
+            Some(cases) if cases.possible().all(Option::is_some) && !self.is_undermined() => {
+                holds(cases.possible().find_map(|rule| *rule).flatten())
+            }
+            _ => holds(None).unless(Caveat::Other("the files do not settle who holds put there")),
         }
     }
 

@@ -179,6 +179,10 @@ impl Teller<'_, '_> {
                 }
                 return label(check);
             }
+            (Fact::HoldsPut(put), _) => {
+                (route.runs_as, self.has_set_out) = (id_of(put), true);
+                return label(put);
+            }
             (Fact::Received(channel, id), _) => {
                 (self.actor, self.is_receiving) = (user(id), true);
                 if route.legs.is_empty() {

@@ -14,7 +14,8 @@ use super::powers::is_sensitive;
 use super::site::Site;
 use super::topology::{Cluster, Topology};
 use super::ways::AUTHORITY_STORE;
-use crate::model::Name;
+use crate::model::{Field, Name};
+use crate::systems::objects::queue::CLUSTER_XMITQ;
 
 /// What has been found so far, for one goal.
 pub(super) struct Worth {
@@ -100,9 +101,12 @@ impl Weigher<'_, '_> {
                 self.is_worth_opening(host.at, opener, (name, host.name))
             })
         };
+        // On its way to any of them, a message lands on the cluster's transmission queue.
+        let takes_all = matches!(&self.worth.goal.aim,
+            Aim::Queues(names) if names.matches_text(Field::Name, CLUSTER_XMITQ));
         let worth = cluster.hosts.iter().filter(|(name, hosts)| {
             let mut hosts = hosts.iter().filter_map(|at| self.topology.site(*at));
-            hosts.any(|host| leads(name, host))
+            takes_all || hosts.any(|host| leads(name, host))
         });
         Vec::from_iter(BTreeSet::from_iter(worth.map(|(name, _)| name.clone())))
     }

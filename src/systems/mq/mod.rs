@@ -62,6 +62,8 @@ pub(crate) struct Mq {
     pub is_absent_from_files: bool,
     /// The machine that a dump was taken on.
     pub(super) host: Option<Name>,
+    /// A dump says so, although no rules of a security manager came with it.
+    pub(super) is_on_zos: bool,
     /// A script defines a queue, and so is taken to define them all.
     pub(super) has_queue_script: bool,
     pub(super) objects: Objects,
@@ -96,6 +98,10 @@ impl System for Mq {
             Some(connection) => channels::normalize(connection),
             None => channels::normalize(self.normalize_object_request(request)?),
         }
+    }
+
+    fn needs_asker(&self, request: &Request) -> bool {
+        !channels::is_partners_call(request)
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {

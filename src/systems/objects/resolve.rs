@@ -427,6 +427,8 @@ impl<'a> Resolver<'a> {
         }
         match (self.way_home(qmgr.text()), transmission_queue.text()) {
             (Some(way), "") => way,
+            // An alias of this queue manager ignores its `XMITQ`.
+            (Some(way), _) if remote.name.text().is_empty() && qmgr.known().is_some() => way,
             (None, "") => self.way_out(qmgr.text(), run),
             (_, named) => Way::Through(named),
         }

@@ -1,11 +1,52 @@
+mod administration;
+mod channels;
+mod flows;
+mod holders;
+mod partial;
 mod random;
 
 use crate::broker::estate::Estate;
 use crate::load::Options;
 use crate::load::estate::Entries;
 use crate::load::testing::setting;
+use crate::load::words;
+use crate::model::{Detail, Request};
+use crate::systems::estate::Network;
 
-/// The statements, as all that `dmpmqcfg` found on a queue manager.
+const MEMBERS: &str = "alice : apps\nbob : ops\nmca : movers\nmqm : mqm\n";
+
+/// On QMA, group apps can put to a remote queue for PAY.IN on QMB.
+const SENDING: &str = "
+    DEFINE QLOCAL('SYSTEM.ADMIN.COMMAND.QUEUE')
+    DEFINE QLOCAL('QMB') USAGE(XMITQ)
+    DEFINE QREMOTE('PAY.OUT') RNAME('PAY.IN') RQMNAME('QMB')
+    DEFINE CHANNEL('A.B') CHLTYPE(SDR) CONNAME('qmb.example.net') XMITQ('QMB')
+    SET AUTHREC PROFILE('PAY.OUT') OBJTYPE(QUEUE) GROUP('apps') AUTHADD(PUT)";
+
+/// On QMB, the receiver can put to PAY.IN and not to OTHER.
+const RECEIVING: &str = "
+    DEFINE QLOCAL('SYSTEM.ADMIN.COMMAND.QUEUE')
+    DEFINE QLOCAL('PAY.IN')
+    DEFINE QLOCAL('OTHER')
+    DEFINE CHANNEL('A.B') CHLTYPE(RCVR) MCAUSER('mca')
+    SET AUTHREC OBJTYPE(QMGR) GROUP('movers') AUTHADD(CONNECT,SETALL)
+    SET AUTHREC PROFILE('PAY.IN') OBJTYPE(QUEUE) GROUP('movers') AUTHADD(PUT,SETALL)";
+
+/// The route that these two make, and a queue that it does not lead to.
+const PAYS: &str = "-u alice --from QMA -m QMB reach queue PAY.IN";
+const STRAYS: &str = "-u alice --from QMA -m QMB reach queue OTHER";
+
+/// The sender of [`SENDING`] again, with more attributes.
+fn sender(more: &str) -> String {
+    format!("DEFINE CHANNEL('A.B') CHLTYPE(SDR) CONNAME('qmb') XMITQ('QMB') {more} REPLACE")
+}
+
+/// The receiver of [`RECEIVING`] again, with another id or more attributes.
+fn receiver(id: &str, more: &str) -> String {
+    format!("DEFINE CHANNEL('A.B') CHLTYPE(RCVR) MCAUSER('{id}') {more} REPLACE")
+}
+
+/// The statements, as all that `dmpmqcfg` found on a queue manager, beside a stock channel that does nothing.
 fn dump_on(host: &str, qmgr: &str, statements: &str) -> String {
     let rule = "*".repeat(79);
     format!(
@@ -17,6 +58,8 @@ fn dump_on(host: &str, qmgr: &str, statements: &str) -> String {
          * Queue manager command level: (940/940)\n\
          * Command issued: dmpmqcfg -m {qmgr} -o 1line\n\
          {rule}\n\
+         ALTER QMGR CHLAUTH(ENABLED)\n\
+         DEFINE CHANNEL('SYSTEM.DEF.CLUSSDR') CHLTYPE(CLUSSDR)\n\
          {statements}\n\
          {rule}\n\
          * Script ended on 2025-04-08   at 09.15.01\n\
@@ -43,4 +86,68 @@ fn read(files: &[(String, String)], settings: &[(&str, &str)]) -> Estate {
     };
     let entries = Entries::in_folder(folder.path(), &options).unwrap();
     entries.read(|| ()).unwrap().estate
+}
+
+/// The files of an example, and its `--set` values.
+#[derive(Clone, Default)]
+struct Example {
+    files: Vec<(String, String)>,
+    settings: Vec<(&'static str, &'static str)>,
+}
+
+impl Example {
+    /// With [`MEMBERS`], and no queue manager yet.
+    fn new() -> Self {
+        Self::default().file("members.txt", MEMBERS)
+    }
+
+    /// [`SENDING`] and [`RECEIVING`], each with more statements.
+    fn pair(on_a: &str, on_b: &str) -> Self {
+        let sender = Self::new().qmgr("QMA", &[SENDING, on_a]);
+        sender.qmgr("QMB", &[RECEIVING, on_b])
+    }
+
+    fn file(self, name: &str, text: &str) -> Self {
+        let mut this = self.without(name);
+        let lines = text.lines().map(|line| format!("{}\n", line.trim_start()));
+        this.files.push((name.to_owned(), lines.collect()));
+        this
+    }
+
+    fn without(mut self, name: &str) -> Self {
+        self.files.retain(|file| file.0 != name);
+        self
+    }
+
+    fn qmgr(self, name: &str, statements: &[&str]) -> Self {
+        self.file(&format!("{name}.mqsc"), &dump(name, &statements.join("\n")))
+    }
+
+    fn set(mut self, key: &'static str, value: &'static str) -> Self {
+        self.settings.push((key, value));
+        self
+    }
+
+    fn read(&self) -> Estate {
+        read(&self.files, &self.settings)
+    }
+
+    /// Holds a request, in the words of `check`, to its decision. A trace must not change it.
+    #[track_caller]
+    fn gives(&self, decision: &str, line: &str) -> &Self {
+        let estate = self.read();
+        for detail in [Detail::Trace, Detail::Verdict] {
+            let answer = Network::new(&estate)
+                .answer(&request(line), detail)
+                .unwrap();
+            let (found, unusable) = (answer.decision.to_string(), &estate.unusable);
+            assert_eq!(found, decision, "{line}: {} {unusable:?}", answer.reason);
+        }
+        self
+    }
+}
+
+#[track_caller]
+fn request(line: &str) -> Request {
+    words::parse(&shlex::split(line).unwrap(), &[]).unwrap()
 }

@@ -45,6 +45,7 @@ struct Reader<'a> {
     cluster_queues: ClusterQueues,
     applied_files: HashSet<*const Mapped>,
     host: Option<Name>,
+    is_on_zos: bool,
     has_queue_script: bool,
 }
 
@@ -70,6 +71,7 @@ pub(super) fn build(
         cluster_queues: ClusterQueues::default(),
         applied_files: HashSet::default(),
         host: None,
+        is_on_zos: false,
         has_queue_script: false,
     };
 
@@ -90,6 +92,7 @@ pub(super) fn build(
         expression,
         is_absent_from_files,
         host: reader.host,
+        is_on_zos: reader.is_on_zos,
         has_queue_script: reader.has_queue_script,
         oam: Oam::new(reader.queued, &objects, settings, diagnostics),
         channels: Channels::new(
@@ -147,6 +150,7 @@ impl Reader<'_> {
     fn mqsc(&mut self, text: &Mapped, guard: &Guard, diagnostics: &mut Diagnostics) {
         let header = header::read(text);
         let is_dump = header.as_ref().is_some_and(header::Header::is_generated);
+        self.is_on_zos |= header.as_ref().is_some_and(|header| header.zos);
         if let Some(host) = header.as_ref().and_then(|header| header.host.as_deref()) {
             self.host = Some(host.into());
         }

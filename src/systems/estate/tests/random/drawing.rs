@@ -4,14 +4,29 @@
 
 use fastrand::Rng;
 
+use super::dice::{Dice, QMGRS, QUEUES};
 use super::model::{
     AUTHORITY_STORE, CLASS, CLUSTER_XMITQ, COMMANDS, INITQ, Kind, Model, Qmgr, Queue, Receiver,
     SELF, Subscription, TOPICS, Word,
 };
 
-const QMGRS: [Word; 4] = ["QMA", "QMB", "QMC", "QMD"];
-const QUEUES: [Word; 4] = ["Q1", "Q2", "Q3", "Q4"];
 const CLUSTERS: [Word; 2] = ["EAST", "WEST"];
+/// What each queue manager starts with.
+const STOCK: [(Word, Kind); 6] = [
+    ("Q1", Kind::Local),
+    (COMMANDS, Kind::Local),
+    (CLUSTER_XMITQ, Kind::Transmission),
+    ("SYSTEM.DEFAULT.LOCAL.QUEUE", Kind::Local),
+    ("SYSTEM.DEFAULT.ALIAS.QUEUE", Kind::Alias("")),
+    (
+        "SYSTEM.DEFAULT.REMOTE.QUEUE",
+        Kind::Remote {
+            queue: "",
+            qmgr: "",
+            xmitq: "",
+        },
+    ),
+];
 
 pub fn draw(size: usize, checks_cluster_names: bool, features: &[u64]) -> Model {
     let qmgrs = QMGRS[..size].iter().map(|name| {
@@ -19,10 +34,8 @@ pub fn draw(size: usize, checks_cluster_names: bool, features: &[u64]) -> Model 
             name,
             ..Qmgr::default()
         };
-        for name in [COMMANDS, "Q1"] {
-            qmgr.queues.insert(name, Queue::default());
-        }
-        qmgr.queues.insert(CLUSTER_XMITQ, plain(Kind::Transmission));
+        qmgr.queues
+            .extend(STOCK.map(|(name, kind)| (name, plain(kind))));
         qmgr
     });
     let mut model = Model {
@@ -45,53 +58,6 @@ pub fn draw(size: usize, checks_cluster_names: bool, features: &[u64]) -> Model 
         }
     }
     model
-}
-
-/// With the number of queue managers.
-struct Dice(Rng, usize);
-
-impl Dice {
-    fn pick<T: Copy>(&mut self, all: &[T]) -> T {
-        all[self.0.usize(..all.len())]
-    }
-
-    fn one_in(&mut self, times: u8) -> bool {
-        self.0.u8(..times) == 0
-    }
-
-    /// The word once in so many times, and else a blank.
-    fn seldom(&mut self, times: u8, word: impl FnOnce(&mut Self) -> Word) -> Word {
-        if self.one_in(times) { word(self) } else { "" }
-    }
-
-    fn member(&mut self) -> Word {
-        self.pick(&QMGRS[..self.1])
-    }
-
-    fn qmgr(&mut self) -> Word {
-        match self.0.u8(..8) {
-            0 => "VIA",
-            1 => "",
-            _ => self.member(),
-        }
-    }
-
-    fn xmitq(&mut self) -> Word {
-        if self.one_in(3) { "XQ" } else { self.member() }
-    }
-
-    fn queue(&mut self) -> Word {
-        match self.0.u8(..20) {
-            0 | 1 => COMMANDS,
-            2 => self.pick(&[INITQ, INITQ, AUTHORITY_STORE, CLUSTER_XMITQ]),
-            3 => self.xmitq(),
-            _ => self.pick(&QUEUES),
-        }
-    }
-
-    fn group(&mut self) -> Word {
-        self.pick(&["apps", "apps", "ops", "ops", "movers"])
-    }
 }
 
 fn plain(kind: Kind) -> Queue {
@@ -117,7 +83,7 @@ fn let_put(qmgr: &mut Qmgr, object: (Word, Word), dice: &mut Dice) {
             grant(qmgr, group, ("QMGR", SELF), &[context]);
         }
     }
-    if dice.one_in(12) {
+    if dice.one_in(12) && object.0 == "QUEUE" {
         grant(qmgr, group, object, &["CHG"]);
         let_command(qmgr, group, dice);
     }

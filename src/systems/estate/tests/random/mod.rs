@@ -1,11 +1,13 @@
 //! Holds the search to a simulation of single messages, on small random estates.
 
+mod dice;
 mod drawing;
 mod dumps;
 mod model;
 mod opening;
 mod simulation;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
@@ -25,13 +27,14 @@ type Question = (Word, Word, Target);
 fn reached(model: &Model, takes_uncertain_steps: bool) -> BTreeSet<Question> {
     let start = || Simulation::new(model, takes_uncertain_steps);
     let qmgrs = || model.qmgrs.iter().map(|qmgr| qmgr.name).enumerate();
-    let by_administrators = Vec::from_iter(qmgrs().map(|(at, _)| start().as_administrator(at)));
+    let by_administrators =
+        Vec::from_iter(qmgrs().map(|(at, _)| start().send_as_administrator(at)));
     let mut all = BTreeSet::new();
     for (at, from) in qmgrs() {
         for (user, _) in USERS {
             let mut targets = match user {
                 "mqm" => BTreeSet::from([(from, None)]),
-                _ => start().as_user(at, user),
+                _ => start().send_as_user(at, user),
             };
             for (at, name) in qmgrs().flat_map(|_| qmgrs()) {
                 if targets.contains(&(name, None)) {
@@ -72,7 +75,7 @@ fn request(user: Word, queue: Option<Word>) -> Request {
     }
 }
 
-/// The best that any row of the lists says of a user, alone or through its groups.
+/// The best that any row of the lists says of a user, or of just its groups.
 fn listed(lists: &[Holders], (from, user, (on, queue)): Question) -> Decision {
     let groups = USERS.iter().find(|it| it.0 == user).unwrap().1;
     let rows = lists.iter().flat_map(|list| &list.holders).filter(|row| {
@@ -82,7 +85,8 @@ fn listed(lists: &[Holders], (from, user, (on, queue)): Question) -> Decision {
             && match &row.subject {
                 Subject::Everyone => true,
                 Subject::User(name, _) => name == user,
-                Subject::Groups(all) => all.iter().all(|it| groups.contains(&it.as_str())),
+                // One more group may keep a message out of the dead-letter queue.
+                Subject::Groups(all) => all == groups,
                 Subject::Client { .. } | Subject::Stranger { .. } => false,
             }
     });
@@ -90,7 +94,7 @@ fn listed(lists: &[Holders], (from, user, (on, queue)): Question) -> Decision {
     (best.max_by_key(|it| *it == Decision::Allow)).unwrap_or(Decision::Deny)
 }
 
-fn compare(model: &Model) -> Result<(), String> {
+fn compare(model: &Model, verdicts: &BTreeMap<Question, Decision>) -> Result<(), String> {
     let files = dumps::files(model);
     let control = if model.checks_cluster_names {
         "rqmname"
@@ -106,7 +110,7 @@ fn compare(model: &Model) -> Result<(), String> {
         let lists = everything.map(|queue| network.what_can(&request(user, queue)).unwrap());
         (user, lists)
     }));
-    for (question, expected) in simulate(model) {
+    for (&question, &expected) in verdicts {
         let (from, user, (on, queue)) = question;
         let request = Request {
             qmgr: Some(on.into()),
@@ -140,11 +144,28 @@ fn estates() -> impl Strategy<Value = (usize, bool, Vec<u64>)> {
     ((2..=4usize).no_shrink(), any::<bool>(), features)
 }
 
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn the_search_agrees_with_a_simulation((size, by_name, features) in estates()) {
-        compare(&drawing::draw(size, by_name, &features)).map_err(TestCaseError::fail)?;
+#[test]
+fn the_search_agrees_with_a_simulation() {
+    let met = RefCell::new(Vec::new());
+    proptest!(seeded(16), |((size, by_name, features) in estates())| {
+        let model = drawing::draw(size, by_name, &features);
+        let verdicts = simulate(&model);
+        compare(&model, &verdicts).map_err(TestCaseError::fail)?;
+        for ((from, user, (on, queue)), decision) in &verdicts {
+            if from != on && verdicts[&(*from, *user, (*from, None))] == Decision::Deny {
+                met.borrow_mut().push((queue.is_some(), *decision));
+            }
+        }
+    });
+    // The estates are worth something only if ordinary users get each answer from afar.
+    for is_queue in [true, false] {
+        for decision in [Decision::Allow, Decision::Unknown, Decision::Deny] {
+            let times = met
+                .borrow()
+                .iter()
+                .filter(|it| **it == (is_queue, decision))
+                .count();
+            assert!(times > 0, "no {decision} where is_queue is {is_queue}");
+        }
     }
 }

@@ -27,6 +27,8 @@ pub enum Place {
     Raw(Word),
     /// A member of a cluster.
     Member(usize, Word, Address),
+    /// A member that is not in the estate, if there is one of that name.
+    Outside,
 }
 
 pub struct Opened {
@@ -122,7 +124,12 @@ impl Open<'_> {
     fn follow(&mut self, definition: &Queue, queue: Word) {
         match definition.kind {
             _ if definition.is_disabled => {}
-            Kind::Remote { qmgr, .. } if self.is_own(qmgr) => self.resolve(Address { queue, qmgr }),
+            Kind::Remote {
+                queue: "", qmgr, ..
+            }
+            | Kind::Remote {
+                qmgr, xmitq: "", ..
+            } if self.is_own(qmgr) => self.resolve(Address { queue, qmgr }),
             Kind::Remote { qmgr, xmitq, .. } => self.route(Address { queue, qmgr }, xmitq),
             _ => unreachable!(),
         }
@@ -139,14 +146,18 @@ impl Open<'_> {
             let shared = clusters.filter(|cluster| self.here.is_in(cluster));
             members.extend(shared.map(|cluster| (at, cluster)));
         }
+        let is_member = (self.here.receivers.values()).any(|it| !it.cluster.is_empty());
         let name = if !xmitq.is_empty() {
             xmitq
         } else if transmission(address.qmgr).is_some() {
             address.qmgr
-        } else if members.is_empty() {
+        } else if members.is_empty() && !(is_member && self.here.default_xmitq.is_empty()) {
             self.here.default_xmitq
         } else {
             self.check_cluster("RQMNAME", address.qmgr);
+            if members.is_empty() {
+                self.send(Place::Outside, false);
+            }
             for (at, cluster) in members {
                 self.send(Place::Member(at, cluster, address), true);
             }
@@ -174,7 +185,7 @@ impl Open<'_> {
     }
 
     fn send_to_instances(&mut self, queue: Word, is_certain: bool) {
-        for (at, cluster) in self.advertisers(queue, |kind| !kind.is_qmgr_alias()) {
+        for (at, cluster) in self.advertisers(queue, |_| true) {
             let qmgr = self.model.qmgrs[at].name;
             let place = Place::Member(at, cluster, Address { queue, qmgr });
             self.send(place, is_certain);
