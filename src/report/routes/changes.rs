@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::holders::{HolderJson, table};
+use super::holders::HolderJson;
+use super::rows::table;
 use crate::broker::estate::{Estate, Holder, RouteChanges};
 use crate::model::Decision;
 use crate::report::layout::{self, Markup};

@@ -3,6 +3,7 @@
 pub(crate) mod answer;
 pub(crate) mod changes;
 pub(crate) mod holders;
+mod rows;
 
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! What a queue manager does with a message unasked: streams, subscriptions and backing out.
 
+use super::checks::{opening, user};
 use super::graph::{Carried, Caveat, Fact, Message, Node, Opener, Step, then};
 use super::mover::Mover;
-use super::opens::{opening, user};
 use super::site::Site;
 use crate::model::{Name, Request};
 use crate::systems::objects::deliveries::Delivery;

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use super::answer::{NO_IMPOSTORS, NO_OTHERS, NO_PROGRAMS, RUNNING, decision, scripts};
+use super::checks::user;
 use super::goal::Target;
 use super::graph::{Caveat, Fact, MQM, Power, Step};
-use super::opens::user;
 use super::search::Search;
 use super::site::Site;
 use super::subjects::{Canvass, Found, Named};

@@ -6,6 +6,10 @@
 mod answer;
 mod callers;
 mod changes;
+mod checks;
+mod cuts;
+mod dead_letter;
+mod exits;
 mod flows;
 mod goal;
 mod graph;

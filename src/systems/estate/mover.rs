@@ -18,6 +18,9 @@ pub(super) trait Choices {
     fn topics(&self, site: &Site<'_>) -> &[Name];
 
     fn seeks_administration(&self) -> bool;
+
+    /// The one queue manager that the goal is on, if it is on one.
+    fn asked_site(&self) -> Option<usize>;
 }
 
 /// The subject of a search.
@@ -63,7 +66,7 @@ impl<'m, 'e> Mover<'m, 'e> {
         match node {
             Node::Start(at) if let Some(site) = site(at) => self.set_out(site),
             Node::Open(at, opener, message) if let Some(site) = site(at) => {
-                self.open(site, &[], opener, message);
+                self.open(site, opener, message);
                 self.doubt_groups(site, opener, message);
             }
             Node::Landed {

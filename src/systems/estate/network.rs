@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::answer::{answer, claim, departures, require_local};
 use super::changes;
@@ -16,9 +16,8 @@ use super::subjects::{Found, reached_by};
 use super::topology::Topology;
 use crate::broker::Policy;
 use crate::broker::estate::{
-    Answer, Cut, Estate, Holders, Link, Route, RouteChanges, Standing, Subject, Unusable,
+    Answer, Estate, Holders, Link, Route, RouteChanges, Subject, Unusable,
 };
-use crate::broker::fix::{self, Fix};
 use crate::model::{Decision, Detail, Name, Request, RequestError};
 use crate::source::closest;
 use crate::systems::oam::profile::is_generic;
@@ -27,8 +26,8 @@ use crate::systems::oam::profile::is_generic;
 const MOST_SEARCHES: usize = 64;
 
 pub(crate) struct Network<'e> {
-    members: Vec<(&'e str, &'e Policy)>,
-    unusable: &'e [Unusable],
+    pub(super) members: Vec<(&'e str, &'e Policy)>,
+    pub(super) unusable: &'e [Unusable],
     pub(super) topology: Topology<'e>,
     searches: Mutex<HashMap<(Goal, Manner), Arc<Search>>>,
 }
@@ -46,7 +45,7 @@ impl<'e> Network<'e> {
         Self::of(vec![(policy.qmgr().unwrap_or_default(), policy)], &[])
     }
 
-    fn of(members: Vec<(&'e str, &'e Policy)>, unusable: &'e [Unusable]) -> Self {
+    pub(super) fn of(members: Vec<(&'e str, &'e Policy)>, unusable: &'e [Unusable]) -> Self {
         Self {
             topology: Topology::new(&members, unusable),
             members,
@@ -61,7 +60,7 @@ impl<'e> Network<'e> {
     }
 
     /// The member of this name. `None` for one of which no route is known.
-    fn site(&self, name: &str) -> Result<Option<&Site<'e>>, RequestError> {
+    pub(super) fn site(&self, name: &str) -> Result<Option<&Site<'e>>, RequestError> {
         let mut sites = self.topology.sites();
         let nameless = sites.find(|site| site.name.is_empty());
         if let Some(site) = self.topology.named(name).or(nameless) {
@@ -319,64 +318,5 @@ impl<'e> Network<'e> {
             .par_iter()
             .flat_map_iter(|site| mapper.links_of(site))
             .collect()
-    }
-
-    /// The change to one step that leaves no route, or else the fewest, and takes least away.
-    ///
-    /// Among equals it is the step nearest to the subject, which the fewest others share.
-    pub fn cheapest_cut(&self, answer: &Answer) -> Option<Cut> {
-        let legs = answer.route.legs.par_iter().enumerate();
-        let cuts = legs
-            .filter(|(_, leg)| leg.standing == Standing::Sure)
-            .filter_map(|(leg, step)| {
-                let member = self.site(&step.on).ok()??.at;
-                let fix = self.refusing(member, step.witness.as_ref()?)?;
-                let mut members = self.members.clone();
-                members.get_mut(member)?.1 = &fix.after;
-                let after = Network::of(members, self.unusable)
-                    .answer(&answer.request, Detail::Reason)
-                    .ok()?;
-                Some(Cut {
-                    leg,
-                    member,
-                    fix,
-                    after,
-                })
-            });
-        cuts.min_by_key(|cut| {
-            let left = [Decision::Deny, Decision::Unknown]
-                .iter()
-                .position(|it| *it == cut.after.decision);
-            // To keep somebody out altogether takes more than its one change shows.
-            let is_shut_out = answer
-                .route
-                .legs
-                .get(cut.leg)
-                .and_then(|it| it.witness.as_ref())
-                .is_some_and(|it| it.action == "connect");
-            (
-                left.unwrap_or(2),
-                is_shut_out,
-                cut.fix.diff.changes.len(),
-                cut.leg,
-            )
-        })
-    }
-
-    fn refusing(&self, member: usize, witness: &Request) -> Option<Fix> {
-        let (_, policy) = self.members.get(member)?;
-        let witness = Request {
-            qmgr: None,
-            ..witness.clone()
-        };
-        let request = &*policy.system().normalize(&witness).ok()?;
-        let outcome = &policy.decide(request, Detail::Trace).ok()?;
-        fix::fix(&fix::Goal {
-            policy,
-            request,
-            outcome,
-            wanted: Decision::Deny,
-        })?
-        .ok()
     }
 }

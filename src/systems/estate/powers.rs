@@ -1,10 +1,10 @@
 //! The ways to become administrator, and what an administrator can do next.
 
+use super::checks::user;
 use super::graph::{
     Carried, Caveat, Fact, MQM, Message, Node, Obstacle, Opener, Power, Step, standing, then,
 };
 use super::mover::Mover;
-use super::opens::user;
 use super::site::Site;
 use super::ways::{AUTHORITY_STORE, Needs, WAYS, Way, existing};
 use crate::broker::estate::Standing;
@@ -27,8 +27,8 @@ pub(super) fn is_sensitive(site: &Site<'_>, queue: &str) -> bool {
         || site.triggers.initiation_queues.contains_key(queue)
 }
 
-impl Mover<'_, '_> {
-    pub fn set_out(&mut self, site: &Site<'_>) {
+impl<'m> Mover<'m, '_> {
+    pub fn set_out(&mut self, site: &'m Site<'_>) {
         let traveller = self.traveller();
         let access = if traveller.is_client {
             Access::Client
@@ -36,12 +36,7 @@ impl Mover<'_, '_> {
             Access::Local
         };
         self.use_authority(site, &[], &traveller.asker, access);
-        self.open(
-            site,
-            &[],
-            &Opener::Subject,
-            &Message::to_anywhere(Carried::Own),
-        );
+        self.open(site, &Opener::Subject, &Message::to_anywhere(Carried::Own));
         self.publish(site, &traveller.asker);
     }
 
@@ -62,13 +57,13 @@ impl Mover<'_, '_> {
         }
     }
 
-    pub fn administer(&mut self, site: &Site<'_>) {
+    pub fn administer(&mut self, site: &'m Site<'_>) {
         let topology = self.topology;
         let here = Message {
             qmgr: Some(Name::default()),
             ..Message::to_anywhere(Carried::Chosen)
         };
-        self.open(site, &[], &Opener::Administrator, &here);
+        self.open(site, &Opener::Administrator, &here);
         self.publish(site, &user(MQM));
         if topology.size() == 1 {
             return;

@@ -1,7 +1,7 @@
 //! A path as a route for people: who takes each step, why it passes, and which id the message carries.
 
+use super::checks::{ANY_QUEUE, user};
 use super::graph::{Carried, Caveat, Fact, MQM, Power, Step};
-use super::opens::{ANY_QUEUE, user};
 use super::phrases::{self, Phrase, shows};
 use super::site::Site;
 use super::topology::Topology;

@@ -129,6 +129,11 @@ impl Weigher<'_, '_> {
 }
 
 impl Choices for Weigher<'_, '_> {
+    fn asked_site(&self) -> Option<usize> {
+        let all = self.worth.goal.at.as_ref()?;
+        all.first().copied().filter(|_| all.len() == 1)
+    }
+
     fn seeks_administration(&self) -> bool {
         self.worth.goal.aim == Aim::Administration
     }

@@ -240,6 +240,10 @@ impl<T: Attributes> Transition<'_, T> {
         };
         match (command.verb, old) {
             (Verb::Delete, _) => return None,
+            // A dump defines each object once, so this was added to it by hand.
+            (Verb::Alter, Some(old)) if old.span.is_some_and(|it| it.file == command.span.file) => {
+                return Some(changed(old.span, old));
+            }
             _ if circumstances.is_dump => return afresh(None),
             (Verb::Alter, Some(old)) => return Some(changed(old.span, old)),
             // DISPLAY without ALL is silent about most attributes.

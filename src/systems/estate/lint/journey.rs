@@ -4,9 +4,9 @@ use foldhash::HashSet;
 
 use super::inlet::{Inlet, doubt};
 use crate::model::{Name, Request, Run, Varying};
+use crate::systems::estate::checks::{opening, user};
 use crate::systems::estate::graph::{Carried, Caveat, Edge, Fact, MQM, Message, Node, Opener};
 use crate::systems::estate::mover::{Mover, Traveller};
-use crate::systems::estate::opens::{opening, user};
 use crate::systems::estate::site::Site;
 use crate::systems::estate::topology::Topology;
 use crate::systems::objects::resolve::{Check, Operation};

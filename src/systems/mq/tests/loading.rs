@@ -114,6 +114,17 @@ fn a_dump_states_the_whole_set_in_either_shape() {
 }
 
 #[test]
+fn a_command_added_to_a_dump_alters_only_what_it_names() {
+    let dump = "* Script generated on 2026-01-05\n* Queue manager name: QM1\n\
+        DEFINE QLOCAL(A) PUT(DISABLED) REPLACE\nALTER QLOCAL(A) GET(DISABLED)\n\
+        * Script ended on 2026-01-05\n";
+    expect(
+        &policy_with(&[("a.mqsc", dump)], &Options::default()),
+        "deny -u mqm put q A\ndeny -u mqm get q A",
+    );
+}
+
+#[test]
 fn a_dump_without_entities_or_cut_short_is_refused() {
     assert_eq!(
         faults("a.dmp", "profile: X, object type: queue\n")[0].0,
