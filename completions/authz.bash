@@ -16,6 +16,9 @@ _authz() {
             ",$1")
                 cmd="authz"
                 ;;
+            authz,audit)
+                cmd="authz__subcmd__audit"
+                ;;
             authz,check)
                 cmd="authz__subcmd__check"
                 ;;
@@ -51,6 +54,9 @@ _authz() {
                 ;;
             authz,who-can)
                 cmd="authz__subcmd__who__subcmd__can"
+                ;;
+            authz__subcmd__help,audit)
+                cmd="authz__subcmd__help__subcmd__audit"
                 ;;
             authz__subcmd__help,check)
                 cmd="authz__subcmd__help__subcmd__check"
@@ -95,7 +101,7 @@ _authz() {
 
     case "${cmd}" in
         authz)
-            opts="-v -h -V --color --verbose --help --version check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help"
+            opts="-v -h -V --color --verbose --help --version check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -112,8 +118,86 @@ _authz() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        authz__subcmd__audit)
+            opts="-f -m -v -h --date --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --date)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --policy)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --dialect)
+                    COMPREPLY=($(compgen -W "qpid mqsc dmpmqaut batch setmqaut configmap racf acf2 paste" -- "${cur}"))
+                    return 0
+                    ;;
+                --qmgr)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --members)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --connection-model)
+                    COMPREPLY=($(compgen -W "auto classic phased" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --with)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "html markdown csv json" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         authz__subcmd__check)
-            opts="-f -m -u -g -q -v -h --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --quiet --format --color --verbose --help"
+            opts="-f -m -u -g -q -v -h --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --from --quiet --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -124,6 +208,10 @@ _authz() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -199,6 +287,10 @@ _authz() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json" -- "${cur}"))
                     return 0
@@ -233,12 +325,20 @@ _authz() {
             return 0
             ;;
         authz__subcmd__diff)
-            opts="-m -v -h --new-model --fail-on --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            opts="-m -v -h --estate --old-members --new-members --new-model --fail-on --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --old-members)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --new-members)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --new-model)
                     COMPREPLY=($(compgen -W "auto classic phased" -- "${cur}"))
                     return 0
@@ -339,7 +439,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__explain)
-            opts="-f -m -u -g -v -h --log --expect --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --format --redact --color --verbose --help"
+            opts="-f -m -u -g -v -h --log --expect --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --from --format --redact --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -358,6 +458,10 @@ _authz() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -433,6 +537,10 @@ _authz() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown patch policy" -- "${cur}"))
                     return 0
@@ -453,8 +561,22 @@ _authz() {
             return 0
             ;;
         authz__subcmd__help)
-            opts="check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help"
+            opts="check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        authz__subcmd__help__subcmd__audit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -635,7 +757,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__lint)
-            opts="-f -m -v -h --fail-on --baseline --write-baseline --no-baseline --list --explain --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            opts="-f -m -v -h --fail-on --baseline --write-baseline --no-baseline --list --explain --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -658,6 +780,10 @@ _authz() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -735,7 +861,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__simulate)
-            opts="-f -m -v -h --log --expect --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            opts="-f -m -v -h --log --expect --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -754,6 +880,10 @@ _authz() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -813,7 +943,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__what__subcmd__can)
-            opts="-f -m -u -g -v -h --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --format --color --verbose --help"
+            opts="-f -m -u -g -v -h --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --user --group --uid --host --date --channel --from --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -824,6 +954,10 @@ _authz() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -899,6 +1033,10 @@ _authz() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json csv" -- "${cur}"))
                     return 0
@@ -915,7 +1053,7 @@ _authz() {
             return 0
             ;;
         authz__subcmd__who__subcmd__can)
-            opts="-f -m -v -h --only --host --date --file --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
+            opts="-f -m -v -h --only --host --date --from --file --estate --policy --dialect --qmgr --var --set --members --no-groups --connection-model --encoding --strict --keep-going --with --format --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -933,11 +1071,19 @@ _authz() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --estate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

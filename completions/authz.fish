@@ -37,12 +37,14 @@ complete -c authz -n "__fish_authz_needs_command" -f -a "lint" -d 'Find rules th
 complete -c authz -n "__fish_authz_needs_command" -f -a "who-can" -d 'List everyone who may do something, and by which rule'
 complete -c authz -n "__fish_authz_needs_command" -f -a "what-can" -d 'List all that a user or a group may do, after precedence'
 complete -c authz -n "__fish_authz_needs_command" -f -a "diff" -d 'Show who gains and who loses which access between two versions of a policy'
+complete -c authz -n "__fish_authz_needs_command" -f -a "audit" -d 'Write the review that an auditor signs'
 complete -c authz -n "__fish_authz_needs_command" -f -a "setmqaut" -d 'Check a setmqaut command as IBM\'s program does, and add it to a file'
 complete -c authz -n "__fish_authz_needs_command" -f -a "dspmqaut" -d 'Show what one user or group may do to one MQ object, as IBM\'s dspmqaut does'
 complete -c authz -n "__fish_authz_needs_command" -f -a "dmpmqaut" -d 'List MQ\'s authority records, as IBM\'s dmpmqaut does'
 complete -c authz -n "__fish_authz_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
 complete -c authz -n "__fish_authz_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c authz -n "__fish_authz_using_subcommand check" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand check" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand check" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -53,7 +55,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand check" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand check" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -68,6 +70,7 @@ complete -c authz -n "__fish_authz_using_subcommand check" -l uid -d 'The ACF2 U
 complete -c authz -n "__fish_authz_using_subcommand check" -l host -d 'The client\'s IP address' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l date -d 'The day to ask about [default: today]' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l channel -d 'Admit the client on this MQ channel first, and ask about the id that it runs as' -r
+complete -c authz -n "__fish_authz_using_subcommand check" -l from -d 'For reach and administer, the queue manager that the user is connected to [default: that of -m]' -r
 complete -c authz -n "__fish_authz_using_subcommand check" -l format -d 'The form of the answer' -r -f -a "text\t''
 json\t''"
 complete -c authz -n "__fish_authz_using_subcommand check" -l color -d 'When to use colours' -r -f -a "auto\t''
@@ -83,6 +86,7 @@ complete -c authz -n "__fish_authz_using_subcommand explain" -l log -d 'Explain 
 complete -c authz -n "__fish_authz_using_subcommand explain" -l expect -d 'The verdict that a fix should bring about' -r -f -a "allow\t''
 deny\t''"
 complete -c authz -n "__fish_authz_using_subcommand explain" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand explain" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand explain" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -93,7 +97,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand explain" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand explain" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -108,6 +112,7 @@ complete -c authz -n "__fish_authz_using_subcommand explain" -l uid -d 'The ACF2
 complete -c authz -n "__fish_authz_using_subcommand explain" -l host -d 'The client\'s IP address' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l date -d 'The day to ask about [default: today]' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l channel -d 'Admit the client on this MQ channel first, and ask about the id that it runs as' -r
+complete -c authz -n "__fish_authz_using_subcommand explain" -l from -d 'For reach and administer, the queue manager that the user is connected to [default: that of -m]' -r
 complete -c authz -n "__fish_authz_using_subcommand explain" -l format -d 'The form of the answer' -r -f -a "text\t''
 json\t''
 markdown\t''
@@ -126,6 +131,7 @@ complete -c authz -n "__fish_authz_using_subcommand explain" -s h -l help -d 'Pr
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l log -d 'Replay this broker log, expecting what it says; - for standard input' -r -F
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l expect -d 'What to expect of requests that do not say: allow, deny or unknown' -r
 complete -c authz -n "__fish_authz_using_subcommand simulate" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand simulate" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -136,7 +142,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand simulate" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand simulate" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand simulate" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -164,6 +170,7 @@ never\t''"
 complete -c authz -n "__fish_authz_using_subcommand lint" -l baseline -d 'Leave out the findings that this file has accepted' -r -F
 complete -c authz -n "__fish_authz_using_subcommand lint" -l explain -d 'Say what a rule finds and why, with examples' -r
 complete -c authz -n "__fish_authz_using_subcommand lint" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand lint" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand lint" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand lint" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -174,7 +181,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand lint" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand lint" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand lint" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand lint" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand lint" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -199,10 +206,12 @@ complete -c authz -n "__fish_authz_using_subcommand lint" -l strict -d 'Refuse s
 complete -c authz -n "__fish_authz_using_subcommand lint" -l keep-going -d 'Skip a wrong command where the real system would go on without it'
 complete -c authz -n "__fish_authz_using_subcommand lint" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand lint" -s h -l help -d 'Print help'
-complete -c authz -n "__fish_authz_using_subcommand who-can" -l only -d 'Exit 1 if anyone else can; repeat it. A user or a group; write user:NAME or group:NAME to mean only one' -r
+complete -c authz -n "__fish_authz_using_subcommand who-can" -l only -d 'Exit 1 if anyone else can; repeat it. A user or a group; write user:NAME or group:NAME to mean only one, and channel:NAME for the callers of a channel' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l host -d 'Only from this IP address [default: any]' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l date -d 'The day to ask about [default: today]' -r
+complete -c authz -n "__fish_authz_using_subcommand who-can" -l from -d 'For reach and administer, the queue manager that the users are connected to [default: any]' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand who-can" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -213,7 +222,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand who-can" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand who-can" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand who-can" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -234,6 +243,7 @@ complete -c authz -n "__fish_authz_using_subcommand who-can" -l keep-going -d 'S
 complete -c authz -n "__fish_authz_using_subcommand who-can" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand who-can" -s h -l help -d 'Print help'
 complete -c authz -n "__fish_authz_using_subcommand what-can" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand what-can" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
 mqsc\t''
@@ -244,7 +254,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand what-can" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand what-can" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -259,6 +269,7 @@ complete -c authz -n "__fish_authz_using_subcommand what-can" -l uid -d 'The ACF
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l host -d 'The client\'s IP address' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l date -d 'The day to ask about [default: today]' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l channel -d 'Admit the client on this MQ channel first, and ask about the id that it runs as' -r
+complete -c authz -n "__fish_authz_using_subcommand what-can" -l from -d 'For reach and administer, the queue manager that the user is connected to [default: that of -m]' -r
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l format -d 'The form of the answer' -r -f -a "text\t''
 json\t''
 csv\t''"
@@ -270,6 +281,8 @@ complete -c authz -n "__fish_authz_using_subcommand what-can" -l strict -d 'Refu
 complete -c authz -n "__fish_authz_using_subcommand what-can" -l keep-going -d 'Skip a wrong command where the real system would go on without it'
 complete -c authz -n "__fish_authz_using_subcommand what-can" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand what-can" -s h -l help -d 'Print help'
+complete -c authz -n "__fish_authz_using_subcommand diff" -l old-members -d 'Group members as they were, beside those of --members. Without NEW, OLD is compared with itself' -r -F
+complete -c authz -n "__fish_authz_using_subcommand diff" -l new-members -d 'Group members as they are to be, beside those of --members' -r -F
 complete -c authz -n "__fish_authz_using_subcommand diff" -l new-model -d 'How Qpid decides connections in NEW. Without NEW, OLD is compared with itself, from the other model to this one' -r -f -a "auto\t''
 classic\t''
 phased\t''"
@@ -287,7 +300,7 @@ configmap\t''
 racf\t''
 acf2\t''
 paste\t''"
-complete -c authz -n "__fish_authz_using_subcommand diff" -s m -l qmgr -d 'The queue manager, where the files hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand diff" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
 complete -c authz -n "__fish_authz_using_subcommand diff" -l var -d 'The value of a variable or placeholder in the files' -r
 complete -c authz -n "__fish_authz_using_subcommand diff" -l set -d 'A fact about the broker that its files do not hold' -r
 complete -c authz -n "__fish_authz_using_subcommand diff" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
@@ -302,11 +315,46 @@ json\t''"
 complete -c authz -n "__fish_authz_using_subcommand diff" -l color -d 'When to use colours' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c authz -n "__fish_authz_using_subcommand diff" -l estate -d 'OLD and NEW are estates: folders with a file or a folder for each queue manager'
 complete -c authz -n "__fish_authz_using_subcommand diff" -l no-groups -d 'A user whose groups are not given has none'
 complete -c authz -n "__fish_authz_using_subcommand diff" -l strict -d 'Refuse shorthand and paste damage, as the real system would'
 complete -c authz -n "__fish_authz_using_subcommand diff" -l keep-going -d 'Skip a wrong command where the real system would go on without it'
 complete -c authz -n "__fish_authz_using_subcommand diff" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c authz -n "__fish_authz_using_subcommand audit" -l date -d 'The day that the review is for [default: today]' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -s f -l file -d 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order' -r -F
+complete -c authz -n "__fish_authz_using_subcommand audit" -l estate -d 'A folder with a file or a folder for each queue manager, in place of -f' -r -F
+complete -c authz -n "__fish_authz_using_subcommand audit" -l policy -d 'A policy that authz.toml names; other flags add to it' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l dialect -d 'The language of the files, where their content does not tell' -r -f -a "qpid\t''
+mqsc\t''
+dmpmqaut\t''
+batch\t''
+setmqaut\t''
+configmap\t''
+racf\t''
+acf2\t''
+paste\t''"
+complete -c authz -n "__fish_authz_using_subcommand audit" -s m -l qmgr -d 'The queue manager, where the files or the estate hold several' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l var -d 'The value of a variable or placeholder in the files' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l set -d 'A fact about the broker that its files do not hold' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l members -d 'Group members: /etc/group, the output of getent or id, or user,group CSV' -r -F
+complete -c authz -n "__fish_authz_using_subcommand audit" -l connection-model -d 'How Qpid decides connections [default: auto]' -r -f -a "auto\t''
+classic\t''
+phased\t''"
+complete -c authz -n "__fish_authz_using_subcommand audit" -l encoding -d 'The encoding of the files, if not UTF-8' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l with -d 'What if the policy held this statement too?' -r
+complete -c authz -n "__fish_authz_using_subcommand audit" -l format -d 'The form of the review' -r -f -a "html\t''
+markdown\t''
+csv\t''
+json\t''"
+complete -c authz -n "__fish_authz_using_subcommand audit" -l color -d 'When to use colours' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c authz -n "__fish_authz_using_subcommand audit" -l no-groups -d 'A user whose groups are not given has none'
+complete -c authz -n "__fish_authz_using_subcommand audit" -l strict -d 'Refuse shorthand and paste damage, as the real system would'
+complete -c authz -n "__fish_authz_using_subcommand audit" -l keep-going -d 'Skip a wrong command where the real system would go on without it'
+complete -c authz -n "__fish_authz_using_subcommand audit" -s v -l verbose -d 'Show all detail, and count what was skipped'
+complete -c authz -n "__fish_authz_using_subcommand audit" -s h -l help -d 'Print help'
 complete -c authz -n "__fish_authz_using_subcommand setmqaut" -l color -d 'When to use colours' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -327,15 +375,16 @@ always\t''
 never\t''"
 complete -c authz -n "__fish_authz_using_subcommand completions" -s v -l verbose -d 'Show all detail, and count what was skipped'
 complete -c authz -n "__fish_authz_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "check" -d 'Answer one request with a line and an exit code: 0 allow, 1 deny, 3 unknown'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "explain" -d 'Answer a request and show why, with what else would fail and the smallest fix'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "simulate" -d 'Answer a file of requests; with `expect` in it, this is a test runner'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "lint" -d 'Find rules that do not do what they seem to, and prove it'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "who-can" -d 'List everyone who may do something, and by which rule'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "what-can" -d 'List all that a user or a group may do, after precedence'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "diff" -d 'Show who gains and who loses which access between two versions of a policy'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "setmqaut" -d 'Check a setmqaut command as IBM\'s program does, and add it to a file'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "dspmqaut" -d 'Show what one user or group may do to one MQ object, as IBM\'s dspmqaut does'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "dmpmqaut" -d 'List MQ\'s authority records, as IBM\'s dmpmqaut does'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff setmqaut dspmqaut dmpmqaut completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "check" -d 'Answer one request with a line and an exit code: 0 allow, 1 deny, 3 unknown'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "explain" -d 'Answer a request and show why, with what else would fail and the smallest fix'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "simulate" -d 'Answer a file of requests; with `expect` in it, this is a test runner'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "lint" -d 'Find rules that do not do what they seem to, and prove it'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "who-can" -d 'List everyone who may do something, and by which rule'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "what-can" -d 'List all that a user or a group may do, after precedence'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "diff" -d 'Show who gains and who loses which access between two versions of a policy'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "audit" -d 'Write the review that an auditor signs'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "setmqaut" -d 'Check a setmqaut command as IBM\'s program does, and add it to a file'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "dspmqaut" -d 'Show what one user or group may do to one MQ object, as IBM\'s dspmqaut does'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "dmpmqaut" -d 'List MQ\'s authority records, as IBM\'s dmpmqaut does'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c authz -n "__fish_authz_using_subcommand help; and not __fish_seen_subcommand_from check explain simulate lint who-can what-can diff audit setmqaut dspmqaut dmpmqaut completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
