@@ -27,7 +27,10 @@ type Found = Vec<(Entry, Request)>;
 impl<'a> Slices<'a> {
     pub fn search(&self, entries: &mut Vec<Entry>, gaps: &mut Gaps) -> Flow {
         let (roll, shape) = (self.roll, self.shape);
+        let before = (entries.len(), gaps.met);
         self.everyone(entries, gaps)?;
+        // Then a stranger is known to be denied in every cell, and need not be asked again.
+        let is_closed = shape.detour.is_none() && before == (entries.len(), gaps.met);
         let general = Overlaps::new(&roll.general, roll.groups.len() + roll.users.len());
         let mut searched: HashMap<Likeness<'_>, Found> = HashMap::default();
         for (slice, likeness) in roll.slices(self.policy.system, shape, self.day) {
@@ -37,7 +40,7 @@ impl<'a> Slices<'a> {
                 continue;
             }
             let mut found = Found::new();
-            let flow = self.one(&slice, &general, &mut found, gaps);
+            let flow = self.one(&slice, &general, is_closed, &mut found, gaps);
             entries.extend(found.iter().map(|(entry, _)| entry.clone()));
             flow?;
             searched.extend(likeness.map(|likeness| (likeness, found)));
@@ -107,6 +110,7 @@ impl<'a> Slices<'a> {
         &self,
         slice: &Slice<'a>,
         general: &Overlaps<'_, &'a Region<'a>>,
+        is_closed: bool,
         found: &mut Found,
         gaps: &mut Gaps,
     ) -> Flow {
@@ -130,7 +134,7 @@ impl<'a> Slices<'a> {
             cell.regions.first().filter(|&&at| at < slice.own.len())?;
             let outcome = self.outcome(witness, gaps)?;
             let is_told = theirs.iter().any(|model| is_alike(cell, model))
-                || self.is_told(slice, cell.point, &outcome);
+                || self.is_told(slice, cell.point, &outcome, is_closed);
             let fate = || Fate::of(&outcome, witness, cell.regions, &near);
             (outcome.decision == Decision::Allow || !is_told).then(|| Fate {
                 is_told,
@@ -164,8 +168,17 @@ impl<'a> Slices<'a> {
     }
 
     /// Whether the entries of the slice's models lead a reader to this outcome.
-    fn is_told(&self, slice: &Slice<'_>, point: &Request, outcome: &Outcome) -> bool {
+    fn is_told(
+        &self,
+        slice: &Slice<'_>,
+        point: &Request,
+        outcome: &Outcome,
+        is_closed: bool,
+    ) -> bool {
         let allowed = |model: &Request| {
+            if is_closed && slice.models.first() == Some(model) {
+                return None;
+            }
             let theirs = self
                 .policy
                 .decide(&self.asked_by(model, point), Detail::Verdict);

@@ -83,8 +83,14 @@ impl Side {
 
     /// Joins the attributes that analysis chose into the one property that a request has.
     pub fn assemble(&self, request: &mut Request) {
+        let given = self
+            .slots
+            .iter()
+            .filter(|slot| request.prop(slot.2).is_some());
+        let present = Vec::from_iter(given.copied());
         let mut attributes = Vec::new();
-        for kind in TYPES.iter().filter_map(|spellings| spellings.first()) {
+        let kinds = TYPES.iter().filter_map(|spellings| spellings.first());
+        for kind in kinds.filter(|kind| present.iter().any(|slot| slot.0 == **kind)) {
             let slots = self.slots.iter().filter(|slot| slot.0 == *kind);
             let given = slots.map_while(|slot| request.prop(slot.2));
             let mut values: Vec<String> = given.map(|value| spell(kind, value)).collect();
@@ -93,7 +99,7 @@ impl Side {
             }
             attributes.append(&mut values);
         }
-        let is_attribute = |key: &Name| self.slots.iter().any(|slot| slot.2 == key);
+        let is_attribute = |key: &Name| present.iter().any(|slot| slot.2 == key);
         request.props.retain(|(key, _)| !is_attribute(key));
         if request.prop(self.property).is_some() && !attributes.is_empty() {
             request.set_prop(self.property, &attributes.join(","));

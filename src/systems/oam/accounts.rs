@@ -326,14 +326,15 @@ fn is_no_account(user: &str) -> bool {
 
 /// With or without its domain.
 fn is_service_account(Entity { kind, name }: &Entity) -> bool {
+    if *kind != EntityKind::Principal || name.len() < SERVICE_ACCOUNT.len() {
+        return false;
+    }
     let name = name.rsplit('\\').next().unwrap_or(name);
     let Some((start, rest)) = name.split_at_checked(SERVICE_ACCOUNT.len()) else {
         return false;
     };
     let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    *kind == EntityKind::Principal
-        && start.eq_ignore_ascii_case(SERVICE_ACCOUNT)
-        && (rest.is_empty() || rest.starts_with('@'))
+    start.eq_ignore_ascii_case(SERVICE_ACCOUNT) && (rest.is_empty() || rest.starts_with('@'))
 }
 
 fn privileged(windows: bool, ldap: &Ldap) -> Vec<Entity> {
