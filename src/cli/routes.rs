@@ -49,7 +49,7 @@ pub(super) fn check(
     let decision = answers
         .iter()
         .map(|it| it.decision)
-        .min_by_key(|it| rank(*it));
+        .max_by_key(|it| rank(*it));
     let decision = decision.unwrap_or(Decision::Unknown);
     let several = Several {
         estate,
@@ -175,6 +175,7 @@ pub(super) fn what_can(
         false => vec![normal(&request)],
     };
     let (network, mut found) = (Network::new(estate), Holders::default());
+    let is_for_people = matches!(format, GrantsFormat::Text);
     for request in &asked {
         let part = progress::in_estate("following routes", estate, || network.what_can(request))?;
         // An administrator gets to all of its queue manager's queues and topics.
@@ -190,9 +191,11 @@ pub(super) fn what_can(
                 && !is_implied(it.decision)
                 && (!it.is_on_the_way || asked.len() == 1)
         };
-        found
-            .holders
-            .extend(part.holders.into_iter().filter(is_news));
+        found.holders.extend(
+            part.holders
+                .into_iter()
+                .filter(|it| !is_for_people || is_news(it)),
+        );
         found.gaps.extend(Vec::from_iter(
             part.gaps
                 .into_iter()

@@ -53,7 +53,7 @@ pub(crate) fn line(answer: &Answer) -> String {
 pub(crate) struct Several<'a> {
     pub estate: &'a Estate,
     pub answers: &'a [Answer],
-    /// The weakest of them.
+    /// The strongest of them, since one route is enough.
     pub decision: Decision,
 }
 
@@ -90,10 +90,22 @@ impl<'a> Several<'a> {
         }));
         let hidden = layout::cut(&mut rows, MOST_ROWS, verbose);
         let total = layout::count(self.answers.len(), "queue manager");
-        let mut claim = match (count(Decision::Allow), self.decision) {
-            (_, Decision::Allow) => format!("there is a route on each of {total}"),
-            (allowed, _) => format!("there is a route on {allowed} of {total}"),
-        };
+        let (who, what) =
+            self.answers
+                .first()
+                .map(|it| &it.request)
+                .map_or(Default::default(), |request| {
+                    let words = [&request.action, &request.object_type, &request.name];
+                    (
+                        request.who(),
+                        layout::joined(words.map(|it| it.as_str()), " "),
+                    )
+                });
+        let mut claim = format!(
+            "{who} can {} on {} of {total}",
+            what.trim_end(),
+            count(Decision::Allow)
+        );
         let open = Some(count(Decision::Unknown)).filter(|open| *open > 0);
         claim.extend(open.map(|open| format!("; not settled on {open}")));
         let mut text = verdict::line(self.decision, &claim);

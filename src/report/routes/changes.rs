@@ -39,15 +39,18 @@ impl<'a> Routes<'a> {
     /// To follow the first line's counts of queue managers.
     pub fn tally(&self) -> String {
         let RouteChanges { opened, closed } = self.changes;
-        let tally = layout::tally(&[
-            (with(opened, Decision::Allow).len(), "opened"),
-            (with(closed, Decision::Allow).len(), "closed"),
-            (self.count(Decision::Unknown), "not settled"),
-        ]);
-        if tally.is_empty() {
-            tally
-        } else {
-            format!("; routes: {tally}")
+        let verbs = [
+            (!with(opened, Decision::Allow).is_empty(), "open"),
+            (!with(closed, Decision::Allow).is_empty(), "close"),
+            (!self.is_settled(), "may change"),
+        ];
+        let verbs = verbs
+            .iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, verb)| (*verb).to_owned());
+        match Vec::from_iter(verbs).as_slice() {
+            [] => String::new(),
+            verbs => format!("; routes {}", layout::some_of(verbs, true)),
         }
     }
 

@@ -212,7 +212,18 @@ impl<'a> Listing<'a> {
             self.found.gaps.clone(),
             verbose,
         );
-        if verbose {
+        if self.asked.len() > 1
+            && self
+                .found
+                .holders
+                .iter()
+                .any(|it| it.request.action == ADMINISTER)
+        {
+            let note = "An administrator also reaches all queues and topics there, which `--format csv` lists.";
+            text += &Markup::Text.section(&[note.to_owned()]);
+        }
+        // A gate that holds says what it takes for granted.
+        if verbose || (self.has_only && !self.is_broken()) {
             text += &Markup::Text.list("Assumed", &self.found.assumptions);
         }
         text

@@ -1,7 +1,7 @@
 //! The comments that `dmpmqcfg` writes around a dump.
 
 use crate::source::{Diagnostic, Mapped, Span, lines};
-use crate::syntax::text::starts_with_any;
+use crate::syntax::text::{is_any, starts_with_any};
 
 /// What starts a comment in MQSC, and in a script.
 const MARKS: [char; 2] = ['*', '#'];
@@ -101,6 +101,31 @@ pub(crate) fn several_dumps(text: &Mapped) -> Option<Vec<Mapped>> {
 }
 
 impl Header {
+    /// Whether its command took every object, and whether it took every authority record.
+    pub fn extent(&self) -> (bool, bool) {
+        let is_unfiltered = self.allows("-t", &["all"]) && self.allows("-n", &["*"]);
+        let has_objects =
+            self.allows("-x", &["all", "object"]) && self.allows("-o", &["mqsc", "1line", "2line"]);
+        (
+            is_unfiltered && has_objects,
+            is_unfiltered && self.allows("-x", &["all", "authrec"]),
+        )
+    }
+
+    /// The value of a flag of its command.
+    pub fn flag(&self, wanted: &str) -> Option<&str> {
+        let words = self.command.as_ref()?.split_whitespace();
+        let mut from_flag = words
+            .map(|word| word.trim_matches(['"', '\'']))
+            .skip_while(|word| !word.eq_ignore_ascii_case(wanted));
+        from_flag.nth(1)
+    }
+
+    /// Whether the flag is left out, or has one of these values.
+    pub fn allows(&self, flag: &str, choices: &[&str]) -> bool {
+        self.flag(flag).is_none_or(|value| is_any(value, choices))
+    }
+
     /// Written by `dmpmqcfg`, and not by someone who only named the queue manager in a comment.
     pub fn is_generated(&self) -> bool {
         self.generated

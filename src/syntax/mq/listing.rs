@@ -5,7 +5,6 @@ use compact_str::CompactString;
 use super::header::{self, Header};
 use super::{Command, transcript};
 use crate::source::{Mapped, Span};
-use crate::syntax::text::is_any;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(crate) enum Listed {
@@ -62,20 +61,10 @@ impl Listing {
 
     /// What the dump holds all of, by the flags that it was taken with.
     fn of_dump(header: &Header, text: &Mapped) -> Vec<Self> {
-        let Some(command) = header
-            .command
-            .as_ref()
-            .filter(|_| header.cut_off(text).is_none())
-        else {
+        if header.command.is_none() || header.cut_off(text).is_some() {
             return Vec::new();
-        };
-        let words = command.split_whitespace();
-        let words: Vec<&str> = words.map(|word| word.trim_matches(['"', '\''])).collect();
-        let given = |wanted: &str| {
-            let mut pairs = words.array_windows();
-            pairs.find_map(|[flag, value]| flag.eq_ignore_ascii_case(wanted).then_some(*value))
-        };
-        let is = |flag, choices: &[&str]| given(flag).is_none_or(|value| is_any(value, choices));
+        }
+        let is = |flag, choices: &[&str]| header.allows(flag, choices);
         let has_object = |listed: &Listed| {
             let word = match listed {
                 Listed::Queue => "queue",
@@ -92,7 +81,7 @@ impl Listing {
             .map(|listed| {
                 Self::new(
                     listed,
-                    Names::generic(given("-n").unwrap_or("*")),
+                    Names::generic(header.flag("-n").unwrap_or("*")),
                     header.span,
                 )
             })

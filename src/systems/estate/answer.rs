@@ -19,7 +19,7 @@ pub(super) const RUNNING: &str =
 pub(super) const NO_OTHERS: &str =
     "no other queue manager takes part, and nobody has sudo or the web console";
 pub(super) const NO_IMPOSTORS: &str =
-    "a receiver that has a partner in the estate is called by nobody else";
+    "nobody else calls a receiver from the address or with the certificate of its partner";
 pub(super) const NO_PROGRAMS: &str = "no report, reply or application passes the message on";
 
 pub(super) fn decision(standing: Standing) -> Decision {

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::answer::departures;
-use super::graph::standing;
+use super::goal::Aim;
+use super::graph::{Edge, Node, standing};
+use super::mover::Traveller;
 use super::phrases::shows;
-use super::receivers::{ids_of, unseen};
+use super::receivers::{Admission, ids_of, unseen};
 use super::subjects::{Canvass, Found, is_as_good, reached};
 use crate::broker::estate::{Standing, Subject};
 use crate::model::{Name, Request};
@@ -60,30 +62,47 @@ impl Canvass<'_> {
     }
 
     /// The callers of receivers that have no known partner, and those of clusters that are no known member.
+    ///
+    /// A partner's name is only asserted, so to administer, a receiver that asks for no more counts too.
     pub fn strangers(&self) -> Vec<Found> {
         let (topology, site) = (self.topology, self.site);
-        let is_known = |it: &Request| {
-            topology
-                .named(it.prop(PARTNER).unwrap_or_default())
-                .is_some_and(|it| !it.name.is_empty())
+        let is_member = |it: &Request| {
+            let partner = it.prop(PARTNER).filter(|name| !name.is_empty());
+            partner.is_some_and(|name| topology.named(name).is_some())
         };
-        let receivers = topology.receivers(site).iter();
-        let unpaired = receivers.filter(|it| !topology.is_paired(site, &it.census.channel));
-        let each = unpaired.flat_map(|receiver| {
-            let checks = receiver
-                .admissions(site)
-                .into_iter()
-                .filter_map(|it| it.step.check);
-            let mut connections = Vec::from_iter(checks.map(|check| Request::clone(&check)));
-            let mut states = site.objects().channels.possible(&receiver.census.channel);
-            if states.any(|channel| channel.membership.clusters().is_some()) {
-                connections.retain(|connection| !is_known(connection));
+        let subject = |channel, shows, id| Subject::Stranger { channel, shows, id };
+        let mut all = Vec::new();
+        for receiver in topology.receivers(site) {
+            let channel = &receiver.census.channel;
+            let is_paired = topology.is_paired(site, channel);
+            if is_paired && self.search.goal().aim != Aim::Administration {
+                continue;
             }
-            self.callers(&receiver.census, connections, |channel, shows, id| {
-                Subject::Stranger { channel, shows, id }
-            })
-        });
-        each.collect()
+            let mut states = site.objects().channels.possible(channel);
+            let is_for_cluster = states.any(|it| it.membership.clusters().is_some());
+            let mut connections = Vec::new();
+            for Admission { id, step } in receiver.admissions(site) {
+                match &step.check {
+                    Some(check) if is_paired && !shows(&site.essence(check)).is_empty() => {}
+                    Some(check) if is_for_cluster && is_member(check) => {}
+                    Some(check) => connections.push(Request::clone(check)),
+                    None if is_paired => {}
+                    None => {
+                        let first = Edge {
+                            steps: vec![step],
+                            to: Node::calling(site.at, channel, id.clone()),
+                        };
+                        all.push(Found {
+                            subject: subject(channel.clone(), String::new(), id),
+                            asker: Request::default().channel(channel),
+                            reached: reached(topology, self.search, (Traveller::default(), first)),
+                        });
+                    }
+                }
+            }
+            all.extend(self.callers(&receiver.census, connections, subject));
+        }
+        all
     }
 
     /// Each target once, for the first of the connections that gets there best.

@@ -50,6 +50,16 @@ impl<'v> Version<'v> {
         }
     }
 
+    /// The queue managers that are not read, or only in part.
+    fn unseen(&self) -> BTreeSet<&str> {
+        let in_part = self
+            .topology
+            .sites()
+            .filter(|it| it.blind_spot().is_some() || it.may_hide_channels());
+        let opaque = self.topology.opaque.iter().map(Name::as_str);
+        in_part.map(|site| site.name).chain(opaque).collect()
+    }
+
     fn canvass<'c>(&'c self, search: &'c Search, site: &'c Site<'c>) -> Canvass<'c> {
         Canvass {
             topology: self.topology,
@@ -84,6 +94,8 @@ impl<'v> Version<'v> {
     fn beyond(&self, other: &Self, site: &Site<'_>, has_changed: bool) -> Vec<Holder> {
         let administrators = self.canvass(&self.administration, site).all();
         let senders = self.senders(site, has_changed);
+        // What the other version does not show may hold any route.
+        let is_blinder = !other.unseen().is_subset(&self.unseen());
         let (there, mut holders) = (other.topology.named(site.name), Vec::new());
         for (all, is_administration) in [(&administrators, true), (&senders, false)] {
             for found in all.iter().filter(|found| !found.reached.is_empty()) {
@@ -108,7 +120,8 @@ impl<'v> Version<'v> {
                     if route.0 < old.unwrap_or(Standing::Refused) && guess(&route.1).is_none() {
                         let mut holder = holder(self.topology, site, found, target);
                         // A route that is only no longer sure may well be there still.
-                        if let (Some(holder), Side::Old, Some(_)) = (&mut holder, self.side, old) {
+                        let may_remain = matches!((self.side, old), (Side::Old, Some(_)));
+                        if let Some(holder) = holder.as_mut().filter(|_| may_remain || is_blinder) {
                             holder.decision = Decision::Unknown;
                         }
                         holders.extend(holder);

@@ -27,7 +27,7 @@ impl Mover<'_, '_> {
             |asker: &Request, action| check(site, opening(site, asker, action, address), address);
         let checks = match opener {
             _ if self.choices.is_none() => Vec::new(),
-            Opener::Nobody | Opener::Stream => Vec::new(),
+            Opener::Nobody | Opener::Stream | Opener::Redefinition => Vec::new(),
             Opener::Administrator => vec![ask(&user(MQM), "put")],
             Opener::Channel(channel, ids) => for_each_id(ids, |id| {
                 self.delivery(site, (channel, id), address, carries)

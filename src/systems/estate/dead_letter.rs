@@ -6,6 +6,7 @@ use super::mover::Mover;
 use super::site::{Site, has};
 use crate::broker::estate::Standing;
 use crate::model::{Name, Request};
+use crate::systems::objects::ObjectType;
 
 impl Mover<'_, '_> {
     /// `accepted` tells whether the receiver can put the message.
@@ -30,6 +31,16 @@ impl Mover<'_, '_> {
             return;
         }
         for name in site.attribute("DEADQ") {
+            if !ObjectType::Queue.takes_name(name) {
+                let step = site.step(Fact::DeadLetter(name.clone(), queue.map(Name::from)), None);
+                let anywhere_here = Message {
+                    queue: None,
+                    ..Message::to("", "", carries.clone())
+                };
+                let to = Node::Open(site.at, Opener::Nobody, anywhere_here);
+                self.add(then(trail, [step.unless(Caveat::Conditional)]), to);
+                continue;
+            }
             let is_wanted = |all: &[Name]| all.contains(name);
             let handler = site.triggers.dead_letter_handler;
             if handler.is_none() && self.choices.is_some_and(|it| !is_wanted(it.queues(site))) {

@@ -1,6 +1,9 @@
 //! Where a message goes once its open has succeeded.
 
-use super::graph::{Carried, Caveat, Fact, Message, Node, Obstacle, Opener, Power, Step, then};
+use super::checks::user;
+use super::graph::{
+    Carried, Caveat, Fact, MQM, Message, Node, Obstacle, Opener, Power, Step, then,
+};
 use super::local::Exit;
 use super::mover::Mover;
 use super::site::Site;
@@ -41,7 +44,19 @@ impl Mover<'_, '_> {
                 trail.push(site.step(Fact::TakenAsLocal(name.clone()), None));
                 self.land(site, trail, name, carries, opener);
             }
-            Exit::Published(topic) => self.add(trail, Node::Published(at, topic.clone())),
+            Exit::Published(topic) => {
+                // The check of any other open takes in the topic.
+                let publisher = match opener {
+                    _ if self.choices.is_none() => None,
+                    Opener::Redefinition => Some(self.bearer(&Carried::Own)),
+                    Opener::Nobody | Opener::Stream => Some(user(MQM)),
+                    _ => None,
+                };
+                trail.extend(
+                    publisher.map(|it| site.ask(Fact::Asks, it.asking("pub", "topic", topic))),
+                );
+                self.add(trail, Node::Published(at, topic.clone()));
+            }
             Exit::Transmitted {
                 through,
                 queue,
@@ -53,7 +68,7 @@ impl Mover<'_, '_> {
                 self.send_in_cluster(site, &trail, &readdressed(queue, qmgr))
             }
             Exit::ToHosts(name) => self.send_to_hosts(site, &trail, name, &carries),
-            Exit::Anywhere => self.redirect(site, &trail, carries),
+            Exit::Anywhere => self.redirect(site, &trail, Opener::Nobody, carries),
             Exit::Fails => {
                 if let Some(Fact::Stops(Obstacle::NoSuchQueue(_))) = trail.last().map(|it| &it.fact)
                     && self.topology.clusters_of(site).next().is_some()
@@ -115,9 +130,9 @@ impl Mover<'_, '_> {
     }
 
     /// For a definition that may point anywhere.
-    pub fn redirect(&mut self, site: &Site<'_>, trail: &[Step], carries: Carried) {
+    pub fn redirect(&mut self, site: &Site<'_>, trail: &[Step], opener: Opener, carries: Carried) {
         let message = Message::to_anywhere(carries);
         self.send_everywhere(site, trail, &message);
-        self.add(trail.to_vec(), Node::Open(site.at, Opener::Nobody, message));
+        self.add(trail.to_vec(), Node::Open(site.at, opener, message));
     }
 }

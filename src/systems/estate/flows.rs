@@ -1,7 +1,7 @@
 //! What a queue manager does with a message unasked: streams, subscriptions and backing out.
 
 use super::checks::{opening, user};
-use super::graph::{Carried, Caveat, Fact, Message, Node, Opener, Step, then};
+use super::graph::{Carried, Caveat, Fact, Message, Node, Opener, Step};
 use super::mover::Mover;
 use super::site::Site;
 use crate::model::{Name, Request};
@@ -112,7 +112,8 @@ impl Mover<'_, '_> {
         let (Some((queue, qmgr)), Some(id)) = (&delivery.address, &delivery.user) else {
             return self.redirect(
                 site,
-                &then(&[], [step.unless(Caveat::Conditional)]),
+                &[step.unless(Caveat::Conditional)],
+                Opener::Nobody,
                 carries,
             );
         };

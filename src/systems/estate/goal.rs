@@ -64,11 +64,7 @@ impl Aim {
             ObjectType::parse(word),
         ) {
             (false, Some(ObjectType::Qmgr)) => Ok(Self::Administration),
-            (false, _) => Err(RequestError::unknown_word(
-                "type for `administer`",
-                word,
-                &["qmgr"],
-            )),
+            (false, _) => wrong("only a queue manager is administered; write `administer qmgr`"),
             (true, Some(ObjectType::Queue)) if name.is_empty() => {
                 wrong("name the queue, as in `reach queue PAY.IN`")
             }
@@ -80,11 +76,7 @@ impl Aim {
                 wrong("give the topic string, as in `reach topic prices/eu`")
             }
             (true, Some(ObjectType::Topic)) => Ok(Self::Topics(name.clone())),
-            (true, _) => Err(RequestError::unknown_word(
-                "type for `reach`",
-                word,
-                &["queue", "topic"],
-            )),
+            (true, _) => wrong("a message reaches a `queue` or a `topic`"),
         }
     }
 }

@@ -57,6 +57,8 @@ pub(super) enum Opener {
     Nobody,
     /// The same for a copy, which is not streamed again.
     Stream,
+    /// The subject has pointed an alias or a remote queue here, and that alone was checked.
+    Redefinition,
 }
 
 /// The first field of each is the position of a queue manager in the estate.

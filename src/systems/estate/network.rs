@@ -123,23 +123,7 @@ impl<'e> Network<'e> {
             return self.answer(&request, detail).map(|answer| vec![answer]);
         }
         let goal = Goal { at: None, aim };
-        let has_it = |site: &&Site<'_>| {
-            let is_defined =
-                |name: &Name| site.objects().queues.may_exist(name) || !site.is_whole();
-            goal.queue().is_none_or(is_defined) && require_local(site, &goal).is_ok()
-        };
-        let names = self
-            .topology
-            .sites()
-            .filter(has_it)
-            .map(|site| Name::from(site.name));
-        let names = Vec::from_iter(names.chain(self.topology.opaque.iter().cloned()));
-        if names.is_empty() {
-            return Err(RequestError(format!(
-                "no queue manager has a local queue `{}`",
-                request.name
-            )));
-        }
+        let names = self.hosts_of(&goal)?;
         let on = |name: &Name| Request {
             qmgr: Some(name.clone()),
             ..request.clone()
@@ -148,6 +132,31 @@ impl<'e> Network<'e> {
             .par_iter()
             .map(|name| self.answer(&on(name), detail))
             .collect()
+    }
+
+    /// The queue managers that may have what the goal names. It is a slip if none has.
+    fn hosts_of(&self, goal: &Goal) -> Result<Vec<Name>, RequestError> {
+        let sites = || self.topology.sites().filter(|site| goal.covers(site.at));
+        let has_it = |site: &&Site<'_>| {
+            let is_defined =
+                |name: &Name| site.objects().queues.may_exist(name) || !site.is_whole();
+            goal.queue().is_none_or(is_defined) && require_local(site, goal).is_ok()
+        };
+        let opaque = self.topology.opaque.iter().filter(|_| goal.at.is_none());
+        let names = sites().filter(has_it).map(|site| Name::from(site.name));
+        let names = Vec::from_iter(names.chain(opaque.cloned()));
+        let Some(queue) = goal.queue().filter(|_| names.is_empty()) else {
+            return Ok(names);
+        };
+        sites().try_for_each(|site| require_local(site, goal))?;
+        let defined = sites().flat_map(|site| site.objects().queues.names());
+        let near = closest(queue, defined.map(Name::as_str));
+        let hint = near
+            .map(|near| format!("; did you mean `{near}`?"))
+            .unwrap_or_default();
+        Err(RequestError(format!(
+            "there is no local queue `{queue}`{hint}"
+        )))
     }
 
     /// The verdict for the queue manager that the request names, or for the only one.
@@ -255,7 +264,7 @@ impl<'e> Network<'e> {
             at: only.map(|site| [site.at].into()),
             aim,
         };
-        only.map(|site| require_local(site, &goal)).transpose()?;
+        self.hosts_of(&goal)?;
         starts.retain(|_| !ends.is_empty());
         let found = find(
             &Search::new(&self.topology, goal, Manner::Permitted),

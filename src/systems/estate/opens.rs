@@ -54,7 +54,11 @@ impl<'m> Mover<'m, '_> {
             .filter(|_| self.keeps_refusals)
             .and_then(Choices::asked_site);
         let asked = asked.and_then(|at| topology.site(at)).map(|it| it.name);
-        let opaque = topology.opaque.iter().map(Name::as_str);
+        let opaque = topology
+            .opaque
+            .iter()
+            .map(Name::as_str)
+            .chain(topology.hidden().map(|it| it.name));
         if topology.clusters_of(site).next().is_some() {
             let peers = || topology.peers(site).chain(opaque.clone());
             // Under the default, one check on the cluster's transmission queue decides for all members.

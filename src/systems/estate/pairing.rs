@@ -52,6 +52,14 @@ pub(super) fn narrowed<'s, 'e>(
     })
 }
 
+/// Whether the sender calls a host that `partner`, which is known by some, is not known by.
+pub(super) fn contradicts(sender: &Definition<Channel>, partner: &Site<'_>) -> bool {
+    let (own, mut wanted) = (hosts(partner), endpoints(sender).peekable());
+    !own.is_empty()
+        && wanted.peek().is_some()
+        && !wanted.any(|(host, _)| own.iter().any(|own| is_same_host(own, host)))
+}
+
 /// Each host and port of a channel's `CONNAME`.
 fn endpoints(channel: &Definition<Channel>) -> impl Iterator<Item = (&str, &str)> {
     let list = channel.unmodelled.get("CONNAME").map_or("", |it| &it.value);

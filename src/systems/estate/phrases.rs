@@ -146,7 +146,7 @@ fn of_power(power: &Power) -> Phrase {
         }
         Power::Sends => phrase("send any address and id", "an administrator can"),
         Power::DefinesSender => phrase("define a sender under any name", "").tagged("a new sender"),
-        Power::Unforeseen => phrase("may lead anywhere", "").tagged("what is not known"),
+        Power::Unforeseen => phrase("may lead anywhere", "").tagged("an unknown step"),
     }
 }
 

@@ -23,8 +23,7 @@ enum Access {
 
 /// Whether a message on this queue may make its sender an administrator.
 pub(super) fn is_sensitive(site: &Site<'_>, queue: &str) -> bool {
-    [COMMAND_QUEUE, AUTHORITY_STORE].contains(&queue)
-        || site.triggers.initiation_queues.contains_key(queue)
+    [COMMAND_QUEUE, AUTHORITY_STORE].contains(&queue) || site.triggers.initiation(queue).is_some()
 }
 
 impl<'m> Mover<'m, '_> {
@@ -36,6 +35,7 @@ impl<'m> Mover<'m, '_> {
             Access::Local
         };
         self.use_authority(site, &[], &traveller.asker, access);
+        self.enter_blind_spot(site, &[]);
         self.open(site, &Opener::Subject, &Message::to_anywhere(Carried::Own));
         self.publish(site, &traveller.asker);
     }
@@ -75,7 +75,7 @@ impl<'m> Mover<'m, '_> {
             &[step(Power::Sends)],
             &Message::to_anywhere(Carried::Chosen),
         );
-        let caveat = Caveat::Other("no file says whether the network lets it");
+        let caveat = Caveat::Other("the network may forbid that");
         self.add(
             vec![step(Power::DefinesSender).unless(caveat)],
             Node::Stranger,
@@ -105,7 +105,7 @@ impl<'m> Mover<'m, '_> {
             |power, rule| site.step(Fact::Escalates(power), rule),
             Node::Administrator(site.at),
         );
-        if let Some(initiation) = site.triggers.initiation_queues.get(queue) {
+        if let Some(initiation) = site.triggers.initiation(queue) {
             let unmonitored =
                 Caveat::Other("no service surely monitors it, but somebody may start a monitor");
             let step = step(Power::Triggers(queue.clone()), initiation.rule);
@@ -190,7 +190,8 @@ impl<'m> Mover<'m, '_> {
                     }
                     _ => Carried::Own,
                 });
-                self.redirect(site, &then(&then(trail, commands.clone()), steps), carries);
+                let trail = then(&then(trail, commands.clone()), steps);
+                self.redirect(site, &trail, Opener::Redefinition, carries);
                 has_gained = true;
             }
         }

@@ -112,7 +112,20 @@ impl Receiver {
             .connections
             .is_none()
             .then(|| self.unlisted(site));
-        listed.cloned().chain(unlisted).collect()
+        let is_new = |own: &Name| listed.clone().all(|it| it.id != *own);
+        let calling = self
+            .id_if_it_calls(site)
+            .filter(is_new)
+            .map(|id| Admission {
+                step: self.calling(site, &id),
+                id,
+            });
+        listed
+            .clone()
+            .cloned()
+            .chain(unlisted)
+            .chain(calling)
+            .collect()
     }
 
     fn unlisted(&self, site: &Site<'_>) -> Admission {
@@ -145,20 +158,33 @@ impl Receiver {
         let mut step = step.clone().unless(may_fail.then_some(Caveat::Caller));
         if let Some(own) = self.id_if_it_calls(site).filter(|own| !ids.contains(own)) {
             if ids.is_empty() {
-                let fact = Fact::Received(self.census.channel.clone(), own.clone());
-                let caveat =
-                    "only if the requester starts the channel itself, since no record applies then";
-                step = site.step(fact, step.rule).unless(Caveat::Other(caveat));
+                step = self.calling(site, &own);
             }
             ids.push(own);
         }
         (step, ids.into())
     }
 
-    /// Records govern only the connections that come in, so a requester may run as its own `MCAUSER`.
+    fn calling(&self, site: &Site<'_>, id: &Name) -> Step {
+        let channel = &self.census.channel;
+        let rule = site
+            .objects()
+            .channels
+            .possible(channel)
+            .find_map(|it| it.span);
+        let caveat =
+            "only if the requester starts the channel itself, since no record applies then";
+        site.step(Fact::Received(channel.clone(), id.clone()), rule)
+            .unless(Caveat::Other(caveat))
+    }
+
+    /// Records govern only the connections that come in, so a requester that can call may run as its own `MCAUSER`.
     fn id_if_it_calls(&self, site: &Site<'_>) -> Option<Name> {
         let mut states = site.objects().channels.possible(&self.census.channel);
-        let requester = states.find(|it| it.channel_type.is_surely(ChannelType::Requester))?;
+        let requester = states.find(|it| {
+            it.channel_type.is_surely(ChannelType::Requester)
+                && it.unmodelled.get("CONNAME").is_some()
+        })?;
         let own = Some(requester.mca_user.text());
         let own = own.filter(|id| !id.is_empty() && requester.mca_user.known().is_some());
         Some(own.unwrap_or(MQM).into())

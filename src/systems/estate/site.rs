@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Caveat, Fact, Step};
+use super::graph::{Caveat, Fact, Power, Step};
 use super::triggers::Triggers;
 use crate::broker::Policy;
 use crate::broker::estate::Standing;
 use crate::model::{Decision, Detail, Name, Request, Run, Varying};
 use crate::source::Span;
+use crate::systems::channels::census::may_have_others;
 use crate::systems::channels::property::PARTNER;
 use crate::systems::mq::Mq;
 use crate::systems::oam::{Asker, Entity, Shelf, profile};
@@ -54,7 +55,7 @@ impl<'e> Site<'e> {
             policy,
             mq,
             ways,
-            triggers: Triggers::of(&mq.objects),
+            triggers: Triggers::of(&mq.objects, name),
             deliveries: Router::new(mq.resolver(), &mq.oam.topics).deliveries(),
             unseen_queues: OnceLock::new(),
             changers: changing
@@ -69,7 +70,27 @@ impl<'e> Site<'e> {
 
     /// What its files lack does not exist.
     pub fn is_whole(&self) -> bool {
-        self.objects().lists_every_queue
+        self.objects().lists_every_queue && !self.mq.extent.lacks_objects()
+    }
+
+    /// Why anybody who gets there may be able to do anything, if that is so.
+    pub fn blind_spot(&self) -> Option<Step> {
+        let unforeseen = |rule| self.step(Fact::Escalates(Power::Unforeseen), rule);
+        if let Some(piece) = self.policy.unread.unbounded().next() {
+            let caveat = Caveat::Other("text that was not read could change any verdict there");
+            return Some(unforeseen(Some(piece.span)).unless(caveat));
+        }
+        let unseen = || Caveat::Unseen("all authority records".into());
+        self.mq
+            .extent
+            .lacks_records()
+            .then(|| unforeseen(None).unless(unseen()))
+    }
+
+    /// Its files may lack the channel that makes it a partner, or a member of a cluster.
+    pub fn may_hide_channels(&self) -> bool {
+        self.is_undermined()
+            || (!self.is_whole() && !self.mq.extent.has_queue_script && may_have_others(self.mq))
     }
 
     /// Its files hold text that could change any verdict.
@@ -186,6 +207,8 @@ impl<'e> Site<'e> {
         match membership.clusters() {
             None => Vec::new(),
             Some((_, attribute)) if attribute.unknown().is_some() => unnamed(),
+            // A uniform cluster's name is filled in from `qm.ini`.
+            Some((_, attribute)) if attribute.text().contains('+') => unnamed(),
             Some((Clusters::One(cluster), _)) => vec![cluster.into()],
             Some((Clusters::Listed(namelist), _)) => {
                 let mut lists = self.objects().plain(ObjectType::Namelist);
@@ -215,8 +238,8 @@ impl<'e> Site<'e> {
         }
         let defined = BTreeSet::from_iter(self.objects().names(object_type));
         let profiles = self.mq.oam.records.profiles(Shelf::objects(object_type));
-        let telling =
-            profiles.filter(|it| !self.mq.has_queue_script || !profile::is_generic(&it.name));
+        let telling = profiles
+            .filter(|it| !self.mq.extent.has_queue_script || !profile::is_generic(&it.name));
         let names = telling.map(|it| Name::from(profile::example(&it.name, "X")));
         names.filter(|name| !defined.contains(name)).collect()
     }

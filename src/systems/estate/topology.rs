@@ -27,6 +27,8 @@ pub(super) struct Sender<'e> {
     pub partners: Vec<usize>,
     /// Only the name of the channel points to the partner.
     pub is_by_name: bool,
+    /// Its `CONNAME` is none of the hosts that its one partner is known by.
+    pub is_contradicted: bool,
 }
 
 #[derive(Default)]
@@ -47,6 +49,7 @@ pub(super) struct Topology<'e> {
     senders: Vec<Vec<Sender<'e>>>,
     receivers: Vec<OnceLock<Vec<Receiver>>>,
     is_prepared: AtomicBool,
+    hidden: Vec<usize>,
     paired: BTreeSet<(usize, &'e Name)>,
     pub clusters: BTreeMap<Name, Cluster>,
     by_name: HashMap<&'e str, usize>,
@@ -78,6 +81,12 @@ impl<'e> Topology<'e> {
             senders: Vec::new(),
             is_prepared: AtomicBool::new(false),
             paired: BTreeSet::new(),
+            hidden: sites
+                .iter()
+                .flatten()
+                .filter(|it| it.may_hide_channels())
+                .map(|it| it.at)
+                .collect(),
             sites,
         };
         let mut by_channel: HashMap<&Name, Vec<(&Site<'_>, &Channel)>> = HashMap::default();
@@ -92,7 +101,12 @@ impl<'e> Topology<'e> {
                 .iter()
                 .map(|site| senders(site).unwrap_or_default()),
         );
-        for sender in all.senders.iter().flatten() {
+        for sender in all
+            .senders
+            .iter()
+            .flatten()
+            .filter(|it| it.partners.len() == 1)
+        {
             all.paired
                 .extend(sender.partners.iter().map(|at| (*at, sender.name)));
         }
@@ -105,6 +119,11 @@ impl<'e> Topology<'e> {
 
     pub fn sites(&self) -> impl Iterator<Item = &Site<'e>> {
         self.sites.iter().flatten()
+    }
+
+    /// Those whose files may lack channels, so that any route may enter them unseen.
+    pub fn hidden(&self) -> impl Iterator<Item = &Site<'e>> + Clone {
+        self.hidden.iter().filter_map(|at| self.site(*at))
     }
 
     /// One more than the last position.
@@ -141,7 +160,7 @@ impl<'e> Topology<'e> {
         }
     }
 
-    /// Whether a sender of the estate may lead to this receiver.
+    /// Whether a sender of the estate leads to this receiver.
     pub fn is_paired(&self, site: &Site<'_>, channel: &Name) -> bool {
         self.paired.contains(&(site.at, channel))
     }
@@ -178,17 +197,24 @@ impl<'e> Topology<'e> {
     }
 }
 
-fn senders<'e>(
+/// Each state of each channel, with whether it surely exists under that name.
+fn channels<'e>(
     site: &Site<'e>,
-    by_channel: &HashMap<&Name, Vec<(&Site<'e>, &Channel)>>,
-) -> Vec<Sender<'e>> {
+) -> impl Iterator<Item = (&'e Name, &'e Definition<Channel>, bool)> + use<'e> {
     let channels = &site.objects().channels;
     let named = (channels.states()).map(|(name, it)| (name, it, channels.known(name).is_some()));
     let unnamed = channels.unnamed().iter().flat_map(|unnamed| {
         let states = unnamed.object.possible().flatten();
         states.map(|state| (&unnamed.name.text, state, false))
     });
-    let sending = named.chain(unnamed).filter(|(_, channel, _)| {
+    named.chain(unnamed)
+}
+
+fn senders<'e>(
+    site: &Site<'e>,
+    by_channel: &HashMap<&Name, Vec<(&Site<'e>, &Channel)>>,
+) -> Vec<Sender<'e>> {
+    let sending = channels(site).filter(|(_, channel, _)| {
         let sends = matches!(
             channel.channel_type.known(),
             Some(ChannelType::Sender | ChannelType::Server) | None
@@ -213,6 +239,7 @@ fn senders<'e>(
                 && definition.transmission_queue.known().is_some(),
             partners: candidates.iter().map(|other| other.at).collect(),
             is_by_name,
+            is_contradicted: matches!(candidates.as_slice(), [only] if pairing::contradicts(definition, only)),
         }
     };
     sending.map(sender).collect()
@@ -223,11 +250,10 @@ fn clusters<'s, 'e: 's>(
 ) -> BTreeMap<Name, Cluster> {
     let mut joined = Vec::new();
     for site in sites.clone() {
-        let channels = &site.objects().channels;
-        for (name, channel) in channels.states() {
+        for (name, channel, is_sure) in channels(site) {
             if channel.channel_type.is_surely(ChannelType::ClusterReceiver) {
                 let each = site.clusters(&channel.membership).into_iter();
-                joined.extend(each.map(|it| (it, site.at, name, channels.known(name).is_some())));
+                joined.extend(each.map(|it| (it, site.at, name, is_sure)));
             }
         }
     }

@@ -104,6 +104,15 @@ impl<'m> Mover<'m, '_> {
         }
         let sent = sent.unless((sender.partners.len() > 1).then_some(Caveat::SeveralPartners));
         let topology = self.topology;
+        let has_rival = sender.is_contradicted
+            && (!topology.opaque.is_empty()
+                || topology
+                    .hidden()
+                    .any(|it| !sender.partners.contains(&it.at) && it.at != site.at));
+        let sent = sent.unless(has_rival.then_some(Caveat::SeveralPartners));
+        if has_rival {
+            self.enter_opaque(site, &then(trail, [sent.clone()]), None);
+        }
         for partner in sender.partners.iter().filter_map(|at| topology.site(*at)) {
             let mut trail = then(trail, [sent.clone()]);
             let mut ends = partner
@@ -134,8 +143,7 @@ impl<'m> Mover<'m, '_> {
         }
         let topology = self.topology;
         let others = topology.sites().filter(|other| other.at != site.at);
-        for other in others.filter(|other| other.is_undermined() || may_have_others(other.mq)) {
-            self.enter_undermined(other, trail);
+        for other in others.filter(|other| may_have_others(other.mq)) {
             let receivers = topology.receivers(other).iter();
             for receiver in receivers.filter(|it| !it.census.is_defined) {
                 if !receiver.admissions(other).is_empty() {
@@ -150,9 +158,18 @@ impl<'m> Mover<'m, '_> {
         }
     }
 
-    /// The message may go to a queue manager that is not read, which can send on whatever it likes.
+    /// The message may go to a queue manager that is not read, or not its channels, which can send on whatever it likes.
     pub fn enter_opaque(&mut self, site: &Site<'_>, trail: &[Step], named: Option<&Name>) {
-        let opaque = &self.topology.opaque;
+        let topology = self.topology;
+        for other in topology.hidden().filter(|other| other.at != site.at) {
+            let unseen = Caveat::Unseen("the channel that may lead there".into());
+            let step = other.step(Fact::Escalates(Power::Unforeseen), None);
+            self.add(
+                then(trail, [step.unless(unseen)]),
+                Node::Administrator(other.at),
+            );
+        }
+        let opaque = &topology.opaque;
         if let Some(first) = opaque
             .iter()
             .find(|it| Some(*it) == named)
@@ -166,14 +183,9 @@ impl<'m> Mover<'m, '_> {
         }
     }
 
-    fn enter_undermined(&mut self, site: &Site<'_>, trail: &[Step]) {
-        if let Some(piece) = site.policy.unread.unbounded().next() {
-            let step = site.step(Fact::Escalates(Power::Unforeseen), Some(piece.span));
-            let caveat = Caveat::Other("text that was not read could change any verdict there");
-            self.add(
-                then(trail, [step.unless(caveat)]),
-                Node::Administrator(site.at),
-            );
+    pub fn enter_blind_spot(&mut self, site: &Site<'_>, trail: &[Step]) {
+        if let Some(step) = site.blind_spot() {
+            self.add(then(trail, [step]), Node::Administrator(site.at));
         }
     }
 
@@ -206,7 +218,7 @@ impl<'m> Mover<'m, '_> {
             self.enter_opaque(site, trail, message.qmgr.as_ref());
         }
         if let (Some(name), []) = (&message.qmgr, members.as_slice()) {
-            if !site.is_whole() && !site.mq.has_queue_script {
+            if !site.is_whole() && !site.mq.extent.has_queue_script {
                 let unseen = Caveat::Unseen(format!("the way to {name}").into());
                 let step = site.step(Fact::Escalates(Power::Unforeseen), None);
                 self.add(then(trail, [step.unless(unseen)]), Node::Stranger);
@@ -296,7 +308,7 @@ impl<'m> Mover<'m, '_> {
         if !self.follows(&trail) {
             return;
         }
-        self.enter_undermined(to, &trail);
+        self.enter_blind_spot(to, &trail);
         let is_exit = |step: &Step| matches!(step.caveat, Some(Caveat::Exit(_)));
         let mut may_be_changed = trail.last().is_some_and(is_exit);
         let mut ids = [].into();
@@ -331,7 +343,7 @@ impl<'m> Mover<'m, '_> {
     pub fn call_every_receiver(&mut self) {
         let topology = self.topology;
         for site in topology.sites() {
-            self.enter_undermined(site, &[]);
+            self.enter_blind_spot(site, &[]);
             for receiver in topology.receivers(site) {
                 for admission in receiver.admissions(site) {
                     let to = Node::calling(site.at, &receiver.census.channel, admission.id);

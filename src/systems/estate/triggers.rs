@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::Name;
 use crate::source::Span;
+use crate::systems::objects::queue::QueueKind;
 use crate::systems::objects::{ObjectType, Objects};
 
 const DEFAULT_INITIATION_QUEUE: &str = "SYSTEM.DEFAULT.INITIATION.QUEUE";
@@ -21,6 +22,8 @@ pub(super) struct Initiation {
 pub(super) struct Triggers {
     /// The queues from which a monitor takes the command lines that it runs.
     pub initiation_queues: BTreeMap<Name, Initiation>,
+    /// An attribute that names such a queue by a variable, so that it may be any.
+    unplaced: Option<Span>,
     /// The processes that a triggered queue names, each with whether its monitor is sure.
     pub processes: BTreeMap<Name, bool>,
     /// The service that runs `runmqdlq`.
@@ -28,7 +31,7 @@ pub(super) struct Triggers {
 }
 
 impl Triggers {
-    pub fn of(objects: &Objects) -> Self {
+    pub fn of(objects: &Objects, qmgr: &str) -> Self {
         let mut all = Self::default();
         for (_, service, exists) in objects.plain(ObjectType::Service) {
             let Some(command) = service.get("STARTCMD") else {
@@ -42,7 +45,14 @@ impl Triggers {
             if program.contains("runmqdlq") || arguments.contains("runmqdlq") {
                 all.dead_letter_handler = Some(command.span);
             } else if program.contains("runmqtrm") || arguments.contains("runmqtrm") {
-                let queue = monitored(&format!("{} {arguments}", command.value));
+                let line = format!("{} {arguments}", command.value);
+                let queue = monitored(
+                    &line.replace("+QMNAME+", if qmgr.is_empty() { "+QMNAME+" } else { qmgr }),
+                );
+                let Some(queue) = holder(objects, &queue) else {
+                    all.unplaced = Some(command.span);
+                    continue;
+                };
                 let initiation = Initiation {
                     is_monitored: exists && program.ends_with("runmqtrm"),
                     rule: Some(command.span),
@@ -61,12 +71,18 @@ impl Triggers {
             if initiation.value == CHANNEL_INITIATION_QUEUE {
                 continue;
             }
-            let known = all.initiation_queues.entry(initiation.value.clone());
+            let Some(queue) = holder(objects, &initiation.value) else {
+                all.unplaced = Some(initiation.span);
+                all.processes.entry(process.value.clone()).or_default();
+                continue;
+            };
+            let is_triggered = kept("TRIGGER").is_some();
+            let known = all.initiation_queues.entry(queue);
             let known = known.or_insert(Initiation {
                 is_monitored: false,
                 rule: Some(initiation.span),
             });
-            if kept("TRIGGER").is_some() {
+            if is_triggered {
                 let is_sure = known.is_monitored && objects.queues.known(name).is_some();
                 *all.processes.entry(process.value.clone()).or_default() |= is_sure;
             }
@@ -74,9 +90,31 @@ impl Triggers {
         all
     }
 
-    pub fn has_monitor(&self) -> bool {
-        self.initiation_queues.values().any(|it| it.is_monitored)
+    /// `None` if no monitor can take its messages.
+    pub fn initiation(&self, queue: &str) -> Option<Initiation> {
+        let unplaced = self.unplaced.map(|rule| Initiation {
+            is_monitored: false,
+            rule: Some(rule),
+        });
+        self.initiation_queues.get(queue).copied().or(unplaced)
     }
+
+    pub fn has_monitor(&self) -> bool {
+        self.unplaced.is_some() || self.initiation_queues.values().any(|it| it.is_monitored)
+    }
+}
+
+/// The queue that holds the messages of this one, which may be an alias. `None` if the files do not say.
+fn holder(objects: &Objects, name: &str) -> Option<Name> {
+    let mut aliases = objects
+        .queues
+        .possible(name)
+        .filter(|it| matches!(it.kind, QueueKind::Alias(_)));
+    let holder = match aliases.next() {
+        Some(_) => objects.queues.known(name)?.target_queue()?,
+        None => name,
+    };
+    ObjectType::Queue.takes_name(holder).then(|| holder.into())
 }
 
 /// The queue after `-q`, with or without a blank between them.

@@ -3,6 +3,7 @@
 mod admission;
 mod decide;
 pub(super) mod delivery;
+mod extent;
 pub(crate) mod fix;
 mod lint;
 mod log;
@@ -64,8 +65,7 @@ pub(crate) struct Mq {
     pub(super) host: Option<Name>,
     /// A dump says so, although no rules of a security manager came with it.
     pub(super) is_on_zos: bool,
-    /// A script defines a queue, and so is taken to define them all.
-    pub(super) has_queue_script: bool,
+    pub(super) extent: extent::Extent,
     pub(super) objects: Objects,
     pub oam: Oam,
     pub channels: Channels,

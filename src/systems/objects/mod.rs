@@ -181,7 +181,12 @@ impl Objects {
     pub fn plain(&self, of: ObjectType) -> impl Iterator<Item = (&Name, &Unmodelled, bool)> {
         self.plain.get(&of).into_iter().flat_map(|all| {
             let states = all.states();
-            states.map(|(name, state)| (name, &state.unmodelled, all.known(name).is_some()))
+            let named =
+                states.map(|(name, state)| (name, &state.unmodelled, all.known(name).is_some()));
+            named.chain(all.unnamed().iter().flat_map(|it| {
+                let states = it.object.possible().flatten();
+                states.map(|state| (&it.name.text, &state.unmodelled, false))
+            }))
         })
     }
 

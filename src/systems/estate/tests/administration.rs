@@ -117,3 +117,49 @@ fn whoever_can_change_an_alias_can_undo_what_stops_a_put_to_it() {
         holding("PUT,SETID", alias).gives("deny", BOB);
     }
 }
+
+#[test]
+fn a_monitor_may_name_its_queue_by_an_insert_or_an_alias() {
+    let objects = "
+        DEFINE QLOCAL('QMA.INITQ')
+        DEFINE QALIAS('STARTS') TARGET('QMA.INITQ')";
+    for (queue, decision) in [
+        ("+QMNAME+.INITQ", "allow"),
+        ("STARTS", "allow"),
+        ("+SITE+.INITQ", "unknown"),
+        ("INITQ", "deny"),
+    ] {
+        let monitor = MONITOR.replace("-q INITQ", &format!("-q {queue}"));
+        let grants = ["QMGR self CONNECT", "QUEUE QMA.INITQ PUT"];
+        granting(&grants, &[objects, &monitor].join("\n")).gives(decision, BOB);
+    }
+}
+
+#[test]
+fn a_variable_may_make_any_queue_an_initiation_queue() {
+    for (more, decision) in [
+        (String::new(), "deny"),
+        (MONITOR.replace("INITQ", "${INITQ}"), "unknown"),
+        (MONITOR.replace("'MON'", "'${APP}.MON'"), "unknown"),
+        (
+            "DEFINE QLOCAL('WORK') TRIGGER PROCESS('P') INITQ('${INITQ}')".to_owned(),
+            "unknown",
+        ),
+    ] {
+        let script = format!(
+            "#!/bin/sh\nrunmqsc QMA <<EOF\nDEFINE QLOCAL('INITQ')\n{more}
+             SET AUTHREC OBJTYPE(QMGR) GROUP('ops') AUTHADD(CONNECT)
+             SET AUTHREC PROFILE('INITQ') OBJTYPE(QUEUE) GROUP('ops') AUTHADD(PUT)\nEOF"
+        );
+        Example::new().file("QMA.sh", &script).gives(decision, BOB);
+    }
+}
+
+#[test]
+fn an_administrator_does_not_publish_to_a_topic_that_is_shut() {
+    let grants = ["QMGR self CONNECT,DSP,CHG"];
+    let asks = "-u bob -m QMA reach topic news";
+    let topic = |state| format!("DEFINE TOPIC('NEWS') TOPICSTR('news') PUB({state})");
+    granting(&grants, &topic("ENABLED")).gives("allow", asks);
+    granting(&grants, &topic("DISABLED")).gives("deny", asks);
+}

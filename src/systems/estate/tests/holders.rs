@@ -1,6 +1,6 @@
 //! The subjects of `who-can` that are no single user or group.
 
-use super::{Example, request};
+use super::{Example, receiver, request};
 use crate::model::{Name, Request};
 use crate::systems::estate::Network;
 
@@ -116,4 +116,38 @@ fn groups_whose_members_nobody_gave_are_tried_together() {
 
     let apart = example.file("members.txt", "ops:x:1:bob\ntuners:x:2:tom\nreaders:x:3:\n");
     assert_eq!(apart.lists(line, "group"), ["allow QMB mqm"]);
+}
+
+#[test]
+fn a_partner_whose_name_is_only_asserted_does_not_keep_strangers_from_administering() {
+    let senders = |on_b: &str| Example::pair("", on_b).lists(ADMINISTERS, "sender");
+    let blank = receiver("", "");
+    let only = |record: &str| {
+        format!(
+            "{blank}
+             SET CHLAUTH('A.B') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)
+             SET CHLAUTH('A.B') {record} USERSRC(CHANNEL)"
+        )
+    };
+    let (by_name, by_address) = (
+        only("TYPE(QMGRMAP) QMNAME('QMA')"),
+        only("TYPE(QMGRMAP) QMNAME('QMA') ADDRESS('192.0.2.1')"),
+    );
+    assert_eq!(senders(&blank), ["allow QMB A.B"]);
+    assert_eq!(senders(&by_name), ["allow QMB A.B"]);
+    assert_eq!(senders(&by_address), [""; 0]);
+    assert_eq!(Example::pair("", &blank).lists(PAYS, "sender"), [""; 0]);
+}
+
+#[test]
+fn a_requester_that_calls_out_runs_as_its_own_id_whatever_the_records_say() {
+    let with = |id: &str| {
+        let on_b = format!(
+            "DEFINE CHANNEL('R') CHLTYPE(RQSTR) CONNAME('far') MCAUSER('{id}')
+             SET CHLAUTH('R') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS)"
+        );
+        Example::pair("", &on_b).lists(ADMINISTERS, "sender")
+    };
+    assert_eq!(with(""), ["unknown QMB R"]);
+    assert_eq!(with("mca"), [""; 0]);
 }

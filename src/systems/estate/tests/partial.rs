@@ -116,3 +116,85 @@ fn a_variable_in_a_definition_may_stand_for_any_name() {
             .gives("deny", bob);
     }
 }
+
+/// A dump that was taken with these flags, and holds the lines with this word.
+fn filtered(qmgr: &str, statements: &str, flags: &str, word: &str) -> String {
+    let kept = Vec::from_iter(statements.lines().filter(|line| line.contains(word)));
+    dump(qmgr, &kept.join("\n")).replace("-o 1line", &format!("{flags} -o 1line"))
+}
+
+#[test]
+fn a_dump_that_was_taken_with_a_filter_is_not_whole() {
+    let bob = "-u bob --from QMA -m QMB reach queue PAY.IN";
+    for (flags, word) in [
+        ("-x object", "DEFINE"),
+        ("-x authrec", "AUTHREC"),
+        ("-t queue", "PAY."),
+        ("-n PAY.*", "PAY."),
+    ] {
+        let with = |qmgr, statements| {
+            let text = filtered(qmgr, statements, flags, word);
+            Example::pair("", "").file(&format!("{qmgr}.mqsc"), &text)
+        };
+        with("QMA", SENDING).gives("unknown", PAYS);
+        with("QMB", RECEIVING)
+            .gives("unknown", PAYS)
+            .gives("deny", bob);
+    }
+}
+
+#[test]
+fn a_cluster_may_have_a_member_whose_receiver_has_no_sure_name() {
+    let joins = |channel: &str, cluster: &str| {
+        format!(
+            "DEFINE CHANNEL('{channel}') CHLTYPE(CLUSRCVR) CONNAME('x') CLUSTER('{cluster}')
+             DEFINE QLOCAL('SYSTEM.CLUSTER.TRANSMIT.QUEUE') USAGE(XMITQ)"
+        )
+    };
+    let puts = "
+        DEFINE QALIAS('DESK') TARGET('PAY.IN')
+        SET AUTHREC PROFILE('DESK') OBJTYPE(QUEUE) GROUP('apps') AUTHADD(PUT)";
+    for (channel, cluster, decision) in [
+        ("TO.B", "WEST", "allow"),
+        ("TO.B", "EAST", "deny"),
+        ("TO.${QM}", "WEST", "unknown"),
+        ("TO.B", "+AUTOCL+", "unknown"),
+    ] {
+        let shares = format!("DEFINE QLOCAL('PAY.IN') CLUSTER('{cluster}')");
+        let on_b = [joins(channel, cluster), shares].join("\n");
+        Example::new()
+            .qmgr("QMA", &[&joins("TO.A", "WEST"), puts])
+            .file(
+                "QMB.sh",
+                &format!("#!/bin/sh\nrunmqsc QMB <<EOF\n{on_b}\nEOF"),
+            )
+            .gives(decision, PAYS);
+    }
+}
+
+#[test]
+fn a_sender_that_calls_another_host_may_lead_to_a_member_that_is_not_read() {
+    let elsewhere = "DEFINE CHANNEL('A.B') CHLTYPE(SDR) CONNAME('hub') XMITQ('QMB') REPLACE";
+    for hub in opaque_hubs() {
+        Example::pair(elsewhere, "")
+            .file("HUB.txt", &hub)
+            .gives("unknown", PAYS);
+    }
+}
+
+#[test]
+fn a_variable_may_name_the_dead_letter_queue() {
+    let with = |name: &str| {
+        let script = format!(
+            "#!/bin/sh\nrunmqsc QMB <<EOF\n{RECEIVING}\nALTER QMGR DEADQ('{name}')
+             DEFINE QLOCAL('DLQ')
+             SET AUTHREC PROFILE('DLQ') OBJTYPE(QUEUE) GROUP('movers') AUTHADD(PUT,SETALL)\nEOF"
+        );
+        let strays = "DEFINE QREMOTE('PAY.OUT') RNAME('OTHER') RQMNAME('QMB') REPLACE";
+        let rest = Example::pair(strays, "").without("QMB.mqsc");
+        rest.file("QMB.sh", &script)
+    };
+    let dies = "-u alice --from QMA -m QMB reach queue DLQ";
+    with("DLQ").gives("allow", dies);
+    with("${DLQ}").gives("unknown", dies);
+}

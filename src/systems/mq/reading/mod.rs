@@ -19,6 +19,7 @@ use self::cluster_queues::ClusterQueues;
 use self::given::Given;
 use self::sighted::Sighted;
 use self::task::{Task, Work};
+use super::extent::Extent;
 use super::{Mq, settings};
 use crate::broker::{Broker, BuildError, Input};
 use crate::model::{Guard, Name, Settings};
@@ -46,7 +47,8 @@ struct Reader<'a> {
     applied_files: HashSet<*const Mapped>,
     host: Option<Name>,
     is_on_zos: bool,
-    has_queue_script: bool,
+    extent: Extent,
+    is_in_dump: bool,
 }
 
 /// Applies the inputs in order. A statement that is refused is reported and left out.
@@ -72,7 +74,8 @@ pub(super) fn build(
         applied_files: HashSet::default(),
         host: None,
         is_on_zos: false,
-        has_queue_script: false,
+        extent: Extent::default(),
+        is_in_dump: false,
     };
 
     let sighted = Sighted::among(&tasks, diagnostics);
@@ -93,7 +96,7 @@ pub(super) fn build(
         is_absent_from_files,
         host: reader.host,
         is_on_zos: reader.is_on_zos,
-        has_queue_script: reader.has_queue_script,
+        extent: reader.extent,
         oam: Oam::new(reader.queued, &objects, settings, diagnostics),
         channels: Channels::new(
             reader.chlauth,
@@ -144,6 +147,7 @@ impl Reader<'_> {
     }
 
     fn queue(&mut self, edit: Edit, guard: &Guard) {
+        self.extent.has_records |= !self.is_in_dump;
         self.queued.push((Queued::Edit(edit), guard.clone()));
     }
 
@@ -154,6 +158,12 @@ impl Reader<'_> {
         if let Some(host) = header.as_ref().and_then(|header| header.host.as_deref()) {
             self.host = Some(host.into());
         }
+        if let Some(header) = header.as_ref().filter(|_| is_dump) {
+            let (objects, records) = header.extent();
+            self.extent.has_dump = true;
+            self.extent.dumps_objects |= objects;
+            self.extent.has_records |= records;
+        }
         // A dump that a script may or may not load does not say what the queue manager lacks.
         if guard.is_certain() {
             self.provenance.listings.extend(Listings::of(text));
@@ -163,9 +173,11 @@ impl Reader<'_> {
             is_dump,
             is_fragment: self.given.fragment,
         };
+        self.is_in_dump = is_dump;
         each_command(text, self.given, diagnostics, |command, diagnostics| {
             self.command(command, circumstances, diagnostics);
         });
+        self.is_in_dump = false;
     }
 
     /// The command, with holes for what is set elsewhere.
@@ -178,7 +190,7 @@ impl Reader<'_> {
         if !elsewhere::is_defined_elsewhere(command, &self.objects) {
             let is_script = !command.displayed && !circumstances.is_dump;
             self.provenance.has_script |= is_channel && is_script && command.verb == Verb::Define;
-            self.has_queue_script |=
+            self.extent.has_queue_script |=
                 is_script && command.verb == Verb::Define && Queue::blank(&command.noun).is_some();
             return Cow::Borrowed(command);
         }
