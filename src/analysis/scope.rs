@@ -55,6 +55,22 @@ impl Scope {
         }
     }
 
+    /// Whether it is sure to hold every request of `other`, by having only narrower exceptions.
+    pub(super) fn includes(&self, other: &Self, shape: &Shape) -> bool {
+        // Past these, trying each pair would cost more than a spare row.
+        const MOST_PAIRS: usize = 64;
+        let test = |it: &Condition| (it.field, it.pattern.clone());
+        let is_excepted = |ours: &Vec<Condition>| {
+            let ours = Vec::from_iter(ours.iter().map(test));
+            let ours = Vec::from_iter(&ours);
+            let follows = |theirs: &Condition| is_implied(shape, &ours, &test(theirs));
+            other.except.iter().any(|theirs| theirs.iter().all(follows))
+        };
+        (&self.within, self.in_some_orders) == (&other.within, other.in_some_orders)
+            && self.except.len() * other.except.len() <= MOST_PAIRS
+            && self.except.iter().all(is_excepted)
+    }
+
     /// Leaves out each test that another implies, and those that `is_shown` turns down.
     pub(super) fn new(
         shape: &Shape,

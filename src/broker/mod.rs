@@ -42,7 +42,7 @@ impl<B: System + fix::Fixes + log::Replay> Broker for B {}
 /// A fault of the inputs as a whole, which no single statement is to blame for.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BuildError {
-    #[error("the files hold several queue managers ({}); choose one with `--qmgr`", .0.join(", "))]
+    #[error("the files hold several queue managers ({}); choose one with `--qmgr`, or name their folder with `--estate` to ask all", .0.join(", "))]
     SeveralQueueManagers(Vec<String>),
     #[error("{0}")]
     Other(String),

@@ -7,6 +7,8 @@ use crate::source::Span;
 pub(crate) struct Terms {
     /// The action and the type of each request by which somebody gets in.
     pub entrances: &'static [(&'static str, &'static str)],
+    /// Which of the ways in a policy shows, in whole sentences, if a setting picks one kind.
+    pub entrances_shown: fn(&Policy) -> Option<&'static str>,
     pub administration: Administration,
     /// What bears on access although no file shows it, in whole sentences.
     pub unseen: &'static [&'static str],

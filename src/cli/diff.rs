@@ -146,7 +146,10 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
 
 /// How OLD and NEW are read.
 fn sides(args: &Args) -> anyhow::Result<[Options; 2]> {
-    let mut old = args.reading.options()?;
+    let mut old = match args.estate {
+        true => args.reading.for_estate()?,
+        false => args.reading.options()?,
+    };
     let mut new = old.clone();
     old.with.clear();
     if args.new.is_none() && args.new_model.is_some() {

@@ -13,7 +13,7 @@ use crate::lint::baseline::Baseline;
 use crate::lint::{self, Linter, Report};
 use crate::load::config::Config;
 use crate::load::files;
-use crate::report::lint::{github, json, junit, reference, sarif, summary, text};
+use crate::report::lint::{Fault, github, json, junit, reference, sarif, summary, text};
 use crate::report::{escape, layout};
 use settings::FailOn;
 
@@ -69,7 +69,7 @@ enum Format {
 struct Coverage {
     skipped: BTreeSet<String>,
     /// Inputs that could not be used. The others are linted all the same.
-    faults: Vec<String>,
+    faults: Vec<Fault>,
 }
 
 pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
@@ -113,14 +113,15 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         }
         report.subtract(read_baseline(path, args.write_baseline)?, folder_of(path));
     }
-    if report.files_read > 0 {
-        print(&report, args.format, fail_on, output)?;
+    let shows_faults = !matches!(args.format, Format::Text | Format::Json);
+    if report.files_read > 0 || shows_faults {
+        print(&report, &faults, args.format, fail_on, output)?;
     }
     if let Some(last) = faults.pop() {
         for fault in faults {
-            output.tell(&format!("error: {}\n", escape::terminal(&fault)));
+            output.tell(&format!("error: {}\n", escape::terminal(&fault.message)));
         }
-        bail!(last);
+        bail!(last.message);
     }
     let worst = report.findings.iter().map(|found| found.severity).max();
     let fails = fail_on.is_some() && worst >= fail_on;
@@ -143,6 +144,7 @@ fn describe_rules(args: &Args, output: &mut Output) -> anyhow::Result<()> {
 
 fn print(
     report: &Report,
+    faults: &[Fault],
     format: Format,
     fail_on: Option<lint::Severity>,
     output: &mut Output,
@@ -157,9 +159,9 @@ fn print(
             }
         }
         Format::Json => output.json(&json::document(report)),
-        Format::Sarif => output.json(&sarif::document(report)),
-        Format::Github => output.write_all(github::annotations(report).as_bytes())?,
-        Format::Junit => output.write_all(junit::document(report, fail_on)?.as_bytes())?,
+        Format::Sarif => output.json(&sarif::document(report, faults)),
+        Format::Github => output.write_all(github::annotations(report, faults).as_bytes())?,
+        Format::Junit => output.write_all(junit::document(report, faults, fail_on)?.as_bytes())?,
     }
     if format != Format::Text {
         output.flush()?;

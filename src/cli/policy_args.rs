@@ -79,6 +79,12 @@ impl ReadingArgs {
         }
     }
 
+    /// As [`Self::options`], beside `--estate`, where a table may have `each`.
+    pub fn for_estate(&self) -> anyhow::Result<Options> {
+        let table = self.policy.as_deref().map(load::config::for_estate);
+        Ok(self.on_top_of(table.transpose()?.unwrap_or_default()))
+    }
+
     pub fn on_top_of(&self, mut options: Options) -> Options {
         options.dialect = self.dialect.or(options.dialect);
         options.qmgr = self.qmgr.clone().or(options.qmgr);
@@ -109,7 +115,7 @@ impl PolicyArgs {
     pub fn entries(&self) -> anyhow::Result<Option<(Entries, Option<String>)>> {
         let reading = &self.reading;
         if let Some(folder) = &self.estate {
-            let options = reading.options()?;
+            let options = reading.for_estate()?;
             return Ok(Some((Entries::in_folder(folder, &options)?, options.qmgr)));
         }
         let policies = reading.policy.as_deref().map(load::config::named);

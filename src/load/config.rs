@@ -181,6 +181,29 @@ pub(crate) fn one(name: &str) -> Result<Options, LoadError> {
     }
 }
 
+/// What the table that `--policy` means gives to every queue manager of `--estate`.
+pub(crate) fn for_estate(name: &str) -> Result<Options, LoadError> {
+    let mut policies = named(name)?.into_iter();
+    let (first, mut shared) = policies.next().unwrap_or_default();
+    for (other, its) in policies {
+        // The entries of an estate have names of their own.
+        shared.qmgr.take_if(|qmgr| its.qmgr.as_ref() != Some(qmgr));
+        let keys = [
+            ("variables", its.variables == shared.variables),
+            ("settings", its.set == shared.set),
+            ("members", its.members == shared.members),
+            ("with", its.with == shared.with),
+        ];
+        if let Some((key, _)) = keys.iter().find(|(_, is_same)| !is_same) {
+            return Err(LoadError::Usage(format!(
+                "beside `--estate`, the keys of `{name}` apply to every queue manager, but `{key}` \
+                 differs between {first} and {other}; give flags in place of `--policy`"
+            )));
+        }
+    }
+    Ok(shared)
+}
+
 fn deserialize<T: DeserializeOwned>(source: &SourceFile) -> Result<T, LoadError> {
     toml::from_str(&source.text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);

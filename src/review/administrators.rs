@@ -1,6 +1,6 @@
 //! The administrators and the channels of an estate, from the search over routes.
 
-use super::{distinct, named};
+use super::{distinct, named, unsettled};
 use crate::analysis::grouped;
 use crate::broker::estate::{self, ADMINISTER, Cited, Estate, Holder, Leg, Member, Subject};
 use crate::model::{Decision, Name, Request};
@@ -16,6 +16,8 @@ pub(super) struct Routes {
     pub administrators: Vec<Administrator>,
     pub links: Vec<Link>,
     pub gaps: Vec<String>,
+    /// A gap for each queue manager whose administrators are not settled.
+    pub unsettled: Vec<(String, String)>,
     pub assumptions: Vec<String>,
 }
 
@@ -35,6 +37,15 @@ pub(super) fn by_routes(estate: &Estate, only: Option<&Member>) -> Routes {
     match network.who_can(&request, &[]) {
         Ok(found) => {
             routes.administrators = administrators(estate, &found.holders);
+            let elsewhere = || {
+                let all = Request {
+                    qmgr: None,
+                    ..request.clone()
+                };
+                let found = only.and_then(|_| network.who_can(&all, &[]).ok());
+                found.unwrap_or_default().holders
+            };
+            routes.unsettled = unsettled::gaps(&found.holders, elsewhere);
             (routes.gaps, routes.assumptions) = (found.gaps, found.assumptions);
         }
         Err(error) => (routes.gaps).push(format!("administrators may be missing: {error}")),

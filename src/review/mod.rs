@@ -1,10 +1,12 @@
 //! Gathers the facts of an audit, from the searches that the other commands use.
 
 mod administrators;
+mod advice;
 mod findings;
 mod inputs;
 mod member;
 mod powers;
+mod unsettled;
 
 use std::collections::BTreeMap;
 
@@ -79,6 +81,9 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
             qmgrs.extend(named(&member.name));
         }
     }
+    for (qmgr, gap) in &routes.unsettled {
+        gaps.add(qmgr, [gap.clone()]);
+    }
     gaps.add("", routes.gaps.into_iter().chain(linted.gaps));
     assumptions.add("", routes.assumptions);
     administrators.sort_by(|a, b| (a.standing, &a.who).cmp(&(b.standing, &b.who)));
@@ -88,7 +93,7 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         qmgrs,
     };
     let policies = || members.iter().map(|member| &member.policy);
-    Review {
+    let mut review = Review {
         version: env!("CARGO_PKG_VERSION"),
         date: day.to_string(),
         systems: distinct(policies().map(|policy| policy.system().name())),
@@ -99,6 +104,9 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         inputs,
         assumptions: assumptions.folded(),
         unseen: distinct(policies().flat_map(|it| it.product.review.unseen).copied()),
+        entrances_shown: distinct(
+            policies().filter_map(|it| (it.product.review.entrances_shown)(it)),
+        ),
         administrators,
         entrances: folded(entrances, |subjects, access, on| Entrance {
             subjects,
@@ -110,7 +118,9 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
         findings: linted.findings,
         ignored: linted.ignored,
         links: routes.links,
-    }
+    };
+    advice::reword(&mut review);
+    review
 }
 
 /// A lone policy may name no queue manager.

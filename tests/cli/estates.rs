@@ -270,3 +270,67 @@ fn diff_compares_two_lists_of_members() {
     assert_eq!(ran.prints("ann gains get, browse, put").stderr, "");
     diff("channel.mqsc").prints("everyone loses connect on channel APP");
 }
+
+#[test]
+fn a_report_for_ci_has_an_error_for_what_could_not_be_linted() {
+    let folder = twins(&[("e/QMC.mqsc", "* Queue manager name: QMC\n")]);
+    for (input, file) in [
+        ("--estate e", "e/QMC.mqsc"),
+        ("--estate e -m QMC", "e/QMC.mqsc"),
+        ("e/QMA.mqsc gone.mqsc", "gone.mqsc"),
+    ] {
+        let written = |format| {
+            folder
+                .authz(&format!("lint {input} --format {format}"))
+                .exits(2)
+        };
+        written("github").prints(&format!("::error file={file},line=1,title=not linted::"));
+        written("junit")
+            .prints(&format!("name=\"not linted\" classname=\"{file}\""))
+            .prints("<error message=");
+        let sarif = written("sarif").json();
+        let run = &sarif["runs"][0]["invocations"][0];
+        let told = &run["toolExecutionNotifications"][0];
+        assert_eq!(run["executionSuccessful"], false);
+        assert_eq!(told["level"], "error");
+        assert_eq!(
+            told["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+            file
+        );
+    }
+}
+
+#[test]
+fn beside_an_estate_a_table_with_each_gives_the_keys_that_its_policies_share() {
+    let table = "version = 1\n[policy.prod]\neach = 'e/*'\nfiles = '{dir}'\nqmgr = '{name}'\nmembers = 'group'\n";
+    let folder = Folder::with(&[
+        ("e/QMA/a.mqsc", APPS_PUT),
+        ("e/QMB/a.mqsc", APPS_PUT),
+        ("group", "apps:x:1:ann\n"),
+        ("more", "apps:x:1:bob\n"),
+        ("authz.toml", table),
+    ]);
+    let check = "check --estate e --policy prod -u ann put queue PAY.IN";
+    folder.authz(check).exits(0).prints("each of 2");
+    folder
+        .authz("lint --estate e --policy prod --fail-on never")
+        .exits(0);
+    let diff = folder.authz("diff --estate e --policy prod --new-members more");
+    diff.exits(1).prints("bob gains put");
+
+    folder.write("authz.toml", format!("{table}variables.QM = '{{name}}'\n"));
+    folder
+        .authz(check)
+        .exits(2)
+        .tells("`variables` differs between prod/QMA and prod/QMB");
+}
+
+#[test]
+fn a_refusal_names_the_flag_that_would_do() {
+    let grant = |qmgr| format!("setmqaut -m {qmgr} -t queue -n PAY.IN -g apps +put\n");
+    let folder = twins(&[("two/a.sh", &grant("QMA")), ("two/b.sh", &grant("QMB"))]);
+    let ran = folder.authz("setmqaut --estate e -m QMB -t q -n A -g x +put");
+    ran.exits(2).tells("`e/QMB` is a folder").tells("`-f FILE`");
+    let ran = folder.authz("who-can -f two put queue PAY.IN");
+    ran.exits(2).tells("`--qmgr`").tells("`--estate`");
+}

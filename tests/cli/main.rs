@@ -7,6 +7,7 @@
 )]
 
 mod audit;
+mod audit_wording;
 mod estates;
 mod explaining;
 mod formats;

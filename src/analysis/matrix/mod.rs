@@ -72,15 +72,46 @@ pub(crate) fn matrix(policy: Evaluator<'_>, day: Date) -> Matrix {
                 roll,
                 budget,
             };
-            if slices
-                .search(&mut matrix.entries, &mut matrix.gaps)
-                .is_err()
-            {
+            let mut entries = Vec::new();
+            if slices.search(&mut entries, &mut matrix.gaps).is_err() {
                 matrix.gaps.out_of_budget();
             }
+            matrix.entries.extend(widest(entries, &shape));
         }
     }
     matrix
+}
+
+/// Leaves out each entry that says no more than another, as "all but `A/#`" beside "all but `A/*`".
+fn widest(entries: Vec<Entry>, shape: &Shape) -> impl Iterator<Item = Entry> + use<> {
+    let alike = grouped(entries.iter().enumerate(), |&(_, it)| {
+        let Grant {
+            extent,
+            rule,
+            reason,
+        } = &it.grant;
+        let what = (
+            &extent.witness.action,
+            &extent.scope.within,
+            extent.secondary,
+        );
+        (&it.subject, it.allows, &it.runs_as, rule, reason, what)
+    });
+    let mut spare = HashSet::default();
+    for (_, same) in alike {
+        for &(at, entry) in &same {
+            let includes = |&(other, wider): &(usize, &Entry)| {
+                other != at
+                    && !spare.contains(&other)
+                    && (wider.grant.extent.scope).includes(&entry.grant.extent.scope, shape)
+            };
+            if same.iter().any(includes) {
+                spare.insert(at);
+            }
+        }
+    }
+    let numbered = entries.into_iter().enumerate();
+    numbered.filter_map(move |(at, entry)| (!spare.contains(&at)).then_some(entry))
 }
 
 /// The actions that no region tells apart, so that a region for one action cuts no cells for the others.

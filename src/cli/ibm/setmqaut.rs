@@ -42,6 +42,9 @@ pub(in crate::cli) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Ex
         _ => bail!("name the file to add the command to, with `-f PATH`"),
     };
     let name = files::display_name(path);
+    if path.is_dir() {
+        bail!("`{name}` is a folder; name the file in it to add the command to, with `-f FILE`");
+    }
     let cannot_write = || format!("cannot change `{name}`");
     let file = LockedFile::open(path).with_context(cannot_write)?;
     let bytes = file.bytes().with_context(cannot_write)?;

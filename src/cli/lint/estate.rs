@@ -10,6 +10,7 @@ use crate::lint::{Asked, Linter, Subject};
 use crate::load::Options;
 use crate::load::estate::Entries;
 use crate::report::layout;
+use crate::report::lint::Fault;
 
 pub(super) fn lint(
     folder: &Path,
@@ -18,7 +19,7 @@ pub(super) fn lint(
     coverage: &mut Coverage,
     output: &Output,
 ) -> anyhow::Result<()> {
-    let options = reading.options()?;
+    let options = reading.for_estate()?;
     let loaded = scope::read(Entries::in_folder(folder, &options)?)?;
     let estate = &loaded.estate;
     loaded.notes.iter().for_each(|note| output.note(note));
@@ -27,12 +28,16 @@ pub(super) fn lint(
     let refused = loaded.refused.iter().map(|(member, _)| member);
     let members = estate.members.iter().chain(refused);
     let members = Vec::from_iter(members.filter(|member| is_wanted(&member.name)));
-    if let (Some(qmgr), []) = (&options.qmgr, members.as_slice()) {
+    let unusable = Vec::from_iter(estate.unusable.iter().filter(|it| is_wanted(&it.name)));
+    if let (Some(qmgr), [], []) = (&options.qmgr, &members[..], &unusable[..]) {
         estate.find(qmgr)?;
     }
-    for fault in estate.unusable.iter().filter(|it| is_wanted(&it.name)) {
+    for fault in unusable {
         if members.iter().all(|member| member.name != fault.name) {
-            coverage.faults.push(fault.to_string());
+            coverage.faults.push(Fault {
+                message: fault.to_string(),
+                place: Some(fault.place.clone()),
+            });
             linter.mind_unread(fault.unread());
         }
     }

@@ -11,6 +11,8 @@ use crate::cli::Output;
 use crate::lint::{Linter, Subject, paths};
 use crate::load::config::{self, Config};
 use crate::load::{self, LoadError, Options, files};
+use crate::report::lint::Fault;
+use crate::source::Place;
 use crate::systems::mq::Mq;
 
 pub(super) fn lint_all(
@@ -143,8 +145,21 @@ impl Run<'_> {
             (_, LoadError::Build(_), [path]) => format!("{}: {error}", files::display_name(path)),
             _ => error.to_string(),
         };
-        if self.coverage.faults.last() != Some(&message) {
-            self.coverage.faults.push(message);
+        let start = |file: String| Some(Place { file, line: 1 });
+        let place = match (error, options.files.as_slice()) {
+            (LoadError::Malformed { place, .. }, _) => Some(place.clone()),
+            (
+                LoadError::Unreadable { path, .. }
+                | LoadError::UnknownLanguage(path)
+                | LoadError::NoPolicyFile(path),
+                _,
+            ) => start(path.clone()),
+            (_, [path]) => start(files::display_name(path)),
+            _ => None,
+        };
+        let fault = Fault { message, place };
+        if self.coverage.faults.last() != Some(&fault) {
+            self.coverage.faults.push(fault);
         }
     }
 
@@ -188,7 +203,8 @@ impl Run<'_> {
                     continue;
                 }
                 Err(error) => {
-                    self.coverage.faults.push(error.to_string());
+                    let (message, place) = (error.to_string(), None);
+                    self.coverage.faults.push(Fault { message, place });
                     continue;
                 }
             };

@@ -2,12 +2,19 @@
 
 use std::path::Path;
 
-use super::Position;
+use super::{Fault, NOT_LINTED, Position};
 use crate::lint::{Report, Severity, paths};
 use crate::report::escape;
 
-pub(crate) fn annotations(report: &Report) -> String {
+pub(crate) fn annotations(report: &Report, faults: &[Fault]) -> String {
     let mut text = String::new();
+    // These come first, since GitHub shows only the first few errors.
+    for Fault { message, place } in faults {
+        let at = place.as_ref();
+        let at = at.map(|at| format!("file={},line={},", file(&at.file), at.line));
+        let (at, message) = (at.unwrap_or_default(), data(&escape::terminal(message)));
+        text += &format!("::error {at}title={NOT_LINTED}::{message}\n");
+    }
     for found in &report.findings {
         let level = match found.severity {
             Severity::Note => "notice",
@@ -20,7 +27,7 @@ pub(crate) fn annotations(report: &Report) -> String {
             true => format!("col={},endColumn={}", at.column, at.end_column),
             false => format!("endLine={}", at.end_line),
         };
-        let file = property(&paths::relative(Path::new("."), Path::new(at.file)));
+        let file = file(at.file);
         let message = data(&super::plain_text(report, found));
         let (line, rule) = (at.line, found.rule.name);
         text += &format!("::{level} file={file},line={line},{end},title={rule}::{message}\n");
@@ -32,8 +39,9 @@ fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    data(&escape::terminal(text))
+fn file(name: &str) -> String {
+    let path = paths::relative(Path::new("."), Path::new(name));
+    data(&escape::terminal(&path))
         .replace(':', "%3A")
         .replace(',', "%2C")
 }

@@ -4,18 +4,26 @@ use std::collections::BTreeMap;
 
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-use super::Position;
+use super::{Fault, NOT_LINTED, Position};
 use crate::lint::{Report, Severity};
 use crate::report::escape;
 
 /// Findings below `fail_on` are skipped cases, so that the report and the exit code agree.
 pub(crate) fn document(
     report: &Report,
+    faults: &[Fault],
     fail_on: Option<Severity>,
 ) -> Result<String, SerializeError> {
     let files = report.sources.iter();
     let files = files.map(|(_, file)| (file.name.as_str(), Vec::new()));
     let mut by_file: BTreeMap<&str, Vec<TestCase>> = files.collect();
+    for Fault { message, place } in faults {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(escape::terminal(message).into_owned());
+        let file = place.as_ref().map_or("(input)", |place| &place.file);
+        let cases = by_file.entry(file).or_default();
+        cases.push(TestCase::new(NOT_LINTED, status));
+    }
     for found in &report.findings {
         let at = Position::of(&report.sources, found.finding.span);
         let mut status = match fail_on.is_some_and(|least| found.severity >= least) {

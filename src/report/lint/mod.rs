@@ -13,7 +13,18 @@ use std::sync::Arc;
 
 use super::{command, escape, layout};
 use crate::lint::{Report, Reported, Subject};
-use crate::source::{Sources, Span, substring};
+use crate::source::{Place, Sources, Span, substring};
+
+/// An input that could not be linted. A report for CI shows it as an error, so that it is not green.
+#[derive(PartialEq)]
+pub(crate) struct Fault {
+    pub message: String,
+    /// `None` if no one file or folder is to blame.
+    pub place: Option<Place>,
+}
+
+/// What stands for a fault where a finding has the name of its rule.
+const NOT_LINTED: &str = "not linted";
 
 /// Lines and columns count from 1, columns in characters. The end is just past the span.
 struct Position<'a> {

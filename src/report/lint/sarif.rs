@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Position, reference};
+use super::{Fault, Position, reference};
 use crate::lint::{self, Report, Reported, Rule, paths};
 use crate::report::escape;
 use crate::source::Span;
 
-pub(crate) fn document(report: &Report) -> Value {
+pub(crate) fn document(report: &Report, faults: &[Fault]) -> Value {
     let results = Vec::from_iter(report.findings.iter().map(|found| result(report, found)));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -20,9 +20,27 @@ pub(crate) fn document(report: &Report) -> Value {
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": lint::rules().map(descriptor).collect::<Vec<_>>(),
             }},
+            "invocations": [{
+                "executionSuccessful": faults.is_empty(),
+                "toolExecutionNotifications": faults.iter().map(notification).collect::<Vec<_>>(),
+            }],
             "columnKind": "unicodeCodePoints",
             "results": results,
         }],
+    })
+}
+
+fn notification(fault: &Fault) -> Value {
+    let locations = fault.place.iter().map(|place| {
+        json!({ "physicalLocation": {
+            "artifactLocation": { "uri": uri(&place.file) },
+            "region": { "startLine": place.line },
+        }})
+    });
+    json!({
+        "level": "error",
+        "message": message(&escape::terminal(&fault.message)),
+        "locations": locations.collect::<Vec<_>>(),
     })
 }
 

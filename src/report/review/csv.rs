@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::facts::{Access, Basis, Review, Who};
-use super::summary::Summary;
+use super::summary::{COUNTED, Summary};
 use super::words::place;
 use crate::report::escape;
 use crate::report::layout::joined;
@@ -94,6 +94,7 @@ impl<W: Write> Sheet<W> {
         for count in &summary.counts {
             self.line(Line { name: count.label, ..Line::new("summary", &count.number.to_string()) })?;
         }
+        self.line(Line { name: "Counted", ..Line::new("summary", COUNTED) })?;
         (review.qmgrs.iter()).try_for_each(|qmgr| self.line(Line { qmgr, ..Line::new("qmgr", "") }))
     }
 
@@ -102,6 +103,7 @@ impl<W: Write> Sheet<W> {
         for (section, remarks) in [("gap", &review.gaps), ("setting", &inputs.settings), ("assumption", &review.assumptions)] {
             remarks.iter().try_for_each(|it| self.on(&it.qmgrs, Line::new(section, &it.text)))?;
         }
+        review.entrances_shown.iter().try_for_each(|text| self.line(Line::new("entrances_shown", text)))?;
         for it in &inputs.unusable {
             self.line(Line { qmgr: &it.qmgr, place: &it.file, ..Line::new("unusable", &it.reason) })?;
         }

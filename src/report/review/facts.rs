@@ -24,6 +24,8 @@ pub(crate) struct Review {
     pub assumptions: Vec<Remark>,
     /// What the files of these systems never show.
     pub unseen: Vec<&'static str>,
+    /// Which kind of connection `entrances` holds, where a setting picks one.
+    pub entrances_shown: Vec<&'static str>,
     pub administrators: Vec<Administrator>,
     pub entrances: Vec<Entrance>,
     pub access: Vec<Right>,
@@ -42,7 +44,7 @@ pub(crate) struct Inputs {
     pub what_if: bool,
     pub unusable: Vec<Unusable>,
     pub unread: Vec<Unread>,
-    /// Valid, and harmless unless a gap says otherwise.
+    /// No plain verdict rests on them, unless a gap says so. Routes use some.
     pub not_modelled: Vec<Unmodelled>,
     pub passed_over: Vec<String>,
 }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::facts::Review;
 use super::map::Map;
 use super::sections;
-use super::summary::{ATTESTATION, SIGNATURE, Summary};
+use super::summary::{ATTESTATION, COUNTED, SIGNATURE, Summary};
 use super::table::Section;
 
 const STYLE: &str = include_str!("../../../templates/review.css");
@@ -23,6 +23,7 @@ struct Page {
     is_complete: bool,
     /// A browser should lay out only the part of the matrix that is in view.
     is_long: bool,
+    counted: &'static str,
     attestation: &'static str,
     signature: [&'static str; 4],
     sections: Vec<Section>,
@@ -53,6 +54,7 @@ pub(crate) fn write(review: &Review, output: &mut impl Write) -> io::Result<()> 
         summary: Summary::of(review),
         is_complete: review.complete,
         is_long: review.access.len() > 2000,
+        counted: COUNTED,
         attestation: ATTESTATION,
         signature: SIGNATURE,
         sections: sections::all(review),

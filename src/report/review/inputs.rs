@@ -25,7 +25,7 @@ pub(super) fn not_covered(review: &Review) -> Section {
     Section {
         id: "gaps",
         title: "What this review does not cover",
-        paragraphs: Vec::new(),
+        paragraphs: review.entrances_shown.clone(),
         if_empty: "",
         tables: vec![
             remarks("Why it is incomplete", "Reason", &review.gaps),
@@ -77,13 +77,15 @@ pub(super) fn read(review: &Review) -> Section {
             list("Passed over", "File", &inputs.passed_over)
                 .noting("They hold no broker statement."),
             Table::new(
-                "Read, but not modelled",
+                "Read, but not modelled for plain verdicts",
                 "remarks",
                 &["What", "Place"],
                 unmodelled.collect(),
             )
             .noting(
-                "Where one of these leaves a verdict open, the review says that it is incomplete.",
+                "No plain verdict of one queue manager rests on these. Where one leaves a verdict open, the review \
+                 says that it is incomplete. The routes of distributed MQ do use some of them, such as CONNAME, \
+                 DEADQ, INITQ and STARTCMD, as docs/routes.md describes.",
             ),
         ],
     }

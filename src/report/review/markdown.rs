@@ -2,7 +2,7 @@
 
 use super::facts::Review;
 use super::sections;
-use super::summary::{ATTESTATION, SIGNATURE, Summary};
+use super::summary::{ATTESTATION, COUNTED, SIGNATURE, Summary};
 use super::table::{Cell, Table};
 use crate::report::escape::markdown;
 use crate::report::layout::joined;
@@ -18,7 +18,7 @@ pub(crate) fn document(review: &Review) -> String {
     for count in &summary.counts {
         text += &line([count.label.to_owned(), count.number.to_string()]);
     }
-    text += &format!("\n{ATTESTATION}\n{}", header(&SIGNATURE));
+    text += &format!("\n{COUNTED}\n\n{ATTESTATION}\n{}", header(&SIGNATURE));
     text += &line(SIGNATURE.map(|_| " ".to_owned()));
     for section in sections::all(review) {
         text += &format!("\n## {}\n", section.title);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::facts::{Access, Basis, Kind, Who};
 use crate::analysis::{Entry, Extent, Subject, grouped};
-use crate::report::scope;
+use crate::report::{layout, scope};
 use crate::source::Sources;
 
 pub(crate) fn who(subject: &Subject, extent: &Extent) -> Who {
@@ -29,6 +29,16 @@ pub(crate) fn requests(extents: &[&Extent]) -> Vec<String> {
     }))
 }
 
+/// A partner differs from a client by giving a name at all, which no auditor would read from its mask.
+fn in_words(conditions: Vec<String>) -> Vec<String> {
+    let word = |word| match word {
+        "qmname=?*" => "any queue manager's name",
+        other => other,
+    };
+    let worded = conditions.iter();
+    Vec::from_iter(worded.map(|it| layout::joined(it.split(' ').map(word), " ")))
+}
+
 /// Who, what, and by which rule.
 pub(crate) type Row<W> = (W, Access, Basis);
 
@@ -43,8 +53,8 @@ pub(crate) fn rows(entries: &[Entry], sources: &Sources, qmgr: &str) -> Vec<Row<
             r#type: extent.witness.object_type.to_string(),
             names: Vec::new(),
             actions: Vec::new(),
-            conditions: scope::conditions(&extent.scope),
-            except: scope::exceptions(extent),
+            conditions: in_words(scope::conditions(&extent.scope)),
+            except: in_words(scope::exceptions(extent)),
             runs_as: entry.runs_as.as_ref().map(ToString::to_string),
         };
         let alike = (who(&entry.subject, extent), access, entry.grant.rule);

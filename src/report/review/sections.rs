@@ -149,12 +149,12 @@ fn entrances(review: &Review) -> Section {
         let table = Table::new(title, "entrances", &header, rows);
         table.without_empty("Channel").without_empty("Must show")
     };
+    let mut paragraphs = review.entrances_shown.clone();
+    paragraphs.push("A row for everyone holds for whatever id a caller gives. Groups and users have rows where they fare otherwise.");
     Section {
         id: "entrances",
         title: "Who can get in, and as whom",
-        paragraphs: vec![
-            "A row for everyone holds for whatever id a caller gives. Groups and users have rows where they fare otherwise.",
-        ],
+        paragraphs,
         if_empty: "The files let nobody in.",
         tables: [("Over a channel", remote), ("Directly", local)]
             .map(table)

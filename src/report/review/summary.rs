@@ -1,6 +1,6 @@
 //! The first page.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::facts::{Review, Standing};
 use crate::lint::Severity;
@@ -9,6 +9,9 @@ use crate::report::{escape, layout};
 
 pub(super) const ATTESTATION: &str = "I have reviewed the access that this document sets out, for the files \
     with the digest above, and have noted what it does not cover.";
+pub(super) const COUNTED: &str = "An administrator is a user, a group, a mask, or the callers of a channel. \
+    Each counts once, in the strongest class that it has on any queue manager. A group and each of its known \
+    members count separately.";
 pub(super) const SIGNATURE: [&str; 4] = ["Name", "Role", "Date", "Signature"];
 
 pub(super) struct Summary {
@@ -84,12 +87,13 @@ fn counts(review: &Review) -> Vec<Count> {
         section,
         is_grave: is_grave && number > 0,
     };
+    let mut strongest = BTreeMap::new();
+    for it in &review.administrators {
+        let standing = strongest.entry(&it.who).or_insert(it.standing);
+        *standing = it.standing.min(*standing);
+    }
     let administrators = |standing, label| {
-        let all = review
-            .administrators
-            .iter()
-            .filter(|it| it.standing == standing);
-        let subjects = BTreeSet::from_iter(all.map(|it| &it.who)).len();
+        let subjects = strongest.values().filter(|it| **it == standing).count();
         count(
             subjects,
             label,

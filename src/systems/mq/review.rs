@@ -4,6 +4,7 @@ use crate::broker::review::{Administration, Terms};
 
 pub(super) const TERMS: Terms = Terms {
     entrances: &[("connect", "qmgr"), ("connect", "channel")],
+    entrances_shown: |_| None,
     administration: Administration::ByRoutes,
     unseen: &[
         "Whoever is root or an administrator of the host, or may run commands as mqm through sudo, \

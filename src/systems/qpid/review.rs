@@ -7,6 +7,7 @@ use crate::model::Request;
 
 pub(super) const TERMS: Terms = Terms {
     entrances: &[("create", "connection")],
+    entrances_shown: |_| None,
     administration: Administration::ByPowers(powers),
     unseen: &[
         "Whoever can write the ACL file or restart qpidd can change every rule.",

@@ -126,7 +126,7 @@ fn fault(zos: &Zos, request: &Request, object_type: ObjectType, action: &str) ->
             "the rules mask the queue manager's name; give it with `--qmgr`".to_owned()
         }
         (Naming::Open(names), ..) => format!(
-            "the files hold several queue managers ({}); choose one with `--qmgr`, and name a queue sharing group with `--set zos.qsg=NAME`",
+            "the files hold several queue managers ({}); choose one with `--qmgr`, and name a queue sharing group with `--set zos.qsg=NAME`; `--estate` asks all, if each has a file or a folder of its own",
             names.join(", ")
         ),
         _ if action == "altusr" && request.prop(ALTERNATE_USER).is_none() => {

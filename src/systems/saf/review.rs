@@ -18,6 +18,7 @@ const DATA_SETS: &str = "Whoever can use the console, or update the queue manage
 
 pub(super) const ACF2: Terms = Terms {
     entrances: &[("connect", "qmgr")],
+    entrances_shown,
     administration: Administration::ByPowers(powers),
     unseen: &[
         "Whoever has SECURITY, or fits a %CHANGE or %RCHANGE, can change the rules, and is not listed for that.",
@@ -51,6 +52,28 @@ const COMMANDS: [(&[&str], &str, &str, &str, bool); 6] = [
     (&["crt", "chg"], "process", "", "name a program that a trigger monitor starts", false),
     (&["setid", "setall"], "queue", "SYSTEM.COMMAND.INPUT", "send commands in another user's name", false),
 ];
+
+/// Each kind of connection has a profile of its own, and a policy is read for one.
+fn entrances_shown(policy: &Policy) -> Option<&'static str> {
+    Some(match policy.system_as::<Zos>()?.site.connection {
+        "CICS" => {
+            "On z/OS, only CICS connections are shown. Others may get in by batch, IMS or the channel \
+             initiator: review those with --set zos.conn=batch, ims or chin."
+        }
+        "IMS" => {
+            "On z/OS, only IMS connections are shown. Others may get in by batch, CICS or the channel \
+             initiator: review those with --set zos.conn=batch, cics or chin."
+        }
+        "CHIN" => {
+            "On z/OS, only the channel initiator's connections are shown. Others may get in by batch, \
+             CICS or IMS: review those with --set zos.conn=batch, cics or ims."
+        }
+        _ => {
+            "On z/OS, only batch connections are shown. Others may get in by CICS, IMS or the channel \
+             initiator: review those with --set zos.conn=cics, ims or chin."
+        }
+    })
+}
 
 fn powers(policy: &Policy) -> Vec<Power> {
     let Some(zos) = policy.system_as::<Zos>() else {
