@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, list};
+use crate::support::{Folder, authz, list};
 
 const APPS_PUT: &str = "SET AUTHREC PROFILE('PAY.**') OBJTYPE(QUEUE) GROUP('apps') AUTHADD(PUT)\n";
 const OPS_PUT: &str = "SET AUTHREC PROFILE('PAY.**') OBJTYPE(QUEUE) GROUP('ops') AUTHADD(PUT)\n";
@@ -333,4 +333,31 @@ fn a_refusal_names_the_flag_that_would_do() {
     ran.exits(2).tells("`e/QMB` is a folder").tells("`-f FILE`");
     let ran = folder.authz("who-can -f two put queue PAY.IN");
     ran.exits(2).tells("`--qmgr`").tells("`--estate`");
+}
+
+const SAMPLE: &str = "--estate samples/estate/dumps --members samples/estate/group";
+
+#[test]
+fn a_gate_on_a_queue_where_nothing_can_land_is_wrong_usage() {
+    let gate = |queue| authz(&format!("who-can {SAMPLE} reach queue {queue} --only mqm"));
+    gate("PAY.IN").exits(1).prints("BROKEN");
+    gate("PAY.INN").exits(2).tells("did you mean `PAY.IN`?");
+    gate("PAY.OUT").exits(2).tells("a remote definition");
+}
+
+#[test]
+fn a_route_through_a_member_that_is_no_longer_read_is_not_called_closed() {
+    let folder = Folder::with(&[("new/HUB.mqsc", BROKEN)]);
+    for (version, names) in [
+        ("old", &["BRANCH", "HUB", "PAY"][..]),
+        ("new", &["BRANCH", "PAY"]),
+    ] {
+        for name in names {
+            let dump = std::fs::read_to_string(format!("samples/estate/dumps/{name}.mqsc"));
+            folder.write(&format!("{version}/{name}.mqsc"), dump.unwrap());
+        }
+    }
+    let ran = folder.authz("diff --estate old new").exits(3);
+    let printed = ran.prints("Routes that may close").stdout;
+    assert!(!printed.contains("Routes that close"), "{printed}");
 }
