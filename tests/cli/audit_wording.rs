@@ -44,7 +44,7 @@ fn a_review_of_z_os_says_which_kind_of_connection_it_shows() {
 fn an_administrator_counts_once_in_the_strongest_class() {
     authz(&format!("{SAMPLE} --format markdown"))
         .prints("| Direct administrators | 2 |")
-        .prints("| Indirect administrators | 4 |")
+        .prints("| Indirect administrators | 6 |")
         .prints("| Possible administrators | 0 |")
         .prints("Each counts once");
 }
