@@ -197,24 +197,12 @@ impl<'e> Topology<'e> {
     }
 }
 
-/// Each state of each channel, with whether it surely exists under that name.
-fn channels<'e>(
-    site: &Site<'e>,
-) -> impl Iterator<Item = (&'e Name, &'e Definition<Channel>, bool)> + use<'e> {
-    let channels = &site.objects().channels;
-    let named = (channels.states()).map(|(name, it)| (name, it, channels.known(name).is_some()));
-    let unnamed = channels.unnamed().iter().flat_map(|unnamed| {
-        let states = unnamed.object.possible().flatten();
-        states.map(|state| (&unnamed.name.text, state, false))
-    });
-    named.chain(unnamed)
-}
-
 fn senders<'e>(
     site: &Site<'e>,
     by_channel: &HashMap<&Name, Vec<(&Site<'e>, &Channel)>>,
 ) -> Vec<Sender<'e>> {
-    let sending = channels(site).filter(|(_, channel, _)| {
+    let channels = site.objects().channels.all_states();
+    let sending = channels.filter(|(_, channel, _)| {
         let sends = matches!(
             channel.channel_type.known(),
             Some(ChannelType::Sender | ChannelType::Server) | None
@@ -250,7 +238,7 @@ fn clusters<'s, 'e: 's>(
 ) -> BTreeMap<Name, Cluster> {
     let mut joined = Vec::new();
     for site in sites.clone() {
-        for (name, channel, is_sure) in channels(site) {
+        for (name, channel, is_sure) in site.objects().channels.all_states() {
             if channel.channel_type.is_surely(ChannelType::ClusterReceiver) {
                 let each = site.clusters(&channel.membership).into_iter();
                 joined.extend(each.map(|it| (it, site.at, name, is_sure)));

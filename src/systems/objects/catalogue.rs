@@ -118,6 +118,15 @@ impl<T> Catalogue<T> {
         all.flat_map(|(name, object)| object.possible().flatten().map(move |state| (name, state)))
     }
 
+    /// As [`Self::states`], then those with a variable in their name. The flag says that it surely exists so.
+    pub fn all_states(&self) -> impl Iterator<Item = (&Name, &Definition<T>, bool)> {
+        let named = (self.states()).map(|(name, state)| (name, state, self.known(name).is_some()));
+        named.chain(self.unnamed.iter().flat_map(|unnamed| {
+            let states = unnamed.object.possible().flatten();
+            states.map(|state| (&unnamed.name.text, state, false))
+        }))
+    }
+
     /// Of the objects that may exist, in order.
     pub fn names(&self) -> Vec<&Name> {
         let mut names: Vec<&Name> = self.states().map(|(name, _)| name).collect();

@@ -179,15 +179,12 @@ impl Objects {
 
     /// Each state of each listener, namelist, process or service, with whether it is the only one.
     pub fn plain(&self, of: ObjectType) -> impl Iterator<Item = (&Name, &Unmodelled, bool)> {
-        self.plain.get(&of).into_iter().flat_map(|all| {
-            let states = all.states();
-            let named =
-                states.map(|(name, state)| (name, &state.unmodelled, all.known(name).is_some()));
-            named.chain(all.unnamed().iter().flat_map(|it| {
-                let states = it.object.possible().flatten();
-                states.map(|state| (&it.name.text, &state.unmodelled, false))
-            }))
-        })
+        let states = self
+            .plain
+            .get(&of)
+            .into_iter()
+            .flat_map(|all| all.all_states());
+        states.map(|(name, state, is_sure)| (name, &state.unmodelled, is_sure))
     }
 
     /// The command that gives this queue a message protection policy.
