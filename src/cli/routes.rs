@@ -7,7 +7,9 @@ use anyhow::bail;
 
 use super::output::{GrantsFormat, rank};
 use super::{Exit, Output, progress};
-use crate::broker::estate::{ADMINISTER, Answer, Estate, Holder, Holders, Permitted, REACH};
+use crate::broker::estate::{
+    ADMINISTER, Answer, Estate, Holder, Holders, Permitted, REACH, normalized,
+};
 use crate::broker::fix::NoFix;
 use crate::load::words;
 use crate::model::{Decision, Detail, Request, RequestError};
@@ -57,9 +59,8 @@ pub(super) fn check(
         decision,
     };
     // The form of the JSON turns on the flags, and not on how many have such a queue.
-    let is_for_one = request.qmgr.is_some()
-        || !request.name.is_empty() && request.action.eq_ignore_ascii_case(ADMINISTER)
-        || estate.members.len() + estate.unusable.len() == 1;
+    let is_for_one =
+        normalized(request).qmgr.is_some() || estate.members.len() + estate.unusable.len() == 1;
     match (form, answers.as_slice()) {
         (Form::Nothing, _) => {}
         (Form::Json, [only]) if is_for_one => {
@@ -140,7 +141,7 @@ pub(super) fn who_can(
     })?;
     let listing = Listing {
         estate,
-        asked: &[normal(request)],
+        asked: &[normalized(request)],
         found,
         permitted: if only.is_empty() {
             Vec::new()
@@ -172,7 +173,7 @@ pub(super) fn what_can(
         true => Vec::from_iter(
             everything.map(|(action, object_type, name)| request.asking(action, object_type, name)),
         ),
-        false => vec![normal(&request)],
+        false => vec![normalized(&request)],
     };
     let (network, mut found) = (Network::new(estate), Holders::default());
     let is_for_people = matches!(format, GrantsFormat::Text);
@@ -240,15 +241,6 @@ pub(super) fn warn_of_escalation(estate: &Estate, asker: &Request, output: &Outp
             "{who} can become administrator of {names}; add `administer qmgr` to see how"
         ));
     }
-}
-
-fn normal(request: &Request) -> Request {
-    let mut request = request.clone();
-    request.action.make_ascii_lowercase();
-    if request.action == ADMINISTER && !request.name.is_empty() {
-        request.qmgr = Some(std::mem::take(&mut request.name));
-    }
-    request
 }
 
 fn list(listing: &Listing<'_>, format: GrantsFormat, output: &mut Output) -> anyhow::Result<Exit> {

@@ -9,7 +9,7 @@ use std::fmt;
 pub(crate) use self::only::Permitted;
 pub(crate) use self::route::{
     ADMINISTER, Answer, Cited, Cut, Holder, Holders, Leg, Link, REACH, Route, RouteChanges,
-    Standing, Subject, is_derived,
+    Standing, Subject, is_derived, normalized,
 };
 use super::Policy;
 use crate::model::{Name, RequestError, Unread};

@@ -15,6 +15,16 @@ pub(crate) fn is_derived(request: &Request) -> bool {
     [REACH, ADMINISTER].iter().any(is)
 }
 
+/// Such a request with its action in lower case, and the name after `administer qmgr` as its `qmgr`.
+pub(crate) fn normalized(request: &Request) -> Request {
+    let mut request = request.clone();
+    request.action.make_ascii_lowercase();
+    if request.action == ADMINISTER && !request.name.is_empty() {
+        request.qmgr = Some(std::mem::take(&mut request.name));
+    }
+    request
+}
+
 /// A statement of one member of the estate.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(crate) struct Cited {

@@ -16,7 +16,7 @@ use super::subjects::{Found, reached_by};
 use super::topology::Topology;
 use crate::broker::Policy;
 use crate::broker::estate::{
-    Answer, Estate, Holders, Link, Route, RouteChanges, Subject, Unusable,
+    Answer, Estate, Holders, Link, Route, RouteChanges, Subject, Unusable, normalized,
 };
 use crate::model::{Decision, Detail, Name, Request, RequestError};
 use crate::source::closest;
@@ -81,9 +81,8 @@ impl<'e> Network<'e> {
     }
 
     /// The aim of a request, and the request with its words in normal form.
-    fn read(&self, request: &Request) -> Result<(Aim, Request), RequestError> {
-        let mut request = request.clone();
-        request.action = request.action.to_ascii_lowercase();
+    fn read(&self, asked: &Request) -> Result<(Aim, Request), RequestError> {
+        let mut request = normalized(asked);
         if !self.has_routes() && self.unusable.is_empty() {
             let action = &request.action;
             return Err(RequestError(format!(
@@ -92,17 +91,12 @@ impl<'e> Network<'e> {
         }
         let aim = Aim::of(&request)?;
         request.object_type = aim.object_type().word().into();
-        if aim == Aim::Administration && !request.name.is_empty() {
-            let named = std::mem::take(&mut request.name);
-            if let Some(other) = request
-                .qmgr
-                .replace(named.clone())
-                .filter(|it| *it != named)
-            {
-                return Err(RequestError(format!(
-                    "two queue managers are named, `{named}` and `{other}`"
-                )));
-            }
+        if let (Some(named), Some(other)) = (&request.qmgr, &asked.qmgr)
+            && named != other
+        {
+            return Err(RequestError(format!(
+                "two queue managers are named, `{named}` and `{other}`"
+            )));
         }
         Ok((aim, request))
     }
