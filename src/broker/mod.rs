@@ -1,11 +1,14 @@
 //! What a system plugs into: its row in the table of systems, and the policy that it is part of.
 
+pub(crate) mod change;
 pub(crate) mod estate;
 pub(crate) mod fix;
 mod input;
 pub(crate) mod lint;
 pub(crate) mod log;
+pub(crate) mod plan;
 pub(crate) mod review;
+pub(crate) mod usage;
 
 use std::any::Any;
 
@@ -35,9 +38,12 @@ type Build =
     fn(&[Input], &Sources, &Settings, &mut Diagnostics) -> Result<Box<dyn Broker>, BuildError>;
 
 /// A loaded policy of one product, with all that the commands ask of it.
-pub(crate) trait Broker: System + fix::Fixes + log::Replay {}
+pub(crate) trait Broker:
+    System + fix::Fixes + log::Replay + plan::Plans + usage::Usage
+{
+}
 
-impl<B: System + fix::Fixes + log::Replay> Broker for B {}
+impl<B: System + fix::Fixes + log::Replay + plan::Plans + usage::Usage> Broker for B {}
 
 /// A fault of the inputs as a whole, which no single statement is to blame for.
 #[derive(Debug, thiserror::Error)]

@@ -5,16 +5,20 @@ mod check;
 mod completions;
 mod diff;
 mod explain;
+mod grant;
 mod ibm;
 mod input;
 mod lint;
 mod loading;
 mod output;
+mod plan;
 mod policy_args;
 mod progress;
+mod revoke;
 mod routes;
 mod scope;
 mod simulate;
+mod unused;
 mod what_can;
 mod who_args;
 mod who_can;
@@ -66,6 +70,10 @@ enum Command {
     WhatCan(what_can::Args),
     Diff(diff::Args),
     Audit(audit::Args),
+    Plan(plan::Args),
+    Grant(grant::Args),
+    Revoke(revoke::Args),
+    Unused(unused::Args),
     Setmqaut(ibm::setmqaut::Args),
     Dspmqaut(ibm::dspmqaut::Args),
     Dmpmqaut(ibm::dmpmqaut::Args),
@@ -85,6 +93,10 @@ pub fn main() -> ExitCode {
         Command::WhatCan(args) => what_can::run(&args, &mut output),
         Command::Diff(args) => diff::run(&args, &mut output),
         Command::Audit(args) => audit::run(&args, &mut output),
+        Command::Plan(args) => plan::run(&args, &mut output),
+        Command::Grant(args) => grant::run(&args, &mut output),
+        Command::Revoke(args) => revoke::run(&args, &mut output),
+        Command::Unused(args) => unused::run(&args, &mut output),
         Command::Setmqaut(args) => ibm::setmqaut::run(&args, &mut output),
         Command::Dspmqaut(args) => ibm::dspmqaut::run(&args, &mut output),
         Command::Dmpmqaut(args) => ibm::dmpmqaut::run(&args, &mut output),

@@ -120,12 +120,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Escaped text after `lead`, wrapped so that later lines align under its start.
 pub(crate) fn paragraph(lead: &str, text: &str) -> String {
+    paragraph_within(WIDTH.into(), lead, text)
+}
+
+pub(super) fn paragraph_within(width: usize, lead: &str, text: &str) -> String {
     let indent = lead.chars().count();
     let mut wrapped = lead.to_owned();
     let mut column = indent;
     for word in words(&escape::terminal(text)) {
         let length = word.chars().count();
-        if column > indent && column + 1 + length > usize::from(WIDTH) {
+        if column > indent && column + 1 + length > width {
             wrapped.push('\n');
             wrapped.push_str(&" ".repeat(indent));
             column = indent;

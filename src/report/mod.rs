@@ -4,6 +4,7 @@
 
 pub(crate) mod across;
 pub(crate) mod audit;
+pub(crate) mod change;
 pub(crate) mod command;
 pub(crate) mod diagnostic;
 pub(crate) mod diff;
@@ -14,11 +15,14 @@ pub(crate) mod fix;
 pub(crate) mod gaps;
 pub(crate) mod layout;
 pub(crate) mod lint;
+pub(crate) mod plan;
 pub(crate) mod replay;
 pub(crate) mod review;
 pub(crate) mod routes;
 mod scope;
+pub(crate) mod script;
 pub(crate) mod simulate;
 mod steps;
 pub(crate) mod unread;
+pub(crate) mod unused;
 pub(crate) mod verdict;

@@ -8,15 +8,20 @@
 
 mod audit;
 mod audit_wording;
+mod changes;
 mod estates;
+mod evidence;
 mod explaining;
 mod formats;
 mod hostile;
 mod ibm;
 mod layers;
+mod ldif;
 mod lint;
 mod lint_across;
 mod manual;
+mod plan;
+mod plan_zos;
 mod qpid;
 mod redaction;
 mod review;
@@ -26,3 +31,4 @@ mod stories;
 #[path = "../support/mod.rs"]
 mod support;
 mod tickets;
+mod unused;

@@ -7,6 +7,7 @@ mod extent;
 pub(crate) mod fix;
 mod lint;
 mod log;
+mod plan;
 mod reading;
 mod regions;
 mod related;
@@ -16,6 +17,7 @@ pub(super) mod settings;
 #[cfg(test)]
 mod tests;
 mod unsettled;
+mod usage;
 mod wording;
 
 use std::borrow::Cow;

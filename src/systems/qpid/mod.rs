@@ -26,11 +26,13 @@ mod review;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod wording;
 
 use std::borrow::Cow;
 
 use crate::broker::Product;
+use crate::broker::plan::Plans;
 use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
 use crate::source::Span;
 use crate::syntax::language::Dialect;
@@ -58,6 +60,8 @@ struct Qpid {
     odd_subjects: Vec<(Name, Span)>,
     options: options::Options,
 }
+
+impl Plans for Qpid {}
 
 impl System for Qpid {
     fn name(&self) -> &'static str {

@@ -13,6 +13,7 @@ mod lint;
 mod log;
 mod manager;
 mod names;
+mod plan;
 mod racf;
 mod regions;
 mod related;
@@ -26,6 +27,7 @@ mod tests;
 mod topic_rules;
 mod topics;
 mod unread;
+mod usage;
 mod wording;
 
 use std::any::Any;

@@ -1,0 +1,1 @@
+//! Changes for several requests at once.

@@ -1,0 +1,3 @@
+//! Which grants the evidence uses.
+
+pub(crate) trait Usage {}

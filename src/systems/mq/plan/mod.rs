@@ -1,0 +1,1 @@
+impl crate::broker::plan::Plans for super::Mq {}

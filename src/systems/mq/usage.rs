@@ -1,0 +1,1 @@
+impl crate::broker::usage::Usage for super::Mq {}
