@@ -40,8 +40,10 @@ fn logs(bytes: &[u8]) {
     ] {
         let files = vec![SourceFile::new(name, text)];
         let policy = load::read_with(&Options::default(), files).expect("a sound policy");
-        let log = load::logs::read(bytes, None, &policy, &Default::default());
-        for entry in log.iter().flat_map(|log| &log.entries).take(3) {
+        let anyone = Default::default();
+        let mut reading = load::logs::Reading::new(&policy, &anyone);
+        drop(reading.read("input", bytes, None));
+        for entry in reading.finish().entries.iter().take(3) {
             let trial = crate::broker::log::Trial::of(entry, &policy);
             trial.outcome(&policy);
             trial.subject().inspect(|request| explain(&policy, request));

@@ -47,9 +47,23 @@ pub(super) fn read_log(
     policy: &Policy,
     asker: &Request,
 ) -> anyhow::Result<Log> {
-    let input = open(path, false)?;
-    logs::read(input, options.encoding, policy, asker)
-        .map_err(|(line, message)| anyhow!("{}:{line}: {message}", files::display_name(path)))
+    read_logs(&[path], options, policy, asker)
+}
+
+/// Several files as one log.
+pub(super) fn read_logs(
+    paths: &[impl AsRef<Path>],
+    options: &Options,
+    policy: &Policy,
+    asker: &Request,
+) -> anyhow::Result<Log> {
+    let mut reading = logs::Reading::new(policy, asker);
+    for path in paths.iter().map(AsRef::as_ref) {
+        let name = files::display_name(path);
+        let read = reading.read(&name, open(path, false)?, options.encoding);
+        read.map_err(|(line, message)| anyhow!("{name}:{line}: {message}"))?;
+    }
+    Ok(reading.finish())
 }
 
 /// Says what was passed over, and refuses a log that leaves nothing to do.

@@ -1,140 +1,144 @@
-//! A log of any length to its distinct checks, the most frequent first.
+//! Logs of any length to their distinct checks, the most frequent first.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+mod tally;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
-use foldhash::HashMap;
 
+use self::tally::Tally;
 use super::lines::Lines;
 use crate::broker::Policy;
-use crate::broker::log::{Check, Event, Format, LoggedRequest, Reader, Record};
-use crate::model::{Decision, Request};
+use crate::broker::log::{Evidence, Format, LoggedRequest, Period, Reader, Record, Unreadable};
+use crate::model::{Request, Unread};
+use crate::source::Place;
 use crate::systems::PRODUCTS;
 
-/// Past this many distinct entries, further ones are only counted, so that memory stays bounded.
-const MOST_ENTRIES: usize = 100_000;
-
+/// What one or more files of evidence hold.
 pub(crate) struct Log {
     pub format: &'static Format,
+    /// The names that the files were read under.
+    pub files: Vec<String>,
+    /// Uses and refusals. [`LoggedRequest::diagnose`] tells a refusal that no grant cures.
     pub entries: Vec<LoggedRequest>,
-    /// Records that are not replayed, by what they are about.
+    /// In the order of their places. While there is one, the entries are not all that happened.
+    pub unread: Vec<UnreadRecords>,
+    /// Records that are known to be no requests to this policy, by what they are about.
     pub passed_over: BTreeMap<&'static str, usize>,
+    /// Of the entries and the unread records.
+    pub period: Option<Period>,
+    /// Of the same.
+    pub kinds: BTreeSet<Evidence>,
+    /// What is taken for granted in reading those kinds, as clauses.
+    pub assumptions: Vec<&'static str>,
     /// Another product whose records the log holds.
     pub foreign: Option<&'static Format>,
 }
 
-/// `asker` supplies what records leave out. If it names a user, only that user's records count.
-///
-/// The error is a line and a message.
-pub(crate) fn read(
-    input: impl Read,
-    encoding: Option<&'static Encoding>,
-    policy: &Policy,
-    asker: &Request,
-) -> Result<Log, (usize, String)> {
-    let format = &policy.product.log;
-    let mut tally = Tally {
-        policy,
-        asker,
-        places: HashMap::default(),
-        log: Log {
-            format,
-            entries: Vec::new(),
-            passed_over: BTreeMap::new(),
-            foreign: None,
-        },
-    };
-    let mut reader = (format.reader)();
-    let formats = PRODUCTS.iter().map(|product| &product.log);
-    let mut others: Vec<_> = formats
-        .filter(|other| other.writer != format.writer)
-        .map(|other| (other, (other.reader)()))
-        .collect();
-    let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
-    let (mut line, mut records) = (String::new(), Vec::new());
-    let mut has_line = true;
-    while has_line {
-        line.clear();
-        let appended = lines.append_to(&mut line);
-        has_line = appended.map_err(|message| (lines.number(), message))?;
-        let feed = |reader: &mut dyn Reader, records: &mut Vec<Record>| match has_line {
-            true => reader.line(lines.number(), &line, records),
-            false => reader.end(records),
-        };
-        feed(&mut *reader, &mut records);
-        records.drain(..).for_each(|record| tally.add(record));
-        // The other readers only serve to say why nothing was found.
-        let log = &mut tally.log;
-        if log.entries.is_empty() && log.foreign.is_none() {
-            for (other, reader) in &mut others {
-                feed(&mut **reader, &mut records);
-                log.foreign = log.foreign.or(records.drain(..).next().map(|_| *other));
+/// All the records that are unread for one reason, and are one user's.
+pub(crate) struct UnreadRecords {
+    /// Which of the log's files has the first of them, counted from 0.
+    pub file: usize,
+    pub line: usize,
+    pub id: &'static str,
+    pub count: usize,
+    pub what: Unreadable,
+}
+
+impl UnreadRecords {
+    /// As a clause, with what the records do say.
+    pub fn reason(&self) -> String {
+        match &self.what.detail {
+            Some(detail) => format!("{detail}; {}", self.what.why),
+            None => self.what.why.to_owned(),
+        }
+    }
+}
+
+impl Log {
+    /// The name of an entry's file.
+    pub fn file(&self, file: usize) -> &str {
+        self.files.get(file).map_or("", String::as_str)
+    }
+
+    /// As JSON lists it under `unread`.
+    pub fn listed(&self, unread: &UnreadRecords) -> Unread {
+        Unread {
+            place: Place {
+                file: self.file(unread.file).into(),
+                line: unread.line,
+            },
+            reason: unread.reason(),
+        }
+    }
+}
+
+/// Reads files, one after another, into one [`Log`].
+pub(crate) struct Reading<'a> {
+    tally: Tally<'a>,
+    reader: Box<dyn Reader>,
+    /// They only serve to say why nothing was found.
+    others: Vec<(&'static Format, Box<dyn Reader>)>,
+    /// Readers number the lines of all files through.
+    lines_before: usize,
+}
+
+impl<'a> Reading<'a> {
+    /// `asker` supplies what records leave out. If it names a user, only that user's records count.
+    pub fn new(policy: &'a Policy, asker: &'a Request) -> Self {
+        let format = &policy.product.log;
+        let formats = PRODUCTS.iter().map(|product| &product.log);
+        let others = formats.filter(|other| other.writer != format.writer);
+        Self {
+            tally: Tally::new(policy, asker),
+            reader: (format.reader)(),
+            others: others.map(|other| (other, (other.reader)())).collect(),
+            lines_before: 0,
+        }
+    }
+
+    /// The error is a line and a message.
+    pub fn read(
+        &mut self,
+        name: &str,
+        input: impl Read,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<(), (usize, String)> {
+        self.tally.start_file(name, self.lines_before);
+        let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
+        let (mut line, mut records) = (String::new(), Vec::new());
+        let mut has_line = true;
+        while has_line {
+            line.clear();
+            let appended = lines.append_to(&mut line);
+            has_line = appended.map_err(|message| (lines.number(), message))?;
+            let number = self.lines_before + lines.number();
+            let feed = |reader: &mut dyn Reader, records: &mut Vec<Record>| match has_line {
+                true => reader.line(number, &line, records),
+                false => reader.end(records),
+            };
+            feed(&mut *self.reader, &mut records);
+            records.drain(..).for_each(|record| self.tally.add(record));
+            let log = &mut self.tally.log;
+            if log.entries.is_empty() && log.foreign.is_none() {
+                for (other, reader) in &mut self.others {
+                    feed(&mut **reader, &mut records);
+                    log.foreign = log.foreign.or(records.drain(..).next().map(|_| *other));
+                }
             }
         }
-    }
-    tally.log.entries.sort_by_key(|entry| Reverse(entry.count));
-    Ok(tally.log)
-}
-
-/// What records must share to count as one: also the other queue manager, and the clues.
-type Sameness = (
-    Request,
-    Option<Decision>,
-    Option<String>,
-    Vec<(&'static str, String)>,
-);
-
-struct Tally<'a> {
-    policy: &'a Policy,
-    asker: &'a Request,
-    places: HashMap<Sameness, usize>,
-    log: Log,
-}
-
-impl Tally<'_> {
-    fn add(&mut self, Record { line, id, event }: Record) {
-        let mut check = match event {
-            Event::Check(check) => check,
-            Event::Other(about) => return self.pass_over(about),
-        };
-        let wanted = self.asker.user.as_str();
-        let is_other = |user: &String| !wanted.is_empty() && !user.eq_ignore_ascii_case(wanted);
-        if check.user.as_ref().is_some_and(is_other) {
-            return self.pass_over("another user");
-        }
-        // A record of several actions counts once for each.
-        let (policy, asker) = (self.policy, self.asker);
-        if check.actions.is_empty() {
-            return self.count(LoggedRequest::new(policy, line, id, *check, asker));
-        }
-        for action in std::mem::take(&mut check.actions) {
-            let mut single = Check::clone(&check);
-            single.actions.push(action);
-            self.count(LoggedRequest::new(policy, line, id, single, asker));
-        }
+        self.lines_before += lines.number();
+        Ok(())
     }
 
-    fn count(&mut self, logged: LoggedRequest) {
-        // Equal refusals on different days are equal.
-        let mut request = logged.request.clone();
-        request.date = None;
-        let (qmgr, clues) = (logged.other_qmgr.clone(), logged.clues.clone());
-        let key = (request, logged.decision, qmgr, clues);
-        let entries = &mut self.log.entries;
-        if let Some(first) = self.places.get(&key).and_then(|at| entries.get_mut(*at)) {
-            first.count += 1;
-        } else if entries.len() < MOST_ENTRIES {
-            self.places.insert(key, entries.len());
-            entries.push(logged);
-        } else {
-            self.pass_over("a request past the limit of 100,000 different ones");
-        }
-    }
-
-    fn pass_over(&mut self, about: &'static str) {
-        *self.log.passed_over.entry(about).or_default() += 1;
+    pub fn finish(mut self) -> Log {
+        let mut records = Vec::new();
+        self.reader.finish(&mut records);
+        records
+            .into_iter()
+            .for_each(|record| self.tally.add(record));
+        self.tally.finish()
     }
 }
 

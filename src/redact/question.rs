@@ -5,7 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use super::settings::{Rename, value};
 use super::vocabulary::Vocabulary;
 use crate::broker::Policy;
-use crate::broker::log::{Diagnosis, LoggedRequest, Trial};
+use crate::broker::log::{Diagnosis, LoggedRequest, Programs, Trial};
 use crate::model::{Decision, Detail, Name, Outcome, Request};
 use crate::source::{FileId, Span};
 
@@ -33,7 +33,7 @@ impl Question {
     }
 
     pub(super) fn every_request(&self) -> impl Iterator<Item = &Request> {
-        let logged = self.records.iter().map(|record| &record.request);
+        let logged = self.records.iter().flat_map(LoggedRequest::requests);
         self.requests.iter().chain(logged)
     }
 
@@ -53,6 +53,9 @@ impl Question {
                 remark: record.remark.clone().filter(|_| is_unchanged),
                 other_qmgr: record.other_qmgr.as_deref().map(&mut *rename),
                 missing: record.missing.clone(),
+                others: (record.others).map(|other| renamed_request(other, vocabulary, rename)),
+                // A program's name is not needed to explain a verdict.
+                programs: Programs::default(),
                 request,
                 clues,
                 ..*record

@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 
-use super::{Check, Diagnosis};
+use super::{Check, Diagnosis, Evidence, Others, Period, Programs};
 use crate::broker::Policy;
 use crate::model::{Decision, Name, Request, System, parse_address};
 
 /// A field that a record does not hold.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub(crate) struct Lack {
     /// Its key in a request.
     pub key: &'static str,
@@ -35,16 +35,28 @@ impl Lack {
     }
 }
 
-/// All the records of one request.
+/// All the records of one request. [`super::Trial`] puts it to the policy.
+///
+/// A use that [`Self::lacks`] its name, type or action could have used any grant that
+/// [`Self::may_be`] admits.
+#[derive(Clone)]
 pub(crate) struct LoggedRequest {
-    /// Of the first such record.
+    /// Which of the log's files has the first such record, counted from 0.
+    pub file: usize,
+    /// Of that record.
     pub line: usize,
     pub id: &'static str,
+    pub evidence: Evidence,
     pub count: usize,
-    /// What the live system decided, if the log says.
+    /// `None` if no record gives a time.
+    pub period: Option<Period>,
+    pub programs: Programs,
+    /// What the live system decided, if the log says: `Allow` is a use, and `Deny` a refusal.
     pub decision: Option<Decision>,
     /// What is missing is empty in it.
     pub request: Request,
+    /// They have the same asker, and lack what `request` lacks.
+    pub others: Others,
     /// The record itself gives the user, and not `-u`.
     pub names_user: bool,
     pub missing: Vec<Lack>,
@@ -56,11 +68,12 @@ pub(crate) struct LoggedRequest {
 }
 
 impl LoggedRequest {
-    /// `check` has one action at most. `asker` supplies what it leaves out.
+    /// An entry that has no record counted yet. `check` has one action at most, and `asker`
+    /// supplies what it leaves out.
     pub fn new(
         policy: &Policy,
-        line: usize,
-        id: &'static str,
+        (file, line): (usize, usize),
+        (id, evidence): (&'static str, Evidence),
         mut check: Check,
         asker: &Request,
     ) -> Self {
@@ -82,12 +95,19 @@ impl LoggedRequest {
         let lacking = lacks.into_iter().filter(|(_, is_missing)| *is_missing);
         let mut missing = lacking.map(|(lack, _)| lack).collect();
         broker.list_lacks(&request, &mut missing);
-        let named = broker.qmgr().filter(|name| !name.contains(['$', '%', '{']));
-        let is_other = |writer: &String| named.is_some_and(|name| name != writer);
+        let by_same_asker = |other: &Request| Request {
+            props: other.props.clone(),
+            ..request.asking(&other.action, &other.object_type, &other.name)
+        };
         Self {
+            file,
             line,
             id,
-            count: 1,
+            evidence,
+            count: 0,
+            period: None,
+            programs: Programs::default(),
+            others: check.others.map(by_same_asker),
             decision: check.allowed.map(|allowed| match allowed {
                 true => Decision::Allow,
                 false => Decision::Deny,
@@ -95,11 +115,24 @@ impl LoggedRequest {
             request,
             names_user,
             missing,
-            other_qmgr: check.qmgr.filter(is_other),
+            other_qmgr: check.qmgr.filter(|it| policy.is_other_qmgr(Some(it))),
             remark: check.remark,
             clues: check.clues,
             implied_setting: check.implied_setting,
         }
+    }
+
+    /// Its own request, and then the others. They are not normalized.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        std::iter::once(&self.request).chain(self.others.requests())
+    }
+
+    /// Whether this may be about that action on some object of that type, as far as the record tells.
+    pub fn may_be(&self, action: &str, object_type: &str) -> bool {
+        self.requests().any(|request| {
+            (self.lacks(Lack::ACTION) || request.action == action)
+                && (self.lacks(Lack::TYPE) || request.object_type == object_type)
+        })
     }
 
     pub fn lacks(&self, field: Lack) -> bool {
@@ -137,6 +170,21 @@ impl LoggedRequest {
 
     pub fn likely_causes(&self, policy: &Policy) -> Vec<String> {
         policy.broker.likely_causes(self)
+    }
+}
+
+impl Policy {
+    /// Whether the files are known to be about another queue manager than the one that wrote a record.
+    pub fn is_other_qmgr(&self, writer: Option<&str>) -> bool {
+        let named = self.qmgr().filter(|name| !name.contains(['$', '%', '{']));
+        named
+            .zip(writer)
+            .is_some_and(|(name, writer)| name != writer)
+    }
+
+    /// What is taken for granted in reading records of this kind.
+    pub fn assumption(&self, evidence: Evidence) -> Option<&'static str> {
+        self.broker.assumption(evidence)
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod fields;
 mod logged;
 mod pasted;
 mod record;
+mod seen;
 pub(crate) mod splitter;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -13,7 +14,8 @@ mod trial;
 
 pub(crate) use self::logged::{Lack, LoggedRequest};
 pub(crate) use self::pasted::unwrapped;
-pub(crate) use self::record::{Check, Event, Reader, Record};
+pub(crate) use self::record::{Check, Event, Others, Reader, Record, Unreadable};
+pub(crate) use self::seen::{Evidence, Period, Programs, Seen};
 pub(crate) use self::trial::Trial;
 use super::Policy;
 use crate::model::{Decision, Outcome, Request};
@@ -42,6 +44,11 @@ pub(crate) trait Replay {
         None
     }
 
+    /// What is taken for granted in reading records of this kind.
+    fn assumption(&self, _evidence: Evidence) -> Option<&'static str> {
+        None
+    }
+
     /// Fills in what follows from the rest of a record. The check has one action at most.
     fn infer(&self, _id: &str, _check: &mut Check) {}
 
@@ -58,7 +65,7 @@ pub(crate) trait Replay {
         Vec::new()
     }
 
-    /// The verdict, if a record without a user or a name says enough for one.
+    /// The verdict, if the record says enough for one that no plain request would give.
     fn settle(&self, _policy: &Policy, _logged: &LoggedRequest) -> Option<Outcome> {
         None
     }

@@ -1,6 +1,8 @@
 //! What a log says, before it is held against a policy.
 
+use super::Seen;
 use super::fields::filled;
+use crate::model::Request;
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub(crate) struct Record {
@@ -8,6 +10,19 @@ pub(crate) struct Record {
     /// The message id, or the words that the record is known by.
     pub id: &'static str,
     pub event: Event,
+    pub seen: Seen,
+}
+
+impl Record {
+    /// A message that gives no time and no program.
+    pub fn new(line: usize, id: &'static str, event: Event) -> Self {
+        Self {
+            line,
+            id,
+            event,
+            seen: Seen::default(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -15,10 +30,76 @@ pub(crate) enum Event {
     Check(Box<Check>),
     /// A refusal that no access rule decides, and what it is about.
     Other(&'static str),
+    Unread(Box<Unreadable>),
+}
+
+/// A record that is or may be about access, and that no request can be made of.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub(crate) struct Unreadable {
+    /// A clause that holds no name from the log.
+    pub why: &'static str,
+    /// A clause with what the record does say.
+    pub detail: Option<String>,
+    /// `None` if it could be anybody's.
+    pub user: Option<String>,
+    /// It may show something that worked. If not, it is a refusal, and used no grant.
+    pub may_be_use: bool,
+    /// The queue manager that wrote it, if it says.
+    pub qmgr: Option<String>,
+}
+
+impl Unreadable {
+    /// Of a record that could be anything.
+    pub fn new(why: &'static str) -> Self {
+        Self {
+            why,
+            detail: None,
+            user: None,
+            may_be_use: true,
+            qmgr: None,
+        }
+    }
+}
+
+impl From<Unreadable> for Event {
+    fn from(unreadable: Unreadable) -> Self {
+        Self::Unread(unreadable.into())
+    }
+}
+
+/// The requests that a record is about besides its own.
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+pub(crate) enum Others {
+    #[default]
+    None,
+    /// One call asked for these too, and was refused: at least one of them all failed.
+    /// A call that worked is never so, since each of its requests is a use by itself.
+    Also(Vec<Request>),
+    /// The record does not tell its own request from these: `get` from `browse`, or a queue from
+    /// its aliases. At least one of them all was made.
+    Instead(Vec<Request>),
+}
+
+impl Others {
+    pub fn requests(&self) -> &[Request] {
+        match self {
+            Self::None => &[],
+            Self::Also(requests) | Self::Instead(requests) => requests,
+        }
+    }
+
+    pub fn map(&self, change: impl FnMut(&Request) -> Request) -> Self {
+        let changed = self.requests().iter().map(change).collect();
+        match self {
+            Self::None => Self::None,
+            Self::Also(_) => Self::Also(changed),
+            Self::Instead(_) => Self::Instead(changed),
+        }
+    }
 }
 
 /// What a record says of a check. `None` is a field that it does not hold.
-#[derive(Clone, Debug, Default, Eq, PartialEq)]
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub(crate) struct Check {
     pub allowed: Option<bool>,
     pub user: Option<String>,
@@ -27,11 +108,13 @@ pub(crate) struct Check {
     pub address: Option<String>,
     /// The year, and the day in it.
     pub day: Option<(i16, i16)>,
-    /// Each of them was refused.
+    /// Each of them was refused, or each worked.
     pub actions: Vec<String>,
     pub object_type: Option<String>,
     pub name: Option<String>,
     pub properties: Vec<(String, String)>,
+    /// They name no asker, which is the same as here.
+    pub others: Others,
     pub qmgr: Option<String>,
     /// The key of `--set` and its value, without which the broker would not write this record.
     pub implied_setting: Option<(&'static str, &'static str)>,
@@ -71,5 +154,9 @@ pub(crate) trait Reader {
     /// Takes the next line. Records come out once the text after them shows that they are whole.
     fn line(&mut self, number: usize, line: &str, records: &mut Vec<Record>);
 
+    /// A file ends. Another may follow, whose lines are numbered on.
     fn end(&mut self, records: &mut Vec<Record>);
+
+    /// The last file has ended: gives the records that a later one could have borne on.
+    fn finish(&mut self, _records: &mut Vec<Record>) {}
 }

@@ -8,6 +8,7 @@ pub(crate) fn records(format: &Format, text: &str) -> Vec<Record> {
         reader.line(index + 1, line, &mut records);
     }
     reader.end(&mut records);
+    reader.finish(&mut records);
     records
 }
 
@@ -17,6 +18,7 @@ pub(crate) fn read(format: &Format, text: &str) -> Vec<String> {
         let check = match record.event {
             Event::Check(check) => *check,
             Event::Other(about) => return about.to_owned(),
+            Event::Unread(unread) => return format!("unread: {}", unread.why),
         };
         let sign = check
             .allowed

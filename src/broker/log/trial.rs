@@ -1,6 +1,6 @@
 //! Puts a logged check to the policy. Where the record lacks the action or the type, each is tried.
 
-use super::{Lack, LoggedRequest};
+use super::{Lack, LoggedRequest, Others};
 use crate::broker::Policy;
 use crate::model::{Decision, Detail, Outcome, Request, Story};
 
@@ -9,8 +9,10 @@ const TOO_LITTLE: &str = "the record says too little to be replayed";
 pub(crate) enum Trial {
     /// The request that the record must be about, normalized.
     Certain(Box<Request>),
-    /// It is about one of these.
+    /// It is about at least one of these, and does not tell which.
     OneOf(Vec<(Request, Decision)>),
+    /// One call asked for all of these, and was refused. It needs each that the files deny.
+    AllOf(Vec<(Request, Decision)>),
     /// The little that it says is enough for this verdict.
     Settled(Box<Outcome>),
     /// It cannot be put to the policy, and why.
@@ -20,11 +22,11 @@ pub(crate) enum Trial {
 impl Trial {
     pub fn of(logged: &LoggedRequest, policy: &Policy) -> Self {
         let broker = &*policy.broker;
+        if let Some(outcome) = broker.settle(policy, logged) {
+            return Self::Settled(outcome.into());
+        }
         if logged.lacks(Lack::USER) || logged.lacks(Lack::NAME) {
-            return match broker.settle(policy, logged) {
-                Some(outcome) => Self::Settled(outcome.into()),
-                None => Self::Impossible(TOO_LITTLE.to_owned()),
-            };
+            return Self::Impossible(TOO_LITTLE.to_owned());
         }
         let (mut tried, mut refusal) = (Vec::new(), None);
         for request in candidates(logged, policy) {
@@ -40,10 +42,22 @@ impl Trial {
         if let Some(why) = broker.mismatch(policy, logged, &tried) {
             return Self::Impossible(why);
         }
+        let asks_all = matches!(logged.others, Others::Also(_));
         match tried.as_slice() {
+            _ if asks_all && let Some(why) = refusal => Self::Impossible(why),
             [] => Self::Impossible(refusal.unwrap_or_else(|| TOO_LITTLE.to_owned())),
             [(only, _)] => Self::Certain(only.clone().into()),
+            _ if asks_all => Self::AllOf(tried),
             _ => Self::OneOf(tried),
+        }
+    }
+
+    /// Every request that was surely made, normalized. None, if the record does not tell which.
+    pub fn asked(&self) -> Vec<&Request> {
+        match self {
+            Self::Certain(request) => vec![request],
+            Self::AllOf(tried) => tried.iter().map(|(request, _)| request).collect(),
+            Self::OneOf(_) | Self::Settled(_) | Self::Impossible(_) => Vec::new(),
         }
     }
 
@@ -56,6 +70,10 @@ impl Trial {
                 .decide(request, Detail::Reason)
                 .unwrap_or_else(|error| summary(Decision::Unknown, error.0)),
             Self::OneOf(tried) => summary_of_all(tried),
+            Self::AllOf(tried) => Outcome {
+                decision: weakest(tried).map_or(Decision::Unknown, |(_, decision)| *decision),
+                ..summary_of_all(tried)
+            },
         }
     }
 
@@ -64,10 +82,11 @@ impl Trial {
         policy.broker.overcome_by(policy, self.subject()?)
     }
 
-    /// The request to explain in full: the certain one, or the only one that the files would refuse.
+    /// The request to explain in full: the certain one, or one that the files would refuse, if that was surely made.
     pub fn subject(&self) -> Option<&Request> {
         match self {
             Self::Certain(request) => Some(request),
+            Self::AllOf(tried) => weakest(tried).map(|(request, _)| request),
             Self::Settled(_) | Self::Impossible(_) => None,
             Self::OneOf(tried) => {
                 let is_refused = |(_, decision): &&(_, Decision)| *decision != Decision::Allow;
@@ -79,6 +98,14 @@ impl Trial {
             }
         }
     }
+}
+
+/// The first that is denied, or else the first that is not settled, or else the first.
+fn weakest(tried: &[(Request, Decision)]) -> Option<&(Request, Decision)> {
+    let first = |wanted| tried.iter().find(|(_, decision)| *decision == wanted);
+    first(Decision::Deny)
+        .or_else(|| first(Decision::Unknown))
+        .or(tried.first())
 }
 
 fn summary(decision: Decision, reason: String) -> Outcome {
@@ -121,6 +148,9 @@ fn summary_of_all(tried: &[(Request, Decision)]) -> Outcome {
 }
 
 fn candidates(logged: &LoggedRequest, policy: &Policy) -> Vec<Request> {
+    if logged.others != Others::None {
+        return logged.requests().cloned().collect();
+    }
     let of_type = |object_type: &&str| Request {
         object_type: (*object_type).into(),
         ..logged.request.clone()

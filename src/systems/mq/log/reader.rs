@@ -112,7 +112,7 @@ impl Messages for Log {
         };
         if id != USER_FAILED || !self.finds_cause(&fields) {
             let line = message.line;
-            let record = Record { line, id, event };
+            let record = Record::new(line, id, event);
             let awaits_effect = may_be_cause(&record);
             self.held.push_back(Held {
                 record,

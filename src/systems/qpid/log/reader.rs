@@ -93,7 +93,7 @@ impl Draft {
             false => self.check.into(),
         };
         let Self { line, id, .. } = self;
-        Record { line, id, event }
+        Record::new(line, id, event)
     }
 }
 

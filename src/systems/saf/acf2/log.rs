@@ -1,8 +1,11 @@
 //! ACF2's ACF04056, and the records of its ACFRPTRV report.
 
+use jiff::civil::{Date, DateTime};
+
 use crate::broker::log::fields::{after, filled, word_after};
 use crate::broker::log::splitter::{Mark, Message, Splitter};
-use crate::broker::log::{Check, Format, Reader, Record, unwrapped};
+use crate::broker::log::{Check, Evidence, Format, Period, Reader, Record, Seen, unwrapped};
+use crate::model::Name;
 use crate::systems::saf::names::type_code;
 
 pub(in crate::systems::saf) const LOG: Format = Format {
@@ -37,6 +40,7 @@ struct Reported {
     margin: usize,
     has_disposition: bool,
     check: Check,
+    seen: Seen,
 }
 
 impl Reader for Log {
@@ -72,11 +76,7 @@ fn violation(message: &Message) -> Option<Record> {
         ..Check::refused(None, Some("resource"))
     };
     check.set("type", Some(type_code(word_after(text, " TYPE ")?)));
-    Some(Record {
-        line: message.line,
-        id: "ACF04056",
-        event: check.into(),
-    })
+    Some(Record::new(message.line, "ACF04056", check.into()))
 }
 
 /// `RMQQ-MQP1.PAY.IN` as its type and its name.
@@ -96,6 +96,14 @@ fn day(word: &str) -> Option<(i16, i16)> {
     Some((century + year, day.parse().ok()?))
 }
 
+/// `hh.mm` on that day.
+fn moment((word, (year, day)): (&str, (i16, i16))) -> Option<DateTime> {
+    let (hour, minute) = word.split_once(['.', ':'])?;
+    let date = Date::new(year, 1, 1).ok()?.with().day_of_year(day).build();
+    let time = jiff::civil::Time::new(hour.parse().ok()?, minute.parse().ok()?, 0, 0);
+    Some(date.ok()?.to_datetime(time.ok()?))
+}
+
 impl Reported {
     fn start(number: usize, line: &str) -> Option<Self> {
         let words = || line.split_whitespace();
@@ -112,6 +120,10 @@ impl Reported {
             margin: line.find(word)?,
             has_disposition: false,
             check,
+            seen: Seen {
+                evidence: Evidence::Report,
+                ..Seen::default()
+            },
         };
         report.read(line);
         Some(report)
@@ -127,7 +139,10 @@ impl Reported {
         if self.check.day.is_none() {
             let mut dated = words.iter().copied().skip_while(|word| day(word).is_none());
             self.check.day = dated.next().and_then(day);
-            self.check.user = filled(dated.nth(3));
+            let time = dated.nth(1).zip(self.check.day).and_then(moment);
+            self.seen.period = time.map(Period::at);
+            self.seen.program = dated.next().map(Name::from);
+            self.check.user = filled(dated.next());
         }
         let disposition = |word: &&str| DISPOSITIONS.iter().find(|(known, _)| known == word);
         if !self.has_disposition
@@ -182,6 +197,7 @@ impl Reported {
             line: self.line,
             id: "ACFRPTRV",
             event: self.check.into(),
+            seen: self.seen,
         }
     }
 }

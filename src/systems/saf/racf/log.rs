@@ -39,11 +39,7 @@ fn record(message: &Message) -> Option<Record> {
         },
         None => return None,
     };
-    Some(Record {
-        line: message.line,
-        id: "ICH408I",
-        event,
-    })
+    Some(Record::new(message.line, "ICH408I", event))
 }
 
 fn check(text: &str, before_class: &str, class: &str) -> Check {
