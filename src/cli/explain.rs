@@ -226,12 +226,7 @@ fn patch(
         let request = &*current.system().normalize(request)?;
         let outcome = &current.decide(request, Detail::Trace)?;
         let claim = verdict::claim(current.system(), request, outcome);
-        match fix(&Goal {
-            policy: current,
-            request,
-            outcome,
-            wanted,
-        }) {
+        match fix(&Goal::new(current, request, outcome, wanted)) {
             None => output.note(&format!(
                 "no change is offered, since {claim}: {}",
                 outcome.story.reason

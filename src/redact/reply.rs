@@ -75,7 +75,7 @@ fn reach(fix: &Fix) -> (usize, bool, usize) {
 
 /// All that somebody would type: the commands, the steps after them, and each line that differs.
 fn change(before: &Policy, fix: &Fix) -> Vec<String> {
-    let mut typed = [&fix.commands[..], &fix.activation].concat();
+    let mut typed = [fix.commands(), fix.activation()].concat();
     for (old, new) in before.files.iter().zip(&fix.after.files) {
         let diff = TextDiff::from_lines(&old.source.text, &new.source.text);
         typed.push(diff.unified_diff().context_radius(0).to_string());

@@ -49,12 +49,7 @@ impl Explanation {
         });
         Ok(Self {
             near_misses: Vec::new(),
-            fix: crate::broker::fix::fix(&Goal {
-                policy,
-                request: &request,
-                outcome: &outcome,
-                wanted,
-            }),
+            fix: crate::broker::fix::fix(&Goal::new(policy, &request, &outcome, wanted)),
             related: related.collect(),
             request,
             outcome,

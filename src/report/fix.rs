@@ -8,7 +8,7 @@ use similar::TextDiff;
 use super::diff::{self, ChangeJson};
 use super::layout::{self, Markup};
 use super::{escape, gaps};
-use crate::broker::fix::{Fix, NoFix, Untouchable};
+use crate::broker::fix::{Fix, Medium, NoFix, Untouchable};
 use crate::broker::{Policy, PolicyFile};
 use crate::lint::paths;
 use crate::load::files::{STANDARD_INPUT, display_name};
@@ -90,9 +90,9 @@ fn hunks(old: &str, new: &str, context: usize) -> String {
 }
 
 /// For each file, where the change goes, and the lines that it takes out and puts in.
-fn edits(before: &Policy, fix: &Fix) -> Vec<String> {
+pub(super) fn edits(before: &Policy, after: &Policy) -> Vec<String> {
     let mut lines = Vec::new();
-    for (file, new) in changed_files(before, &fix.after) {
+    for (file, new) in changed_files(before, after) {
         let (old, new) = (&file.source, &new.source);
         let name = match Untouchable::of(file) {
             Some(_) => format!("the live file, as quoted in {}", old.name),
@@ -119,7 +119,7 @@ fn edits(before: &Policy, fix: &Fix) -> Vec<String> {
 }
 
 /// Lines that are never wrapped, so that they can be copied.
-fn block(lines: &[String], language: &str, markup: Markup) -> String {
+pub(super) fn block(lines: &[String], language: &str, markup: Markup) -> String {
     let indent = if markup == Markup::Text { "  " } else { "" };
     let line = |line: &String| format!("{indent}{}\n", escape::terminal(line));
     let text: String = lines.iter().map(line).collect();
@@ -131,7 +131,8 @@ fn block(lines: &[String], language: &str, markup: Markup) -> String {
 
 /// The commands of a fix that changes no file, and why it does not.
 fn commands(before: &Policy, fix: &Fix, markup: Markup) -> String {
-    if fix.commands.is_empty() {
+    let commands = fix.commands();
+    if commands.is_empty() {
         return String::new();
     }
     let files = before.files.iter().rev().filter(|file| !file.what_if);
@@ -142,13 +143,13 @@ fn commands(before: &Policy, fix: &Fix, markup: Markup) -> String {
         Some((name, why)) => format!("`{name}` {}", why.clause()),
         None => "no file has a place where they are sure to run".to_owned(),
     };
-    let lines = fix.commands.iter().flat_map(|command| command.lines());
+    let lines = commands.iter().flat_map(|command| command.lines());
     markup.paragraph(&format!("There is no patch, since {why}. Run:"))
         + &block(&Vec::from_iter(lines.map(str::to_owned)), "text", markup)
 }
 
 fn activation(fix: &Fix, markup: Markup) -> String {
-    markup.list("It takes effect only after", &fix.activation)
+    markup.list("It takes effect only after", &fix.activation())
 }
 
 /// All that a fix changes.
@@ -173,8 +174,11 @@ fn heading(fix: &Fix, markup: Markup) -> String {
         false => "Fix, not proven for all requests",
     };
     match markup {
-        Markup::Text => layout::heading(&format!("{label}: {}", fix.summary)),
-        Markup::Markdown => format!("\n**{label}:** {}\n", escape::markdown(&fix.summary)),
+        Markup::Text => layout::heading(&format!("{label}: {}", fix.change.summary())),
+        Markup::Markdown => format!(
+            "\n**{label}:** {}\n",
+            escape::markdown(&fix.change.summary())
+        ),
     }
 }
 
@@ -189,9 +193,9 @@ pub(crate) fn beside_patch(before: &Policy, fix: &Fix, verbose: bool) -> String 
 }
 
 pub(super) fn render(before: &Policy, fix: &Fix, markup: Markup, verbose: bool) -> String {
-    let change = match fix.commands.is_empty() {
-        true => block(&edits(before, fix), "diff", markup),
-        false => commands(before, fix, markup),
+    let change = match fix.medium {
+        Medium::Files => block(&edits(before, &fix.after), "diff", markup),
+        Medium::Commands => commands(before, fix, markup),
     };
     with_change(fix, &change, markup, verbose)
 }
@@ -211,10 +215,10 @@ pub(super) fn refusal(NoFix(reason): &NoFix, markup: Markup) -> String {
 
 #[derive(Serialize)]
 pub(super) struct FixJson<'a> {
-    summary: &'a str,
+    summary: String,
     patch: Option<String>,
-    commands: &'a [String],
-    activation: &'a [String],
+    commands: Vec<String>,
+    activation: Vec<String>,
     changes: Vec<ChangeJson<'a>>,
     complete: bool,
     caveats: &'a [String],
@@ -224,10 +228,10 @@ impl<'a> FixJson<'a> {
     pub fn new(before: &Policy, fix: &'a Fix) -> Self {
         let change = |change| ChangeJson::new(&before.sources, &fix.after.sources, change);
         Self {
-            summary: &fix.summary,
+            summary: fix.change.summary(),
             patch: (patch(before, &fix.after).ok()).filter(|patch| !patch.is_empty()),
-            commands: &fix.commands,
-            activation: &fix.activation,
+            commands: fix.commands(),
+            activation: fix.activation(),
             changes: fix.diff.changes.iter().map(change).collect(),
             complete: fix.diff.gaps.is_empty(),
             caveats: &fix.caveats,

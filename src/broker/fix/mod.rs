@@ -4,15 +4,18 @@
 //! asked the evaluator again, and compared all access before and after. Where no file may be
 //! patched, the same change is proven and offered as commands for the live system.
 
+mod carrying;
 mod edit;
 mod patchable;
 mod proof;
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub(crate) use carrying::{Medium, carry_out, with_commands};
 pub(crate) use edit::{Edit, apply};
 pub(crate) use patchable::Untouchable;
-pub(crate) use proof::{Fix, fix, with_commands};
+pub(crate) use proof::{Fix, fix};
+pub(super) use proof::{goes_backwards, least};
 
 use super::Policy;
 use crate::analysis::Diff;
@@ -37,42 +40,96 @@ pub(crate) struct Goal<'a> {
     pub outcome: &'a Outcome,
     /// Allow or deny.
     pub wanted: Decision,
+    /// Further requests of the same batch, which the one change must turn too.
+    pub along: &'a [Request],
+    pub manner: Manner,
+}
+
+impl<'a> Goal<'a> {
+    /// The narrowest change for one request.
+    pub fn new(
+        policy: &'a Policy,
+        request: &'a Request,
+        outcome: &'a Outcome,
+        wanted: Decision,
+    ) -> Self {
+        Self {
+            policy,
+            request,
+            outcome,
+            wanted,
+            along: &[],
+            manner: Manner::Narrowest,
+        }
+    }
+
+    pub fn requests(&self) -> impl Iterator<Item = &'a Request> {
+        std::iter::once(self.request).chain(self.along)
+    }
+}
+
+/// How far a change follows the habits of the files.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Manner {
+    Narrowest,
+    /// Its commands are in the files' language.
+    InLanguage,
+    /// The same, and it grants to a group of the user's if the files mostly grant to groups.
+    ByHabit,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Candidate {
-    /// A clause in the imperative: "grant put on PAY.IN to group apps".
-    pub summary: String,
+    /// Each is in the imperative: "grant put on PAY.IN to group apps".
+    pub clauses: Vec<String>,
     /// They do not overlap. Insertions at one place are made in this order. `None` if no file can take it.
     pub edits: Option<Vec<Edit>>,
     /// The same change, made on the live system. Empty if there is no such way.
     pub commands: Vec<(Dialect, String)>,
     /// What the live system needs before the change takes effect, in order.
-    pub activation: Vec<String>,
+    pub activation: Vec<Activation>,
+}
+
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) struct Activation {
+    /// They read on after "only after".
+    pub words: String,
+    /// Set if it can follow the commands of the change as one more of them.
+    pub command: Option<String>,
+}
+
+impl From<String> for Activation {
+    fn from(words: String) -> Self {
+        let command = None;
+        Self { words, command }
+    }
 }
 
 impl Candidate {
     /// A change that only an edit can make.
     pub fn editing(summary: String, edits: Vec<Edit>) -> Self {
         Self {
-            summary,
+            clauses: vec![summary],
             edits: Some(edits),
             ..Self::default()
         }
     }
 
+    pub fn summary(&self) -> String {
+        self.clauses.join(", and ")
+    }
+
     pub fn and(mut self, other: Self) -> Self {
         self.activation
             .retain(|step| !other.activation.contains(step));
-        Self {
-            summary: format!("{}, and {}", self.summary, other.summary),
-            edits: self.edits.zip(other.edits).map(|(a, b)| [a, b].concat()),
-            commands: [self.commands, other.commands].concat(),
-            activation: [self.activation, other.activation].concat(),
-        }
+        self.activation.extend(other.activation);
+        self.clauses.extend(other.clauses);
+        self.commands.extend(other.commands);
+        self.edits = self.edits.zip(other.edits).map(|(a, b)| [a, b].concat());
+        self
     }
 
-    pub fn activated_by(mut self, step: impl Into<String>) -> Self {
+    pub fn activated_by(mut self, step: impl Into<Activation>) -> Self {
         self.activation.push(step.into());
         self
     }

@@ -17,12 +17,7 @@ pub(crate) fn proven(files: &[(&str, &str)], line: &str, options: &Options) -> R
         Decision::Allow => Decision::Deny,
         _ => Decision::Allow,
     };
-    let goal = Goal {
-        policy: &policy,
-        request: &request,
-        outcome: &outcome,
-        wanted,
-    };
+    let goal = Goal::new(&policy, &request, &outcome, wanted);
     let fix = fix(&goal).unwrap().map_err(|why| why.0)?;
     assert_eq!(fix.after.check(line), wanted);
     Ok(fix)
@@ -35,7 +30,7 @@ pub(crate) fn flipped(
     options: &Options,
 ) -> Result<String, String> {
     let fix = proven(files, line, options)?;
-    assert_eq!(fix.commands, [""; 0]);
+    assert_eq!(fix.commands(), [""; 0]);
     let texts = fix.after.files.iter().map(|file| file.source.text.as_str());
     Ok(texts.collect())
 }
@@ -45,7 +40,7 @@ pub(crate) fn flipped(
 pub(crate) fn commands(name: &str, text: &str, line: &str) -> String {
     let fix = proven(&[(name, text)], line, &Options::default()).unwrap();
     assert_eq!(fix.after.files[0].source.text, text);
-    fix.commands.join("\n")
+    fix.commands().join("\n")
 }
 
 /// The lines that the fix adds to the end of one file.

@@ -58,12 +58,6 @@ impl Network<'_> {
         };
         let request = &*policy.system().normalize(&witness).ok()?;
         let outcome = &policy.decide(request, Detail::Trace).ok()?;
-        fix::fix(&fix::Goal {
-            policy,
-            request,
-            outcome,
-            wanted: Decision::Deny,
-        })?
-        .ok()
+        fix::fix(&fix::Goal::new(policy, request, outcome, Decision::Deny))?.ok()
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn by_commands(
         }]
     };
     Candidate {
-        summary,
+        clauses: vec![summary],
         edits: last_file(policy, dialect).map(edit),
         commands: Vec::from_iter(commands.iter().map(|command| (dialect, cards(0, command)))),
         activation: Vec::new(),

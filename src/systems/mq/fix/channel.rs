@@ -14,8 +14,9 @@ pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<
             return Ok(vec![writing::candidate(
                 goal.policy,
                 mq,
-                summary,
+                vec![summary],
                 &commands,
+                goal.manner,
             )?]);
         }
         Remedy::Authority(asked) => asked,

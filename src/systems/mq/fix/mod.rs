@@ -7,7 +7,7 @@ pub(crate) mod extend;
 mod revoking;
 #[cfg(test)]
 mod tests;
-mod writing;
+pub(super) mod writing;
 
 use std::fmt;
 
@@ -253,8 +253,8 @@ impl<'a> Fixer<'a> {
     }
 
     fn candidate(&self, draft: Draft) -> Result<Candidate, NoFix> {
-        let summary = draft.clauses.join(", and ");
-        writing::candidate(self.goal.policy, self.mq, summary, &draft.commands)
+        let (policy, manner) = (self.goal.policy, self.goal.manner);
+        writing::candidate(policy, self.mq, draft.clauses, &draft.commands, manner)
     }
 
     /// Whom to grant to. Unless it is known that MQ keeps records for single users, that is a group.

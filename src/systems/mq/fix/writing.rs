@@ -1,6 +1,6 @@
 //! Adds commands to the last file that can take them, in that file's own language.
 
-use crate::broker::fix::{Candidate, Edit, NoFix};
+use crate::broker::fix::{Candidate, Edit, Manner, NoFix};
 use crate::broker::{Policy, PolicyFile, Reading};
 use crate::source::{FileId, Span};
 use crate::syntax::language::Dialect;
@@ -8,7 +8,7 @@ use crate::syntax::text::{before_any, is_any};
 use crate::systems::mq::Mq;
 use crate::systems::oam::{Line, batch_word, shell_word};
 
-pub(super) enum Command {
+pub(in crate::systems::mq) enum Command {
     Authority(Line),
     /// One that `setmqaut` cannot make.
     Mqsc(String),
@@ -43,11 +43,12 @@ fn runmqsc(qmgr: Option<&str>) -> String {
     qmgr.map_or("runmqsc".to_owned(), |qmgr| format!("runmqsc {qmgr}"))
 }
 
-pub(super) fn candidate(
+pub(in crate::systems::mq) fn candidate(
     policy: &Policy,
     mq: &Mq,
-    summary: String,
+    clauses: Vec<String>,
     commands: &[Command],
+    manner: Manner,
 ) -> Result<Candidate, NoFix> {
     if commands
         .iter()
@@ -56,19 +57,43 @@ pub(super) fn candidate(
         let why = "a name holds a control character, which no command can carry";
         return Err(NoFix(why.to_owned()));
     }
-    // Whoever has only `dmpmqaut` output works with `setmqaut`.
-    let is_dmpmqaut = |file: &PolicyFile| file.reading == Reading::As(Dialect::Dmpmqaut);
-    let qmgr = mq.qmgr_name().map(shell_word);
-    let live = |command: &Command| match policy.files.iter().any(is_dmpmqaut) {
-        true => (Dialect::Setmqaut, command.shell(qmgr.as_deref())),
-        false => (Dialect::Mqsc, command.mqsc()),
+    let (dialect, qmgr) = (language(policy, mq, manner), mq.qmgr_name().map(shell_word));
+    let live = |command: &Command| match (dialect, command.batch(qmgr.as_deref())) {
+        (Dialect::Setmqaut, _) => (dialect, command.shell(qmgr.as_deref())),
+        (Dialect::Batch, Some(line)) => (dialect, line),
+        _ => (Dialect::Mqsc, command.mqsc()),
     };
     Ok(Candidate {
-        summary,
+        clauses,
         edits: add(policy, mq, commands).map(|edit| vec![edit]),
         commands: commands.iter().map(live).collect(),
         activation: Vec::new(),
     })
+}
+
+/// That of the commands for the live queue manager.
+fn language(policy: &Policy, mq: &Mq, manner: Manner) -> Dialect {
+    // Whoever has only `dmpmqaut` output works with `setmqaut`.
+    let is_dmpmqaut = |file: &PolicyFile| file.reading == Reading::As(Dialect::Dmpmqaut);
+    if policy.files.iter().any(is_dmpmqaut) {
+        return Dialect::Setmqaut;
+    }
+    // Without `-m`, `setmqaut` would change whichever queue manager is the default.
+    if manner == Manner::Narrowest || (mq.qmgr_name().is_none() && mq.expression.is_some()) {
+        return Dialect::Mqsc;
+    }
+    let mut own = (0..)
+        .map(FileId)
+        .zip(&policy.files)
+        .filter(|(_, file)| !file.what_if);
+    let has_records = |id| mq.oam.records.iter().any(|(.., it)| it.span.file == id);
+    match own
+        .find(|(id, _)| has_records(*id))
+        .map(|(_, file)| file.reading)
+    {
+        Some(Reading::As(dialect @ (Dialect::Setmqaut | Dialect::Batch))) => dialect,
+        _ => Dialect::Mqsc,
+    }
 }
 
 pub(super) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Option<Edit> {

@@ -19,7 +19,7 @@ impl Fixes for Qpid {
         // No broker would load a file with `preconnection` rules.
         let is_loadable = self.connections.socket.rows().is_empty();
         let reloaded = |candidate: Candidate| match is_loadable {
-            true => candidate.activated_by(self.refresh_advice()),
+            true => candidate.activated_by(self.refresh_advice().to_owned()),
             false => candidate,
         };
         Ok(self.changes(goal)?.into_iter().map(reloaded).collect())
@@ -161,8 +161,8 @@ impl Fixer<'_> {
         }
         lines += "\nacl allow all publish exchange";
         let mut candidate = self.addition(above, &lines)?;
-        candidate.summary +=
-            ", and keep other publishers going, since it switches publish checks on";
+        let keeping = "keep other publishers going, since it switches publish checks on";
+        candidate.clauses.push(keeping.to_owned());
         Some(candidate)
     }
 

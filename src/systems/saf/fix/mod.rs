@@ -94,7 +94,7 @@ impl Fixer<'_> {
         if let Some(definition) = object.definition {
             let append = |file| vec![Edit::append(policy, file, &definition)];
             parts.push(vec![Candidate {
-                summary: format!("define a topic object for `{string}`"),
+                clauses: vec![format!("define a topic object for `{string}`")],
                 edits: last_file(policy, Dialect::Mqsc).map(append),
                 commands: vec![(Dialect::Mqsc, definition)],
                 activation: Vec::new(),
@@ -133,7 +133,7 @@ impl Fixer<'_> {
         }
         let mut changes = manager.changes(ask, self.goal)?;
         for change in &mut changes {
-            change.activation.extend(self.refresh(ask));
+            change.activation.extend(self.refresh(ask).map(Into::into));
         }
         Ok(changes)
     }

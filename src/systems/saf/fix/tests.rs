@@ -150,7 +150,7 @@ fn a_change_names_just_the_refreshes_that_it_needs() {
     let steps = |name, text, line| {
         proven(&[(name, text)], line, &Options::default())
             .unwrap()
-            .activation
+            .activation()
     };
     let of_queues = "`REFRESH SECURITY(MQQUEUE)` on the queue manager";
     assert_eq!(

@@ -2,7 +2,8 @@
 
 use super::Racf;
 use super::profile::access_for;
-use crate::broker::fix::{Candidate, Goal, NoFix};
+use crate::broker::Policy;
+use crate::broker::fix::{Activation, Candidate, Goal, NoFix};
 use crate::model::Decision;
 use crate::syntax::language::Dialect;
 use crate::syntax::zos::racf::Access;
@@ -54,12 +55,25 @@ pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<C
     }
     let permit = format!("PERMIT {resource} CLASS({class}) ID({id}) ACCESS({access})");
     commands.push(permit);
+    Ok(change(racf, goal.policy, class, summary, &commands))
+}
+
+/// Commands about profiles that protect names in `class`.
+fn change(
+    racf: &Racf,
+    policy: &Policy,
+    class: &str,
+    summary: String,
+    commands: &[String],
+) -> Candidate {
+    let command = format!("SETROPTS RACLIST({class}) REFRESH");
     // MQ has RACF keep its classes in storage, whatever `SETROPTS` says.
-    let condition = match Class::is_mq(class) {
-        true => "",
-        false => ", if the class is RACLISTed",
+    let refresh = match Class::is_mq(class) {
+        true => Activation {
+            words: format!("`{command}`"),
+            command: Some(command),
+        },
+        false => format!("`{command}`, if the class is RACLISTed").into(),
     };
-    let refresh = format!("`SETROPTS RACLIST({class}) REFRESH`{condition}");
-    let last = racf.last_command;
-    Ok(by_commands(goal.policy, Dialect::Racf, last, summary, &commands).activated_by(refresh))
+    by_commands(policy, Dialect::Racf, racf.last_command, summary, commands).activated_by(refresh)
 }
