@@ -28,6 +28,17 @@ pub(crate) struct Diff {
     pub redeclared: Redeclarations,
 }
 
+impl Diff {
+    /// Whether all was compared, and no difference was found.
+    pub fn is_same(&self) -> bool {
+        let Redeclarations { routes, unmodelled } = &self.redeclared;
+        self.changes.is_empty()
+            && self.gaps.is_empty()
+            && routes.is_empty()
+            && unmodelled.is_empty()
+    }
+}
+
 pub(crate) fn diff(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
     let mut diff = Diff::default();
     let budget = &Budget::whole_policy();
@@ -97,8 +108,12 @@ fn drop_subsumed(changes: &mut Vec<Change>) {
 }
 
 pub(super) fn shapes_of_both(old: Evaluator<'_>, new: Evaluator<'_>) -> Vec<Shape> {
-    let mut shapes = new.system.shapes();
-    for other in old.system.shapes() {
+    shapes_of(new, &[old])
+}
+
+pub(super) fn shapes_of(first: Evaluator<'_>, others: &[Evaluator<'_>]) -> Vec<Shape> {
+    let mut shapes = first.system.shapes();
+    for other in others.iter().flat_map(|other| other.system.shapes()) {
         match shapes.iter_mut().find(|shape| shape.label == other.label) {
             Some(shape) => shape.widen_to(other),
             None => shapes.push(other),

@@ -78,6 +78,10 @@ impl Gaps {
         self.list.is_empty()
     }
 
+    pub fn is_out_of_budget(&self) -> bool {
+        self.list.iter().any(|gap| matches!(gap, Gap::Budget))
+    }
+
     pub(super) fn add(&mut self, gap: impl FnOnce() -> Gap) {
         self.met += 1;
         if self.list.len() < MOST_GAPS && self.met <= MOST_TRIES {

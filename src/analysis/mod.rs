@@ -4,6 +4,7 @@
 //! makes a witness for each. The evaluator's verdict on the witness holds for the whole cell.
 
 mod automaton;
+mod between;
 mod budget;
 mod cells;
 mod changed;
@@ -33,6 +34,7 @@ mod unread;
 mod what_can;
 mod who_can;
 
+pub(crate) use between::{Between, Stray, Straying};
 pub(crate) use diff::{Change, Diff, diff};
 pub(crate) use finder::{Answer, Evidence, Finder};
 pub(crate) use flip::{Direction, Side};
@@ -42,6 +44,7 @@ pub(crate) use matrix::{Entry, matrix};
 pub(crate) use near_miss::{NearMiss, near_misses};
 pub(crate) use only::Only;
 pub(crate) use outlook::{Outlook, Turn};
+pub(crate) use overlap::may_overlap;
 pub(crate) use redeclared::{Redeclarations, Redeclared};
 pub(crate) use scope::{Condition, Scope};
 pub(crate) use survey::{Extent, Grant};

@@ -141,7 +141,7 @@ fn bytes_of(pattern: &Pattern, from_end: bool) -> Bytes {
 }
 
 /// False only if no request can pass both sets of tests.
-fn may_overlap(ours: &[Test], theirs: &[Test]) -> bool {
+pub(crate) fn may_overlap(ours: &[Test], theirs: &[Test]) -> bool {
     ours.iter().all(|(field, pattern)| {
         patterns_on(*field, theirs).all(|other| patterns_may_overlap(*field, pattern, other))
     })

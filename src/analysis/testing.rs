@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::{assign, witness};
 use super::changed::{changed_members, changed_regions, groups_in};
-use super::diff::shapes_of_both;
+use super::diff::{shapes_of, shapes_of_both};
 use super::partition::{address_from, first_date_from};
 use super::{
     Condition, Direction, Evaluator, Reach, Scope, Subject, diff, unreachable, what_can, who_can,
@@ -167,6 +167,22 @@ pub(crate) fn agree_with_brute_force(old: &Policy, new: &Policy) {
     }
     any_request::refute(old, new, &found, &seeds);
     matrix::agrees(new);
+}
+
+/// A request of the policies' own words that `state` treats as neither end does, found without the search.
+pub(crate) fn stray_by_brute_force(ends: [&Policy; 2], state: &Policy) -> Option<Request> {
+    let [start, end] = ends.map(Policy::evaluator);
+    let all = [start, end, state.evaluator()];
+    shapes_of(state.evaluator(), &[start, end])
+        .iter()
+        .find_map(|shape| {
+            let regions = Vec::from_iter(all.iter().flat_map(|it| it.system.regions(shape)));
+            let points = points(shape, &regions).into_iter();
+            points.map(|point| witness(shape, &point)).find(|request| {
+                let answers = all.map(|policy| answer(policy, request));
+                matches!(answers, [Some(start), Some(end), Some(now)] if now != start && now != end)
+            })
+        })
 }
 
 /// An allowed request shows in `who-can` and `what-can`, and their witnesses are all allowed.

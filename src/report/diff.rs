@@ -158,7 +158,13 @@ impl Comparison<'_> {
         changes.iter().map(move |change| Shown { old, new, change })
     }
 
-    fn not_compared(&self) -> Vec<String> {
+    /// A clause for each route that changes.
+    pub(super) fn routes(&self) -> Vec<String> {
+        let routes = self.shown(&self.diff.redeclared.routes);
+        routes.map(|shown| shown.route()).collect()
+    }
+
+    pub(super) fn not_compared(&self) -> Vec<String> {
         let mut reasons = gaps::reasons(&self.diff.gaps);
         let unmodelled = self.shown(&self.diff.redeclared.unmodelled);
         reasons.extend(unmodelled.map(|shown| shown.unmodelled()));
@@ -234,7 +240,7 @@ impl Comparison<'_> {
         };
         // A script that reads only `changes` must not take a new route for no change.
         let mut gaps = self.not_compared();
-        gaps.extend(self.shown(&redeclared.routes).map(|shown| shown.route()));
+        gaps.extend(self.routes());
         DiffJson {
             changes: self.diff.changes.iter().map(change).collect(),
             routes: json(&redeclared.routes),

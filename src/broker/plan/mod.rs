@@ -1,5 +1,18 @@
 //! The commands that take a live system to the access that other files give.
+//!
+//! A system drafts them. `proof` applies the very commands, drops those without effect, finds an
+//! order in which every state is safe, and compares the last with what is wanted.
 
+mod order;
+mod proof;
+mod states;
+#[cfg(test)]
+pub(crate) mod testing;
+mod ties;
+
+pub(crate) use self::order::Flaw;
+pub(crate) use self::proof::{Plan, plan};
+pub(crate) use self::ties::{Reach, Ties, Way};
 use super::Policy;
 use super::fix::NoFix;
 use crate::syntax::language::Dialect;
@@ -10,6 +23,24 @@ pub(crate) trait Plans {
         let why = "this broker has no commands that change its rules; replace its file, and see what that changes with `authz diff`";
         Err(NoFix(why.to_owned()))
     }
+
+    /// In place of [`Self::draft`], for a system that can say more.
+    fn outline(&self, live: &Policy, wanted: &Policy) -> Result<Outline, NoFix> {
+        Ok(Outline {
+            draft: self.draft(live, wanted)?,
+            ties: Vec::new(),
+            unsure: Vec::new(),
+        })
+    }
+}
+
+/// A draft, with what the proof cannot see for itself.
+pub(crate) struct Outline {
+    pub draft: Draft,
+    /// For each step. Without them, the state after every step is loaded and searched.
+    pub ties: Vec<Ties>,
+    /// A sentence for each reason why the plan is not proven, whatever the comparison finds.
+    pub unsure: Vec<String>,
 }
 
 /// A plan that is not proven yet.

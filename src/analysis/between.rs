@@ -1,0 +1,299 @@
+//! Whether a state on the way from one policy to another gives each request the verdict of one of them.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::budget::{Budget, Flow, Stop};
+use super::cells::{Search, witness};
+use super::changed::{changed_members, changed_regions};
+use super::diff::shapes_of;
+use super::overlap::{Overlaps, may_overlap};
+use super::{Evaluator, Gap, Gaps};
+use crate::model::{Decision, Detail, Name, Outcome, Pattern, Region, Request, Shape, Test};
+
+/// A request that fares as it does at neither end.
+#[derive(Clone, Debug)]
+pub(crate) struct Stray {
+    pub witness: Request,
+    pub how: Straying,
+}
+
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) enum Straying {
+    Allowed,
+    Denied,
+    RunsAs(Name),
+}
+
+impl Straying {
+    /// All three are settled.
+    pub(super) fn of(state: &Outcome, ends: [&Outcome; 2]) -> Option<Self> {
+        let is_like =
+            |end: &&Outcome| (end.decision, &end.runs_as) == (state.decision, &state.runs_as);
+        let is_admitted = ends.iter().any(|end| end.decision == Decision::Allow);
+        Some(match (state.decision, &state.runs_as) {
+            _ if ends.iter().any(is_like) => return None,
+            (Decision::Allow, Some(id)) if is_admitted => Self::RunsAs(id.clone()),
+            (Decision::Allow, _) => Self::Allowed,
+            _ => Self::Denied,
+        })
+    }
+}
+
+/// The two ends of a way, with one budget for all states on it.
+pub(crate) struct Between<'a> {
+    ends: [Evaluator<'a>; 2],
+    budget: Budget,
+}
+
+impl<'a> Between<'a> {
+    pub fn new(start: Evaluator<'a>, end: Evaluator<'a>) -> Self {
+        Self {
+            ends: [start, end],
+            budget: Budget::whole_policy(),
+        }
+    }
+
+    /// The first stray request of `state`, or else what the search cannot speak for.
+    pub fn check(&self, state: Evaluator<'_>) -> Result<Gaps, Box<Stray>> {
+        let mut found = Found::default();
+        let [start, end] = self.ends;
+        let search = |shape: &Shape| {
+            let inspection = Inspection {
+                ends: self.ends,
+                state,
+                shape,
+                budget: &self.budget,
+            };
+            inspection.run(&mut found)
+        };
+        match shapes_of(end, &[start, state]).iter().try_for_each(search) {
+            Err(Stop::OutOfBudget) => found.gaps.out_of_budget(),
+            _ if self.budget.is_curtailed() => found.gaps.add(|| Gap::ThirdGroup),
+            _ => {}
+        }
+        found.stray.map_or(Ok(found.gaps), Err)
+    }
+}
+
+#[derive(Default)]
+struct Found {
+    stray: Option<Box<Stray>>,
+    gaps: Gaps,
+}
+
+struct Inspection<'a> {
+    ends: [Evaluator<'a>; 2],
+    state: Evaluator<'a>,
+    shape: &'a Shape,
+    budget: &'a Budget,
+}
+
+/// A changed region, with the askers to whom the state denies something there that one end allows.
+struct Shortfall<'r> {
+    tests: &'r [Test],
+    askers: Vec<Request>,
+}
+
+/// A region of one of the three policies.
+struct Owned<'r> {
+    region: &'r Region<'r>,
+    policy: Evaluator<'r>,
+}
+
+impl AsRef<[Test]> for Owned<'_> {
+    fn as_ref(&self) -> &[Test] {
+        &self.region.tests
+    }
+}
+
+impl Inspection<'_> {
+    fn run(&self, found: &mut Found) -> Flow {
+        let [start, end] = self.ends;
+        let policies = [start, self.state, end];
+        let [before, now, after] = policies.map(|policy| policy.system.regions(self.shape));
+        let (left, ahead) = (Changed::of(&before, &now), Changed::of(&after, &now));
+        let (behind, to_come) = (left.foci(), ahead.foci());
+        if behind.is_empty() || to_come.is_empty() {
+            return Ok(());
+        }
+        let is_regrouped = |(_, pattern): &Test| matches!(pattern, Pattern::Member(group) if [&left, &ahead].iter().any(|it| it.regrouped.contains(&group.name)));
+        let (mut seen, mut all) = (HashSet::default(), Vec::new());
+        let lists = [&before, &now, &after, &left.moved, &ahead.moved];
+        for (at, (regions, policy)) in lists.into_iter().zip(policies.iter().cycle()).enumerate() {
+            for region in regions {
+                let version = region.tests.iter().any(is_regrouped).then_some(at);
+                if seen.insert((&region.tests, version, region.approximate)) {
+                    let policy = *policy;
+                    all.push(Owned { region, policy });
+                }
+            }
+        }
+        let overlaps = Overlaps::new(&all, behind.len() + to_come.len());
+        let near = |tests: &[Test]| overlaps.with(tests, all.len(), self.budget);
+        // A stray request lies in a region that has changed, and in one that is still to change.
+        let meets = |ours: &[Test], others: &[&[Test]]| {
+            self.budget.spend(others.len())?;
+            Ok(others.iter().any(|theirs| may_overlap(ours, theirs)))
+        };
+        let mut shortfalls = [Vec::new(), Vec::new()];
+        let sides = [(start, &behind, &to_come), (end, &to_come, &behind)];
+        for ((end, foci, others), shortfalls) in sides.into_iter().zip(&mut shortfalls) {
+            for &tests in foci {
+                if meets(tests, others)? {
+                    let askers = self.search(tests, &near(tests)?, end, found)?;
+                    shortfalls.push(Shortfall { tests, askers });
+                }
+            }
+        }
+        let [lost, awaited] = &shortfalls;
+        for lost in lost.iter().filter(|lost| !lost.askers.is_empty()) {
+            let near = near(lost.tests)?;
+            for awaited in awaited {
+                self.budget.spend(1)?;
+                if may_overlap(lost.tests, awaited.tests) {
+                    self.search_jointly(lost, awaited, &near, found)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges each cell within `tests`, and gives those who lack something there that `end` allows.
+    fn search(
+        &self,
+        tests: &[Test],
+        near: &[&Owned<'_>],
+        end: Evaluator<'_>,
+        found: &mut Found,
+    ) -> Result<Vec<Request>, Stop> {
+        let mut askers: Vec<Request> = Vec::new();
+        Search::new(self.shape, tests, near, self.budget).each_cell(&mut |cell| {
+            let witness = witness(self.shape, cell.point);
+            let is_new =
+                |last: &Request| (&last.user, &last.groups) != (&witness.user, &witness.groups);
+            if self.judge(&witness, found)? == Some(Decision::Deny)
+                && self.shape.open_groups
+                && askers.last().is_none_or(is_new)
+                && needs_every_group(end, &witness)
+            {
+                askers.push(Request {
+                    user: witness.user,
+                    groups: witness.groups,
+                    ..Request::default()
+                });
+            }
+            Ok(())
+        })?;
+        for Owned { region, policy } in near {
+            if region.has_keyword() {
+                (found.gaps).mind_keyword(policy.sources, region, tests, self.shape);
+            } else if region.approximate {
+                let place = || region.rule.map(|rule| policy.sources.place(rule));
+                found.gaps.add(|| Gap::Inexact(place()));
+            }
+        }
+        Ok(askers)
+    }
+
+    /// One user may have a right through some groups at the start, and through others at the end.
+    fn search_jointly(
+        &self,
+        lost: &Shortfall<'_>,
+        awaited: &Shortfall<'_>,
+        near: &[&Owned<'_>],
+        found: &mut Found,
+    ) -> Flow {
+        let tests = [lost.tests, awaited.tests].concat();
+        for (first, second) in (lost.askers.iter())
+            .flat_map(|first| awaited.askers.iter().map(move |second| (first, second)))
+        {
+            let mut groups = first.groups.clone().unwrap_or_default();
+            let more = second.groups.iter().flatten();
+            groups.extend(Vec::from_iter(
+                more.filter(|it| !groups.contains(it)).cloned(),
+            ));
+            for user in [first, second]
+                .iter()
+                .skip(usize::from(first.user == second.user))
+            {
+                let asker = Request {
+                    groups: Some(groups.clone()),
+                    ..(*user).clone()
+                };
+                let search = Search {
+                    asker: Some(&asker),
+                    ..Search::new(self.shape, &tests, near, self.budget)
+                };
+                self.budget.spend(near.len())?;
+                let witness = |point: &Request| witness(self.shape, point);
+                search.each_cell(&mut |cell| self.judge(&witness(cell.point), found).map(drop))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The verdict of the state, unless it strays.
+    fn judge(&self, witness: &Request, found: &mut Found) -> Result<Option<Decision>, Stop> {
+        let Some(now) = self.state.settled(witness, &mut found.gaps) else {
+            return Ok(None);
+        };
+        let mut ends = Vec::new();
+        for end in self.ends {
+            match end.settled(witness, &mut found.gaps) {
+                Some(end) if Straying::of(&now, [&end; 2]).is_some() => ends.push(end),
+                _ => return Ok(Some(now.decision)),
+            }
+        }
+        let how = ends
+            .first_chunk()
+            .and_then(|ends| Straying::of(&now, ends.each_ref()));
+        let witness = witness.clone();
+        found.stray = how.map(|how| Box::new(Stray { witness, how }));
+        Err(Stop::Found)
+    }
+}
+
+/// Whether `policy` allows the request, and would not with one group less.
+fn needs_every_group(policy: Evaluator<'_>, request: &Request) -> bool {
+    let allows = |request: &Request| {
+        let outcome = policy.decide(request, Detail::Verdict);
+        outcome.is_some_and(|outcome| outcome.decision == Decision::Allow)
+    };
+    let without = |group: &Name| {
+        let mut request = request.clone();
+        (request.groups.iter_mut()).for_each(|groups| groups.retain(|other| other != group));
+        request
+    };
+    allows(request) && !(request.groups.iter().flatten()).any(|group| allows(&without(group)))
+}
+
+/// What differs between the state and one end.
+struct Changed<'r> {
+    regions: Vec<&'r Region<'r>>,
+    regrouped: BTreeSet<Name>,
+    /// One for each user who joined or left a group.
+    moved: Vec<Region<'r>>,
+}
+
+impl<'r> Changed<'r> {
+    fn of(end: &'r [Region<'r>], state: &'r [Region<'r>]) -> Self {
+        let all = end.iter().chain(state).zip(changed_regions(end, state));
+        let (regrouped, moved) = changed_members(end, state);
+        Self {
+            regions: all
+                .filter_map(|(region, is)| is.then_some(region))
+                .collect(),
+            regrouped,
+            moved,
+        }
+    }
+
+    fn foci(&self) -> Vec<&[Test]> {
+        let all = self.regions.iter().copied().chain(&self.moved);
+        let mut seen = HashSet::default();
+        let all = all.map(|region| &*region.tests);
+        all.filter(|tests| seen.insert(*tests)).collect()
+    }
+}

@@ -1,0 +1,150 @@
+//! An order of the steps in which each request always fares as it does before or after them all.
+//!
+//! Steps that cannot clash make a run, in which no verdict changes twice. Each state within a run
+//! is then safe if the two at its ends are, and only those are loaded and searched.
+
+use super::states::States;
+use crate::analysis::{Between, Gaps, Stray};
+use crate::broker::Policy;
+
+/// All states that are checked may come to this much text, but no plan gets fewer than the second.
+const MOST_BYTES: usize = 100_000_000;
+const FEWEST_STATES: usize = 24;
+
+/// Why an order is not proven. Steps are counted from 1, as they are printed.
+pub(crate) enum Flaw {
+    /// No safe order was found. This step is the first to leave a state that is not safe.
+    Unsafe { step: usize, stray: Box<Stray> },
+    /// No state is known to be unsafe, but from this step on none was checked.
+    Unchecked { step: usize },
+    /// Each state was searched, but not every request could be decided.
+    Undecided(Gaps),
+}
+
+pub(super) struct Order {
+    pub steps: Vec<usize>,
+    pub flaw: Option<Flaw>,
+}
+
+enum Halt {
+    OutOfBudget,
+    /// One of the commands is refused at this point.
+    Refused,
+    Strays(Box<Stray>),
+}
+
+struct Ordering<'a> {
+    states: &'a States<'a>,
+    between: Between<'a>,
+    checks_left: usize,
+    gaps: Gaps,
+    /// Each state up to the last of these is safe.
+    done: Vec<usize>,
+    total: usize,
+}
+
+/// `end` is the state after all of `steps`. Unless `may_reorder`, their order is only checked.
+pub(super) fn order(
+    states: &States<'_>,
+    steps: &[usize],
+    end: &Policy,
+    may_reorder: bool,
+) -> Order {
+    let mut ordering = Ordering {
+        states,
+        between: Between::new(states.live.evaluator(), end.evaluator()),
+        checks_left: states.within(MOST_BYTES).max(FEWEST_STATES),
+        gaps: Gaps::default(),
+        done: Vec::new(),
+        total: steps.len(),
+    };
+    let mut pending = steps.to_vec();
+    let halt = loop {
+        let before = pending.len();
+        match ordering.pass(&mut pending, may_reorder) {
+            Some(Halt::OutOfBudget) => break Some(Halt::OutOfBudget),
+            Some(_) if may_reorder && pending.len() < before => {}
+            halt => break halt,
+        }
+    };
+    let step = ordering.done.len() + 1;
+    Order {
+        steps: [ordering.done, pending].concat(),
+        flaw: match halt {
+            Some(Halt::Strays(stray)) => Some(Flaw::Unsafe { step, stray }),
+            Some(Halt::OutOfBudget | Halt::Refused) => Some(Flaw::Unchecked { step }),
+            None if ordering.gaps.is_empty() => None,
+            None => Some(Flaw::Undecided(ordering.gaps)),
+        },
+    }
+}
+
+impl Ordering<'_> {
+    /// Takes each step that is safe when its turn comes, and tells what held up the first of the others.
+    fn pass(&mut self, pending: &mut Vec<usize>, may_reorder: bool) -> Option<Halt> {
+        let mut first = None;
+        // Those before this position are put off.
+        let mut at = 0;
+        while let Some((put_off, rest @ [_, ..])) = pending.split_at_checked(at) {
+            let run = self.run(put_off, rest);
+            let (taken, halt) = self.take(run);
+            let is_waiting = run.is_empty();
+            pending.drain(at..at + taken);
+            match halt {
+                Some(Halt::OutOfBudget) => return halt,
+                Some(_) if !may_reorder => return halt,
+                Some(halt) => (first, at) = (first.or(Some(halt)), at + 1),
+                None => at += usize::from(is_waiting),
+            }
+        }
+        first
+    }
+
+    /// The longest start of `steps` in which none may clash with another, or waits for one that is put off.
+    fn run<'s>(&self, put_off: &[usize], steps: &'s [usize]) -> &'s [usize] {
+        let ties = |step: &usize| self.states.ties.get(*step);
+        let fits = |(at, step): &(usize, &usize)| {
+            let mut earlier = steps.iter().take(*at).filter_map(ties);
+            ties(step).is_some_and(|own| {
+                !own.needs.iter().any(|needed| put_off.contains(needed))
+                    && !earlier.any(|other| own.may_clash(other))
+            })
+        };
+        let length = steps.iter().enumerate().take_while(fits).count();
+        steps.split_at(length).0
+    }
+
+    /// Takes the longest safe start of a run, and tells what is wrong with the step after that.
+    fn take(&mut self, run: &[usize]) -> (usize, Option<Halt>) {
+        // What strays within a run stays so to its end, so halving finds the first such state.
+        let (mut safe, mut unsafe_from, mut halt) = (0, run.len() + 1, None);
+        let mut length = run.len();
+        while length > safe {
+            match self.check(run.split_at(length).0) {
+                Ok(()) => safe = length,
+                Err(Halt::OutOfBudget) => (unsafe_from, halt) = (safe, Some(Halt::OutOfBudget)),
+                Err(found) => (unsafe_from, halt) = (length, Some(found)),
+            }
+            length = safe.midpoint(unsafe_from);
+        }
+        self.done.extend(run.iter().take(safe));
+        (safe, halt)
+    }
+
+    fn check(&mut self, next: &[usize]) -> Result<(), Halt> {
+        let steps = [&self.done, next].concat();
+        if steps.len() == self.total {
+            return Ok(());
+        }
+        self.checks_left = self.checks_left.checked_sub(1).ok_or(Halt::OutOfBudget)?;
+        let state = self.states.after(&steps).ok_or(Halt::Refused)?;
+        let gaps = (self.between.check(state.evaluator())).map_err(Halt::Strays)?;
+        if gaps.is_out_of_budget() {
+            return Err(Halt::OutOfBudget);
+        }
+        if self.gaps.is_empty() {
+            self.gaps = gaps;
+        }
+        Ok(())
+    }
+}

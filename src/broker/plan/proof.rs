@@ -1,0 +1,131 @@
+//! From a system's draft to a plan that says what is proven of it.
+
+use super::order::{Flaw, Order, order};
+use super::states::States;
+use super::{Draft, Outline, Step, Ties};
+use crate::analysis::Diff;
+use crate::broker::Policy;
+use crate::broker::fix::NoFix;
+use crate::syntax::language::Dialect;
+
+/// All states in which a step is tried to be left out may come to this much text.
+const MOST_BYTES: usize = 20_000_000;
+
+pub(crate) struct Plan {
+    pub dialect: Dialect,
+    /// In the order in which they are to be run.
+    pub steps: Vec<Step>,
+    pub activation: Vec<(Dialect, String)>,
+    /// The summaries of steps that were drafted, and would change no access.
+    pub idle: Vec<String>,
+    /// A sentence for each difference that it leaves on purpose.
+    pub left: Vec<String>,
+    /// A sentence for each reason why the system holds it not to be proven.
+    pub unsure: Vec<String>,
+    /// The live policy with the commands, if there are any.
+    pub after: Option<Policy>,
+    /// From the live policy to that one.
+    pub changes: Diff,
+    /// From there to the wanted policy.
+    pub rest: Diff,
+    pub flaw: Option<Flaw>,
+}
+
+impl Plan {
+    /// Whether it leaves the very access that is wanted.
+    pub fn arrives(&self) -> bool {
+        self.rest.is_same() && self.unsure.is_empty()
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.arrives() && self.flaw.is_none()
+    }
+}
+
+/// Both policies are of one system.
+pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
+    let Outline {
+        draft,
+        mut ties,
+        unsure,
+    } = live.broker.outline(live, wanted)?;
+    ties.resize_with(draft.steps.len(), Ties::default);
+    let states = States {
+        live,
+        draft: &draft,
+        ties: &ties,
+    };
+    let (kept, mut after) = needed(&states)?;
+    let mut found = Order {
+        steps: Vec::new(),
+        flaw: None,
+    };
+    if let Some(end) = &mut after {
+        found = order(&states, &kept, end, true);
+        if found.steps != kept {
+            // Steps need not commute, and the proof is about the order that is printed.
+            match (states.after(&found.steps)).filter(|other| end.is_read_like(other)) {
+                Some(other) => *end = other,
+                None => found = order(&states, &kept, end, false),
+            }
+        }
+    }
+    let Draft {
+        dialect,
+        steps,
+        mut activation,
+        left,
+    } = draft;
+    activation.retain(|_| after.is_some());
+    let mut drafted = Vec::from_iter(steps.into_iter().map(Some));
+    let steps = (found.steps.iter()).filter_map(|&at| drafted.get_mut(at)?.take());
+    Ok(Plan {
+        dialect,
+        steps: steps.collect(),
+        activation,
+        idle: (drafted.into_iter().flatten().map(|step| step.summary)).collect(),
+        left,
+        unsure,
+        changes: (after.as_ref()).map_or_else(Diff::default, |after| live.diff(after)),
+        rest: after.as_ref().unwrap_or(live).diff(wanted),
+        after,
+        flaw: found.flaw,
+    })
+}
+
+/// The steps that are not shown to be idle, and the state after them if there are any.
+fn needed(states: &States<'_>) -> Result<(Vec<usize>, Option<Policy>), NoFix> {
+    let mut kept = Vec::from_iter(0..states.draft.steps.len());
+    if kept.is_empty() {
+        return Ok((kept, None));
+    }
+    let refused = "the commands that were drafted do not load after the live policy; please report this as a bug";
+    let mut end = (states.after(&kept)).ok_or_else(|| NoFix(refused.to_owned()))?;
+    let may_be_idle = |step: &usize| states.ties.get(*step).is_some_and(|it| it.may_be_idle);
+    if kept.iter().all(may_be_idle) && states.live.is_read_like(&end) {
+        return Ok((Vec::new(), None));
+    }
+    let mut tries = 0..states.within(MOST_BYTES);
+    // To leave out one step can make another idle.
+    loop {
+        let before = kept.len();
+        let suspects = Vec::from_iter(kept.iter().rev().copied().filter(may_be_idle));
+        for (suspect, _) in suspects.into_iter().zip(&mut tries) {
+            let others = Vec::from_iter(kept.iter().copied().filter(|step| *step != suspect));
+            if let Some(state) = states.after(&others).filter(|it| it.is_read_like(&end)) {
+                (kept, end) = (others, state);
+            }
+        }
+        if kept.len() == before {
+            let end = (!kept.is_empty()).then_some(end);
+            return Ok((kept, end));
+        }
+    }
+}
+
+impl Policy {
+    /// Whether what was read of the two gives the same access and routes.
+    fn is_read_like(&self, other: &Self) -> bool {
+        crate::analysis::diff(self.evaluator(), other.evaluator()).is_same()
+    }
+}

@@ -1,0 +1,46 @@
+//! How the steps of a draft bear on each other.
+
+use crate::analysis::may_overlap;
+use crate::model::Test;
+
+/// What a system knows of one step. The default claims nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ties {
+    /// The positions in the draft of earlier steps that must stay before it.
+    pub needs: Vec<usize>,
+    /// All that it can do to verdicts, whichever other steps have run.
+    pub reach: Option<Vec<Reach>>,
+    /// It is left out if access is the same without it.
+    pub may_be_idle: bool,
+}
+
+/// Requests whose verdict a step may change.
+#[derive(Clone, Debug)]
+pub(crate) struct Reach {
+    pub object_type: &'static str,
+    pub tests: Vec<Test>,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Way {
+    /// From deny to allow, and no other change.
+    Opens,
+    Closes,
+    Either,
+}
+
+impl Ties {
+    /// False if no verdict that one of the two steps changes can be changed again by the other.
+    pub(super) fn may_clash(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (&self.reach, &other.reach) else {
+            return true;
+        };
+        let clash = |ours: &Reach, theirs: &Reach| {
+            (ours.way != theirs.way || ours.way == Way::Either)
+                && ours.object_type == theirs.object_type
+                && may_overlap(&ours.tests, &theirs.tests)
+        };
+        (ours.iter()).any(|ours| theirs.iter().any(|theirs| clash(ours, theirs)))
+    }
+}
