@@ -6,6 +6,7 @@ pub(crate) mod fix;
 mod input;
 pub(crate) mod lint;
 pub(crate) mod log;
+mod members;
 pub(crate) mod plan;
 pub(crate) mod review;
 pub(crate) mod usage;
@@ -72,7 +73,7 @@ impl Policy {
     /// `choose` gives the product that reads all of the inputs.
     pub fn build<E: From<BuildError>>(
         files: Vec<PolicyFile>,
-        settings: Settings,
+        mut settings: Settings,
         choose: impl FnOnce(&[Input], &Sources) -> Result<&'static Product, E>,
     ) -> Result<Self, E> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
@@ -83,6 +84,11 @@ impl Policy {
         let product = choose(&inputs, &sources)?;
         let broker = (product.build)(&inputs, &sources, &settings, &mut diagnostics)?;
         ledger::close(&sources, &mut diagnostics);
+        if let Some(own) = broker.members(&settings.members).cloned() {
+            let is_compared = !settings.other_members.files().is_empty();
+            members::tell_omissions(&own, is_compared, &mut sources, &mut diagnostics);
+            settings.members = own;
+        }
         diagnostics
             .list
             .sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
@@ -177,6 +183,12 @@ impl Policy {
         detail: Detail,
     ) -> Result<Outcome, RequestError> {
         let request = self.system().normalize(request)?;
-        Ok(evaluate(self.system(), &self.sources, &request, detail))
+        let mut outcome = evaluate(self.system(), &self.sources, &request, detail);
+        if detail >= Detail::Reason && !request.user.is_empty() {
+            let members = self.broker.members(&self.settings.members);
+            let assumed = members.and_then(|members| members.findings().assumption);
+            (outcome.story.assumptions).extend(assumed.map(str::to_owned));
+        }
+        Ok(outcome)
     }
 }

@@ -47,7 +47,7 @@ pub(super) struct ReadingArgs {
     /// A fact about the broker that its files do not hold
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     set: Vec<(String, String)>,
-    /// Group members: /etc/group, the output of getent or id, or user,group CSV
+    /// Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF
     #[arg(long, value_name = "FILE")]
     members: Vec<PathBuf>,
     /// A user whose groups are not given has none

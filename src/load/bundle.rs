@@ -11,6 +11,8 @@ use crate::syntax::language::Dialect;
 /// No language takes it for a comment, so the parts are never read as one file by mistake.
 const MARK: &str = "=== authz ";
 const MEMBERS: &str = "members";
+/// What LDIF told beside the memberships, as one line of JSON.
+const DIRECTORY: &str = "directory";
 /// The languages that `--dialect` has no name for.
 const UNNAMED: [(&str, Reading); 4] = [
     ("dockerfile", Reading::As(Dialect::Dockerfile)),
@@ -33,6 +35,12 @@ pub(crate) fn write(files: &[PolicyFile], members: &Members) -> String {
         let groups = Vec::from_iter(groups.iter().map(|group| format!("0({group})")));
         let (gid, groups) = (gid.unwrap_or_default(), groups.join(","));
         text += &format!("uid=0({user}){gid} groups={groups}\n");
+    }
+    let findings = members.findings();
+    if (!findings.users.is_empty() || findings.is_partial)
+        && let Ok(json) = serde_json::to_string(findings)
+    {
+        text += &format!("{MARK}{DIRECTORY}\n{json}\n");
     }
     for file in files {
         let unnamed = UNNAMED.iter().find(|(_, reading)| *reading == file.reading);
@@ -59,7 +67,8 @@ pub(crate) fn open(
         match (line.strip_prefix(MARK), parts.last_mut()) {
             // A mail may happen to start so.
             (Some(heading), None)
-                if heading.trim_end() != MEMBERS && part(heading, "").is_none() =>
+                if ![MEMBERS, DIRECTORY].contains(&heading.trim_end())
+                    && part(heading, "").is_none() =>
             {
                 return Ok(None);
             }
@@ -74,13 +83,20 @@ pub(crate) fn open(
             members::parse(MEMBERS, text, members)?;
             continue;
         }
-        files.push(part(heading, text).ok_or_else(|| LoadError::Malformed {
+        let malformed = |message| LoadError::Malformed {
             place: Place {
                 file: source.name.clone(),
                 line: *line,
             },
-            message: format!("expected `{MARK}DIALECT NAME`"),
-        })?);
+            message,
+        };
+        if *heading == DIRECTORY {
+            let findings = serde_json::from_str(text);
+            *members.findings_mut() = findings.map_err(|error| malformed(error.to_string()))?;
+            continue;
+        }
+        let file = part(heading, text);
+        files.push(file.ok_or_else(|| malformed(format!("expected `{MARK}DIALECT NAME`")))?);
     }
     Ok((!parts.is_empty()).then_some(files))
 }

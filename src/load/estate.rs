@@ -46,9 +46,7 @@ impl Entries {
         let listing = listing.map_err(|error| files::unreadable(folder, &error))?;
         let mut paths = Vec::from_iter(listing.iter().map(std::fs::DirEntry::path));
         paths.sort();
-        let lists = options.members.iter().chain(&options.other_members);
-        let lists = Vec::from_iter(lists.filter_map(|path| path.canonicalize().ok()));
-        paths.retain(|path| !path.canonicalize().is_ok_and(|real| lists.contains(&real)));
+        options.leave_out_members(&mut paths);
 
         let mut all = Self::for_flags(options)?;
         let common = Options {

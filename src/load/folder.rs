@@ -8,6 +8,7 @@ use super::{LoadError, Options, files};
 use crate::broker::{Origin, PolicyFile, Reading};
 use crate::source::{FileId, Mapped, SourceFile, limits};
 use crate::syntax::language::{self, Dialect};
+use crate::syntax::ldif::is_ldif;
 use crate::syntax::sighting::{self, variables};
 use crate::syntax::text::{base_name, contains_any};
 
@@ -50,6 +51,9 @@ pub(super) fn open(path: &Path, options: &Options) -> Result<Option<SourceFile>,
 
 pub(super) fn reading(source: &SourceFile, options: &Options) -> Option<Reading> {
     let seen = language::detect_unasked(&source.name, &source.text)?;
+    if is_ldif(&source.text) {
+        return None;
+    }
     let is_own_kind = matches!(seen, Dialect::Ini | Dialect::Dockerfile);
     let given =
         Reading::of(source, options.dialect).filter(|_| options.dialect.is_some() && !is_own_kind);
@@ -58,6 +62,7 @@ pub(super) fn reading(source: &SourceFile, options: &Options) -> Option<Reading>
 
 fn holds_mq_rule(source: &SourceFile) -> bool {
     sighting::holds_mq(&source.text)
+        && !is_ldif(&source.text)
         && !(language::is_prose(&source.name)
             && sighting::mq_in_prose(&Mapped::of_file(FileId(0), &source.text)).is_empty())
 }
@@ -66,7 +71,7 @@ fn holds_mq_rule(source: &SourceFile) -> bool {
 pub(super) fn holds_rule(source: &SourceFile) -> bool {
     match language::is_prose(&source.name) {
         true => holds_mq_rule(source),
-        false => language::holds_any_rule(&source.text),
+        false => language::holds_any_rule(&source.text) && !is_ldif(&source.text),
     }
 }
 
@@ -90,13 +95,17 @@ impl Met {
         chosen: &mut Vec<PolicyFile>,
     ) -> Result<(), LoadError> {
         let (before, others) = (chosen.len(), self.others.len());
-        for path in files::below(folder)? {
+        let mut paths = files::below(folder)?;
+        options.leave_out_members(&mut paths);
+        for path in paths {
             let is_hidden = path.strip_prefix(folder).is_ok_and(files::is_hidden);
             match open(&path, options)? {
                 Some(source) if !is_hidden && let Some(reading) = reading(&source, options) => {
                     chosen.push(found(source, reading));
                 }
-                Some(source) if !source.text.contains('\0') => self.others.push(source),
+                Some(source) if !source.text.contains('\0') && !is_ldif(&source.text) => {
+                    self.others.push(source)
+                }
                 _ => self.passed_over.push(files::display_name(&path)),
             }
         }

@@ -1,4 +1,6 @@
-//! `--members`: who is in which group, from `/etc/group`, `getent`, `id`, `groups` or a table.
+//! `--members`: who is in which group, from `/etc/group`, `getent`, `id`, `groups`, a table or LDIF.
+
+mod ldif;
 
 use std::collections::BTreeMap;
 
@@ -6,6 +8,7 @@ use super::LoadError;
 use super::cells::{self, Cells};
 use crate::model::{Members, Name};
 use crate::source::{Place, substring};
+use crate::syntax::ldif::holds_entry;
 
 const USER_TITLES: [&str; 8] = [
     "user",
@@ -20,10 +23,17 @@ const USER_TITLES: [&str; 8] = [
 const GROUP_TITLES: [&str; 4] = ["group", "groups", "groupname", "memberof"];
 /// How far down a header may stand.
 const TITLE_LINES: usize = 20;
-const FORMS: &str = "expected a line of `/etc/group`, the output of `id`, or `user,group`";
+const FORMS: &str = "expected a line of `/etc/group`, the output of `id`, `user,group`, or LDIF";
 
 /// Adds the memberships that `text` states.
 pub(crate) fn parse(name: &str, text: &str, members: &mut Members) -> Result<(), LoadError> {
+    if holds_entry(text) {
+        ldif::read(name, text, members.export());
+        return match members.export().is_empty() {
+            true => Err(LoadError::Usage(format!("{name}: this LDIF has no entry"))),
+            false => Ok(()),
+        };
+    }
     let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
     let mut lines = lines.filter(|(line, _)| {
         let line = line.trim();

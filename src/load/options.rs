@@ -57,6 +57,15 @@ impl Options {
         all.find(|found| self.is_fatal(policy, found))
     }
 
+    /// A file of members may lie among those of a policy or an estate, and is none of them.
+    pub(super) fn leave_out_members(&self, paths: &mut Vec<PathBuf>) {
+        let lists = self.members.iter().chain(&self.other_members);
+        let lists = Vec::from_iter(lists.filter_map(|path| path.canonicalize().ok()));
+        if !lists.is_empty() {
+            paths.retain(|path| !path.canonicalize().is_ok_and(|real| lists.contains(&real)));
+        }
+    }
+
     fn members_in(&self, paths: &[PathBuf]) -> Result<Members, LoadError> {
         let mut members = Members::default();
         for path in paths {

@@ -8,6 +8,7 @@ use crate::broker::{Input, Origin, Policy, PolicyFile, Product, Reading};
 use crate::model::Settings;
 use crate::source::{SourceFile, Sources};
 use crate::syntax::language;
+use crate::syntax::ldif::is_ldif;
 use crate::systems::PRODUCTS;
 
 /// A file that the user named.
@@ -15,6 +16,13 @@ pub(crate) fn named_file(
     source: SourceFile,
     dialect: Option<Reading>,
 ) -> Result<PolicyFile, LoadError> {
+    if is_ldif(&source.text) {
+        let why = format!(
+            "`{}` is LDIF, and holds no rule; give it with `--members`",
+            source.name
+        );
+        return Err(LoadError::Usage(why));
+    }
     let Some(reading) = Reading::of(&source, dialect) else {
         return Err(LoadError::UnknownLanguage(source.name));
     };

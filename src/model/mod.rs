@@ -7,6 +7,7 @@ mod glob;
 mod guard;
 mod index;
 mod key;
+pub(crate) mod ldap;
 mod members;
 mod near_miss;
 mod pattern;

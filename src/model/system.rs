@@ -2,7 +2,7 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::{Approach, Declaration, Name, Region, Request, RequestError, Run, Shape};
+use super::{Approach, Declaration, Members, Name, Region, Request, RequestError, Run, Shape};
 use crate::source::Span;
 
 /// What one pass of `decide` comes to.
@@ -49,6 +49,11 @@ pub(crate) trait System: Any + Send + Sync {
     /// Whether a request must say who asks. A broker may decide some things before anybody logs in.
     fn needs_asker(&self, _request: &Request) -> bool {
         true
+    }
+
+    /// The members as it reads them, where `given` are those of `--members`. `None` if they play no part.
+    fn members<'a>(&'a self, given: &'a Members) -> Option<&'a Members> {
+        Some(given)
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict;

@@ -2,6 +2,7 @@
 
 use super::vocabulary::Vocabulary;
 use crate::broker::Policy;
+use crate::model::ldap::Account;
 use crate::model::{Members, Name, Settings};
 
 /// Gives the replacement of a text. The same walk first notes each text, and later replaces it.
@@ -54,5 +55,17 @@ fn renamed_members(members: &Members, rename: Rename<'_>) -> Members {
     for (user, group) in members.primary_groups() {
         renamed.add_primary(name(user), name(group));
     }
+    let (old, new) = (members.findings(), renamed.findings_mut());
+    for (accounts, renamed) in [(&old.users, &mut new.users), (&old.groups, &mut new.groups)] {
+        renamed.extend(accounts.iter().map(|account| Account {
+            name: name(&account.name),
+            dn: name(&account.dn),
+            aliases: account.aliases.iter().map(&mut name).collect(),
+        }));
+    }
+    new.is_partial = old.is_partial;
+    new.partial_users = old.partial_users.iter().map(&mut name).collect();
+    new.partial_groups = old.partial_groups.iter().map(&mut name).collect();
+    new.assumption = old.assumption;
     renamed
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod ini;
 pub(crate) mod language;
+pub(crate) mod ldif;
 pub(crate) mod lookalike;
 pub(crate) mod mq;
 pub(crate) mod paste;

@@ -25,8 +25,8 @@ use std::collections::BTreeSet;
 
 use crate::broker::Product;
 use crate::model::{
-    Approach, Declaration, Name, Region, Related, Request, RequestError, Run, Shape, System,
-    Verdict,
+    Approach, Declaration, Members, Name, Region, Related, Request, RequestError, Run, Shape,
+    System, Verdict,
 };
 use crate::syntax::language::Dialect;
 use crate::systems::channels::lint::Rules;
@@ -104,6 +104,10 @@ impl System for Mq {
 
     fn needs_asker(&self, request: &Request) -> bool {
         !channels::is_partners_call(request)
+    }
+
+    fn members<'a>(&'a self, _: &'a Members) -> Option<&'a Members> {
+        Some(&self.oam.accounts.given)
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {

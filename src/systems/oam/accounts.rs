@@ -7,8 +7,10 @@ use smallvec::SmallVec;
 
 use super::directory::{self, Directory};
 pub(crate) use super::entity::{Entity, EntityKind};
+use super::register::Register;
 use super::settings::{self, SecurityPolicy};
 use super::unsettled::Unsettled;
+use crate::model::ldap::{Schema, normal_form};
 use crate::model::{
     Doubt, Field, Group, Members, Name, Narrator, Pattern, Run, Settings, Tell, Test,
 };
@@ -29,6 +31,8 @@ pub(crate) struct Asker {
     pub entities: SmallVec<[Entity; 6]>,
     /// Somebody has said which groups the user is in.
     pub groups_known: bool,
+    /// The user's groups are known, but for those whose members the LDIF gives only in part.
+    is_listed: bool,
     pub(super) directory: Option<Arc<Directory>>,
 }
 
@@ -80,6 +84,12 @@ pub(crate) struct Accounts {
     /// They hold every authority, whatever the records say.
     pub privileged: Vec<Entity>,
     no_groups: bool,
+    /// Those of `--members`, with its LDIF searched as this queue manager would.
+    pub given: Members,
+    register: Arc<Register>,
+    /// How the files first spell each account of the register.
+    spellings: HashMap<Entity, Name>,
+    /// `given`, by canonical names.
     members: Members,
     /// `members`, and the primary groups that `--set` gives, which do not make a user's groups known.
     with_primary: Members,
@@ -97,13 +107,20 @@ impl Accounts {
     ) -> Self {
         let (platform, (ldap, in_force)) = (settings::is_windows(settings), ldap(objects));
         let windows = platform == Some(true);
+        let given = settings.members.under(match ldap {
+            Ldap::No => Schema::Usual,
+            Ldap::Yes => directory::schema(&in_force),
+            Ldap::If(_) => Schema::Open,
+        });
+        let register = Arc::new(Register::new(given.findings()));
         let named = Vec::from_iter(
-            (windows || ldap == Ldap::Yes)
+            (windows || ldap == Ldap::Yes || !register.is_empty())
                 .then_some(named)
                 .into_iter()
                 .flatten(),
         );
-        let directory = (ldap == Ldap::Yes).then(|| Directory::new(&in_force, named.iter()));
+        let directory = (ldap == Ldap::Yes)
+            .then(|| Directory::new(&in_force, named.iter(), Arc::clone(&register)));
         let mut accounts = Self {
             windows,
             security_policy: SecurityPolicy::of(settings),
@@ -113,6 +130,9 @@ impl Accounts {
             ldap,
             directory: directory.map(Arc::new),
             no_groups: settings.no_groups,
+            given: given.clone(),
+            register,
+            spellings: HashMap::default(),
             members: Members::default(),
             with_primary: Members::default(),
             qualifiers: HashMap::default(),
@@ -120,18 +140,19 @@ impl Accounts {
         if accounts.folds() {
             // Windows and LDAP always keep records for single users.
             accounts.security_policy = SecurityPolicy::User;
-            named
-                .iter()
-                .for_each(|entity| accounts.learn_qualifier(entity));
         }
+        named.iter().for_each(|entity| accounts.learn(entity));
         let user = |name: &str| accounts.canonical(EntityKind::Principal, name);
         let group = |name: &str| accounts.canonical(EntityKind::Group, name);
-        let members = if !accounts.folds() {
-            settings.members.clone()
-        } else if let Some(shared) = settings.members.in_lower_case() {
+        let members = if !accounts.folds() && !given.is_searched() {
+            given.clone()
+        } else if let Some(shared) = (accounts.register.is_empty() && accounts.folds())
+            .then(|| given.in_lower_case())
+            .flatten()
+        {
             shared.clone()
         } else {
-            settings.members.renamed(user, group)
+            given.renamed(user, group)
         };
         let mut with_primary = members.clone();
         for (id, name) in settings.with_prefix(settings::PRIMARY_GROUP.key) {
@@ -144,8 +165,13 @@ impl Accounts {
         }
     }
 
-    fn learn_qualifier(&mut self, entity: &Entity) {
-        if let (short, Some(qualifier)) = self.split(entity.kind, &entity.name) {
+    fn learn(&mut self, entity: &Entity) {
+        if let Some(name) = self.registered(entity.kind, &entity.name) {
+            let spelling = self.spellings.entry(Entity::new(entity.kind, name));
+            spelling.or_insert_with(|| entity.name.clone());
+        } else if self.folds()
+            && let (short, Some(qualifier)) = self.split(entity.kind, &entity.name)
+        {
             let known = self.qualifiers.entry(Entity::new(entity.kind, short));
             let known = known.or_insert(Some(qualifier.clone()));
             known.take_if(|known| *known != qualifier);
@@ -176,36 +202,64 @@ impl Accounts {
         }
     }
 
+    /// The account of the LDIF that has this name. Where the operating system gives the groups, a
+    /// plain name is its own.
+    fn registered(&self, kind: EntityKind, name: &str) -> Option<Name> {
+        let is_for_directory = self.uses_ldap() || name.contains('=');
+        let found = is_for_directory.then(|| self.register.find(kind, name))??;
+        Some(if self.folds() {
+            found.to_lowercase()
+        } else {
+            found.clone()
+        })
+    }
+
     /// The one spelling that records and requests are compared in: the short one, unless the
     /// files give that to another account.
     pub fn canonical(&self, kind: EntityKind, name: &str) -> Name {
+        if let Some(name) = self.registered(kind, name) {
+            return name;
+        }
         if !self.folds() {
             return name.into();
         }
         let (short, qualifier) = self.split(kind, name);
-        let known = self.qualifiers.get(&Entity::new(kind, short.clone()));
+        let plain = Entity::new(kind, short.clone());
+        // The LDIF gives the plain name to an account with another distinguished one.
+        if self.uses_ldap() && qualifier.is_some() && self.register.count(&plain) > 0 {
+            return normal_form(name);
+        }
+        let known = self.qualifiers.get(&plain);
         let (Some(given), Some(known)) = (qualifier, known) else {
             return short;
         };
         match name.contains('=') {
             _ if known.as_ref() == Some(&given) => short,
-            true => directory::normal_form(name),
+            true => normal_form(name),
             false => format!("{short}@{given}").into(),
         }
     }
 
     /// Whether the files give this short name to several accounts.
     pub fn is_ambiguous(&self, entity: &Entity) -> bool {
-        self.qualifiers.get(entity) == Some(&None)
+        match self.register.count(entity) {
+            0 => self.qualifiers.get(entity) == Some(&None),
+            count => count > 1,
+        }
     }
 
     /// Whether a record names this entity in its long form.
     pub(super) fn is_shortened(&self, entity: &Entity) -> bool {
-        self.qualifiers.contains_key(entity)
+        self.qualifiers.contains_key(entity) && self.register.count(entity) == 0
     }
 
     /// The entity as a command must name it: on Windows, with the domain that the files give it.
+    /// An account of the LDIF is spelt as the files spell it, or else by its distinguished name.
     pub fn in_full(&self, entity: &Entity) -> Entity {
+        let dn = || self.register.dn(entity).filter(|_| self.uses_ldap());
+        if let Some(name) = self.spellings.get(entity).or_else(dn) {
+            return Entity::new(entity.kind, name.clone());
+        }
         match self.qualifiers.get(entity) {
             Some(Some(domain)) if !self.uses_ldap() => {
                 Entity::new(entity.kind, format!("{}@{domain}", entity.name))
@@ -244,12 +298,15 @@ impl Accounts {
         entities.push(Entity::new(EntityKind::Everyone, ""));
         entities.sort_unstable();
         entities.dedup();
+        let found = self.given.findings();
+        let is_partial = found.is_partial || found.partial_users.contains(&user);
+        let is_listed = (listed.is_some() || self.no_groups) && !is_partial;
         Asker {
             groups_known: groups.is_some()
-                || listed.is_some()
-                || self.no_groups
+                || (is_listed && found.partial_groups.is_empty())
                 || user.is_empty()
                 || is_nobody,
+            is_listed,
             directory: self.directory.clone(),
             user,
             entities,
@@ -286,8 +343,14 @@ impl Accounts {
     pub(super) fn may_join(&self, asker: &Asker, group: &Entity) -> bool {
         !asker.groups_known
             && group.kind == EntityKind::Group
+            && (!asker.is_listed || self.is_partial(group))
             && !self.is_privileged(group)
             && !asker.entities.contains(group)
+    }
+
+    fn is_partial(&self, group: &Entity) -> bool {
+        let mut partial = self.given.findings().partial_groups.iter();
+        partial.any(|name| self.canonical(EntityKind::Group, name) == group.name)
     }
 
     /// Whether it is open if groups can be privileged at all.

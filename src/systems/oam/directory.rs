@@ -3,13 +3,17 @@
 //! A plain name is the value of `SHORTUSR`, or else of `USRFIELD`; for a group, of `GRPFIELD`. A
 //! distinguished name shows it only if it starts with that attribute.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::entity::{Entity, EntityKind};
+use super::register::Register;
+use crate::model::ldap::{Branch, Link, Schema, Search, normal_form};
 use crate::model::{Claim, Name};
 use crate::source::substring;
 use crate::systems::objects::Attribute;
-use crate::systems::objects::queue_manager::AuthInfo;
+use crate::systems::objects::queue_manager::{AuthInfo, GroupSource, Nesting};
 
 const LONGEST_SHORT_NAME: usize = 12;
 
@@ -23,6 +27,7 @@ pub(super) struct Directory {
     distinguished: HashSet<Entity>,
     /// Those of them that are the value of `USRFIELD`, and so no short name.
     by_user_field: HashSet<Entity>,
+    register: Arc<Register>,
 }
 
 /// A name, at its first `=` and its first comma.
@@ -30,18 +35,6 @@ struct Parts<'n> {
     attribute: &'n str,
     value: &'n str,
     rest: &'n str,
-}
-
-/// In lower case, and without blanks around its commas and equals signs.
-pub(super) fn normal_form(name: &str) -> Name {
-    let mut normal = String::new();
-    for piece in name.to_lowercase().split_inclusive([',', '=']) {
-        let is_escaped = normal.ends_with("\\,");
-        let text = piece.trim_end_matches([',', '=']);
-        normal.push_str(if is_escaped { text } else { text.trim() });
-        normal.push_str(substring(piece, text.len()..));
-    }
-    normal.into()
 }
 
 fn parts(name: &str) -> Option<Parts<'_>> {
@@ -58,9 +51,55 @@ fn parts(name: &str) -> Option<Parts<'_>> {
     })
 }
 
+/// How the definitions that may be in force search the directory, if they all do so alike.
+pub(super) fn schema(in_force: &[&AuthInfo]) -> Schema {
+    let mut searches = in_force.iter().copied().map(search);
+    let first = searches.next().flatten();
+    let agreed = first.filter(|first| searches.all(|other| other.as_ref() == Some(first)));
+    agreed.map_or(Schema::Open, Schema::Given)
+}
+
+fn search(authinfo: &AuthInfo) -> Option<Search> {
+    let or = |attribute: &Attribute<Name>, default: &str| {
+        let given = normal_form(attribute.known()?);
+        Some(if given.is_empty() {
+            default.into()
+        } else {
+            given
+        })
+    };
+    let (link, usual) = match authinfo.group_source.known()? {
+        GroupSource::Os => return None,
+        GroupSource::LdapGroups => (Link::Members, "member"),
+        GroupSource::LdapShortNames => (Link::ShortNames, "memberuid"),
+        GroupSource::LdapUsers => (Link::GroupsOfUser, "memberof"),
+    };
+    Some(Search {
+        users: Branch {
+            base: or(&authinfo.user_base, "")?,
+            class: or(&authinfo.user_class, "inetorgperson")?,
+            named_by: or(&authinfo.short_user, "")?,
+            also_by: or(&authinfo.user_field, "")?,
+        },
+        groups: Branch {
+            base: or(&authinfo.group_base, "")?,
+            class: or(&authinfo.group_class, "groupofnames")?,
+            named_by: or(&authinfo.group_field, "")?,
+            also_by: Name::default(),
+        },
+        link,
+        attribute: or(&authinfo.membership_field, usual)?,
+        nests: *authinfo.nesting.known()? == Nesting::Yes,
+    })
+}
+
 impl Directory {
     /// `in_force` are the definitions that may apply, and `named` the entities that the files name.
-    pub fn new<'e>(in_force: &[&AuthInfo], named: impl Iterator<Item = &'e Entity>) -> Self {
+    pub fn new<'e>(
+        in_force: &[&AuthInfo],
+        named: impl Iterator<Item = &'e Entity>,
+        register: Arc<Register>,
+    ) -> Self {
         let agreed = |attribute: fn(&AuthInfo) -> &Attribute<Name>| {
             let value = |authinfo| Some(attribute(authinfo).known()?.to_lowercase());
             let mut values = in_force.iter().copied().map(value);
@@ -73,9 +112,13 @@ impl Directory {
             group_field: agreed(|authinfo| &authinfo.group_field),
             distinguished: HashSet::default(),
             by_user_field: HashSet::default(),
+            register,
         };
         for Entity { kind, name } in named {
             let name = normal_form(name);
+            if directory.register.find(*kind, &name).is_some() {
+                continue;
+            }
             let Some(parts) = parts(&name).filter(|it| directory.is_plain(*kind, it.attribute))
             else {
                 continue;
@@ -112,6 +155,7 @@ impl Directory {
     pub fn may_be_one(&self, first: &Entity, second: &Entity) -> bool {
         let is_distinguished = |entity: &Entity| {
             self.distinguished.contains(entity)
+                || self.register.dn(entity).is_some()
                 || parts(&entity.name).is_some_and(|parts| !parts.rest.is_empty())
         };
         if first.kind != second.kind

@@ -10,6 +10,7 @@ mod inquiry;
 pub(crate) mod profile;
 mod records;
 mod regions;
+mod register;
 pub(super) mod settings;
 mod topic_access;
 mod unsettled;

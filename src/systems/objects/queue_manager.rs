@@ -67,6 +67,7 @@ impl Attributes for QueueManager {
 
 words!(AuthInfoType { OsPassword = "IDPWOS", LdapPassword = "IDPWLDAP", RevocationList = "CRLLDAP", Ocsp = "OCSP" });
 words!(Adoption { No = "NO", Yes = "YES" });
+words!(Nesting { No = "NO", Yes = "YES" });
 words!(PasswordCheck { Optional = "OPTIONAL", None = "NONE", Required = "REQUIRED", RequiredOfAdministrators = "REQDADM" });
 words!(
     /// Where a user's groups come from.
@@ -85,6 +86,14 @@ pub(crate) struct AuthInfo {
     /// The LDAP attributes that a plain user name and a plain group name are looked up by.
     pub user_field: Attribute<Name>,
     pub group_field: Attribute<Name>,
+    /// Where in the directory users and groups are, and of which object class.
+    pub user_base: Attribute<Name>,
+    pub user_class: Attribute<Name>,
+    pub group_base: Attribute<Name>,
+    pub group_class: Attribute<Name>,
+    /// The LDAP attribute that links users and groups.
+    pub membership_field: Attribute<Name>,
+    pub nesting: Attribute<Nesting>,
 }
 
 impl Attributes for AuthInfo {
@@ -104,6 +113,12 @@ impl Attributes for AuthInfo {
         slots.keep("SHORTUSR", &mut self.short_user);
         slots.keep("USRFIELD", &mut self.user_field);
         slots.keep("GRPFIELD", &mut self.group_field);
+        slots.keep("BASEDNU", &mut self.user_base);
+        slots.keep("CLASSUSR", &mut self.user_class);
+        slots.keep("BASEDNG", &mut self.group_base);
+        slots.keep("CLASSGRP", &mut self.group_class);
+        slots.keep("FINDGRP", &mut self.membership_field);
+        slots.keep("NESTGRP", &mut self.nesting);
     }
 
     fn stock() -> Vec<(&'static str, Self)> {

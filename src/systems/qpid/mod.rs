@@ -33,7 +33,9 @@ use std::borrow::Cow;
 
 use crate::broker::Product;
 use crate::broker::plan::Plans;
-use crate::model::{Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict};
+use crate::model::{
+    Members, Name, Region, Related, Request, RequestError, Run, Shape, System, Verdict,
+};
 use crate::source::Span;
 use crate::syntax::language::Dialect;
 
@@ -80,6 +82,10 @@ impl System for Qpid {
         !request
             .object_type
             .eq_ignore_ascii_case(lookup::PRECONNECTION)
+    }
+
+    fn members<'a>(&'a self, _: &'a Members) -> Option<&'a Members> {
+        None
     }
 
     fn decide(&self, request: &Request, run: &mut Run<'_>) -> Verdict {
