@@ -40,11 +40,14 @@ type Build =
 
 /// A loaded policy of one product, with all that the commands ask of it.
 pub(crate) trait Broker:
-    System + fix::Fixes + log::Replay + plan::Plans + usage::Usage
+    System + fix::Fixes + change::Changes + log::Replay + plan::Plans + usage::Usage
 {
 }
 
-impl<B: System + fix::Fixes + log::Replay + plan::Plans + usage::Usage> Broker for B {}
+impl<B: System + fix::Fixes + change::Changes + log::Replay + plan::Plans + usage::Usage> Broker
+    for B
+{
+}
 
 /// A fault of the inputs as a whole, which no single statement is to blame for.
 #[derive(Debug, thiserror::Error)]

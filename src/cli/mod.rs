@@ -1,6 +1,7 @@
 //! Arguments in, report out. Only this layer prints or exits.
 
 mod audit;
+mod change;
 mod check;
 mod completions;
 mod diff;

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use jiff::civil::Date;
 
-use crate::model::{Request, RequestError, parse_address};
+use crate::model::{Request, RequestError, System, parse_address};
 use crate::systems::is_partners_call;
 
 /// Reads a whole line of words, the WHO flags among them.
@@ -114,6 +114,27 @@ pub(crate) fn with_question(
     }
     who.name = name.unwrap_or_default().into();
     Ok(who)
+}
+
+/// Cuts `ACTION TYPE [NAME]... ACTION TYPE [NAME]...` apart. An action is known by the type after it.
+pub(crate) fn each_question<'w>(words: &'w [String], system: &dyn System) -> Vec<&'w [String]> {
+    let shapes = system.shapes();
+    let starts_one = |rest: &[String]| {
+        let [action, object_type, ..] = rest else {
+            return false;
+        };
+        let action = action.split(',').next().unwrap_or_default();
+        (shapes.iter()).any(|shape| shape.object_type.eq_ignore_ascii_case(object_type))
+            || (system.normalize(&Request::new("U", action, object_type, "N"))).is_ok()
+    };
+    let (mut questions, mut rest) = (Vec::new(), words);
+    while !rest.is_empty() {
+        let next = (2..rest.len()).find(|at| rest.get(*at..).is_some_and(starts_one));
+        let (question, after) = rest.split_at(next.unwrap_or(rest.len()));
+        questions.push(question);
+        rest = after;
+    }
+    questions
 }
 
 /// A request for each action in `put,get`.

@@ -46,7 +46,7 @@ pub(crate) use settings::{Setting, Settings};
 pub(crate) use shape::{Detour, Dimension, Domain, Interplay, Shape, Wildcards};
 pub(crate) use step::{RESULT, Shown, Step};
 pub(crate) use story::{Aim, Detail, ForOthers, Narrator, Refusal, Story, Tell};
-pub(crate) use system::{Related, System, Verdict};
+pub(crate) use system::{Need, Related, System, Verdict};
 pub(crate) use table::{Row, Table};
 pub use unread::Unread;
 pub(crate) use unread::{Piece, Pieces};

@@ -33,6 +33,16 @@ pub(crate) struct Related {
     pub request: Request,
     /// Who needs it: "JMS inquires on every queue that it opens".
     pub why: &'static str,
+    pub need: Need,
+}
+
+/// Which programs meet a related check.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Need {
+    Always,
+    OfJms,
+    /// It turns on how the program works, which the request does not tell.
+    Perhaps,
 }
 
 /// A loaded policy of one kind of broker. Reports and analysis see nothing but this.

@@ -130,7 +130,7 @@ pub(super) fn block(lines: &[String], language: &str, markup: Markup) -> String 
 }
 
 /// The commands of a fix that changes no file, and why it does not.
-fn commands(before: &Policy, fix: &Fix, markup: Markup) -> String {
+pub(super) fn commands(before: &Policy, fix: &Fix, markup: Markup) -> String {
     let commands = fix.commands();
     if commands.is_empty() {
         return String::new();
@@ -161,11 +161,14 @@ fn effects(fix: &Fix, markup: Markup, verbose: bool) -> String {
     }
     let gaps = gaps::reasons(&fix.diff.gaps);
     lines.extend(gaps.iter().map(|reason| format!("not compared: {reason}")));
-    let changes = match gaps.is_empty() && fix.caveats.is_empty() {
-        true => markup.list("This changes the following, and nothing else", &lines),
-        false => markup.list("This changes the following, and perhaps more", &lines),
-    };
-    changes + &markup.list("Beware", &fix.caveats)
+    markup.list(effects_title(fix), &lines) + &markup.list("Beware", &fix.caveats)
+}
+
+pub(super) fn effects_title(fix: &Fix) -> &'static str {
+    match fix.diff.gaps.is_empty() && fix.caveats.is_empty() {
+        true => "This changes the following, and nothing else",
+        false => "This changes the following, and perhaps more",
+    }
 }
 
 fn heading(fix: &Fix, markup: Markup) -> String {

@@ -134,7 +134,7 @@ fn is_hypothetical(asker: &Request, change: &Change) -> bool {
 fn is_backwards(wanted: Decision, change: &Change) -> bool {
     match wanted {
         Decision::Allow => change.direction == Direction::Lost,
-        _ => change.direction == Direction::Gained,
+        _ => change.direction != Direction::Lost,
     }
 }
 

@@ -6,7 +6,7 @@ use super::credential::Credential;
 use super::definition::Caller;
 use super::property::{self, PARTNER, PEER, PEER_ISSUER};
 use super::request::{channel_of, is_connection};
-use crate::model::{Related, Request};
+use crate::model::{Name, Need, Related, Request};
 use crate::syntax::mq::mqsc_value;
 
 /// The other checks of the same operation, over the same connection.
@@ -21,22 +21,36 @@ pub(crate) fn related(
     if as_admitted(platform, request).is_none() {
         return Vec::new();
     }
+    over_the_same_connection(platform, request, of_object)
+}
+
+/// The checks that follow `request`, once its channel admits the client.
+pub(crate) fn over_the_same_connection(
+    platform: &impl Platform,
+    request: &Request,
+    of_object: impl FnOnce(&Request) -> Vec<Related>,
+) -> Vec<Related> {
     let definition = platform.objects().channels.known(&request.name);
     let mut related = match definition.map(Caller::of) {
         _ if !is_connection(request) => of_object(request),
         Some(Caller::QueueManager) => vec![Related {
             request: request.asking("setall", "qmgr", ""),
             why: "a receiving channel keeps the context of each message",
+            need: Need::Always,
         }],
         _ => of_object(&request.asking("connect", "qmgr", "")),
     };
-    let props = request.props.iter();
-    let of_connection = props.filter(|(key, _)| property::ALL.contains(&key.as_str()));
     for Related { request: other, .. } in &mut related {
         other.channel = channel_of(request).cloned();
-        other.props.extend(of_connection.clone().cloned());
+        other.props.extend(connection_properties(request).cloned());
     }
     related
+}
+
+/// Those that tell of the caller, and not of the object.
+pub(crate) fn connection_properties(request: &Request) -> impl Iterator<Item = &(Name, Name)> {
+    let props = request.props.iter();
+    props.filter(|(key, _)| property::ALL.contains(&key.as_str()))
 }
 
 /// One command for the records, and one from `of_object` for the id that the channel runs as.

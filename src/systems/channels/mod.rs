@@ -31,7 +31,9 @@ mod unsettled;
 mod wording;
 
 pub(crate) use self::admission::{as_admitted, decide, refusing_gate, source_of_id};
-pub(crate) use self::advice::{confirmation, related};
+pub(crate) use self::advice::{
+    confirmation, connection_properties, over_the_same_connection, related,
+};
 pub(crate) use self::gate::Gate;
 use self::knowledge::Knowledge;
 pub(crate) use self::knowledge::{OutlastsListing, Provenance};

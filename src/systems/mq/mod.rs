@@ -157,8 +157,8 @@ impl System for Mq {
 
     fn related(&self, request: &Request) -> Vec<Related> {
         match channels::channel_of(request) {
-            Some(_) => channels::related(self, request, |asked| self.related_checks(asked)),
-            None => self.related_checks(request),
+            Some(_) => channels::related(self, request, |asked| self.likely_checks(asked)),
+            None => self.likely_checks(request),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::attribute::{Attribute, Switch, words};
 use super::attributes::{Attributes, Slots};
 use super::authority::ObjectType;
+use super::catalogue::Definition;
 use super::cluster::Membership;
 use super::inhibition::Stop;
 use crate::model::{Name, Run};
@@ -133,6 +134,14 @@ impl Queue {
     /// Where JMS moves a message that keeps failing.
     pub fn backout_queue(&self) -> Option<&str> {
         Some(self.storage()?.backout_queue.text()).filter(|name| !name.is_empty())
+    }
+}
+
+impl Definition<Queue> {
+    /// Whether a JMS consumer moves away a message that keeps failing.
+    pub fn backs_out(&self) -> bool {
+        let threshold = self.unmodelled.get("BOTHRESH");
+        threshold.is_some_and(|count| count.value.parse() != Ok(0))
     }
 }
 

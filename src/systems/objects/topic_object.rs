@@ -13,7 +13,13 @@ pub(crate) struct TopicObject {
     pub definition: Option<String>,
 }
 
-pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<TopicObject, NoFix> {
+/// `is_taken` tells the names that the same change defines too.
+pub(crate) fn at(
+    string: &str,
+    tree: &TopicTree,
+    objects: &Objects,
+    is_taken: &dyn Fn(&str) -> bool,
+) -> Result<TopicObject, NoFix> {
     let existing = |name: &str| {
         Ok(TopicObject {
             name: name.to_owned(),
@@ -44,7 +50,7 @@ pub(crate) fn at(string: &str, tree: &TopicTree, objects: &Objects) -> Result<To
     };
     let stem = String::from_iter(string.trim_matches('/').chars().map(spelt).take(40));
     let (mut name, mut number) = (stem.clone(), 0);
-    while name.is_empty() || objects.topics.object(&name).is_some() {
+    while name.is_empty() || is_taken(&name) || objects.topics.object(&name).is_some() {
         number += 1;
         name = format!("{stem}.T{number}");
     }

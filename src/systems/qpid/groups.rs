@@ -176,6 +176,17 @@ impl Groups {
         users
     }
 
+    /// Each group that `user` is in, after the number of its members.
+    pub fn holding(&self, user: &str) -> Vec<(usize, &Name)> {
+        let lists = |group: &&Definition| group.users.iter().any(|listed| listed == user);
+        let direct = self.definitions.iter().filter(lists);
+        let direct = Vec::from_iter(direct.map(|group| group.name.clone()));
+        let all = self.implied_by(&direct).into_iter().chain(direct);
+        let defined = all.filter_map(|name| self.definitions.get(*self.positions.get(&name)?));
+        let sized = defined.map(|group| (self.members_of(&group.name).len(), &group.name));
+        sized.collect()
+    }
+
     /// The users that are in all of these groups.
     pub fn members_of_all(&self, names: &[Name]) -> BTreeSet<&Name> {
         let Some((first, others)) = names.split_first() else {

@@ -2,7 +2,7 @@
 
 use super::Qpid;
 use super::lookup::{is_connection, is_preconnection};
-use crate::model::{Related, Request};
+use crate::model::{Need, Related, Request};
 
 /// A management method on which `access method` is the only check.
 pub(super) struct Method {
@@ -44,13 +44,13 @@ pub(super) fn related(qpid: &Qpid, request: &Request) -> Vec<Related> {
     if is_preconnection(request) {
         return related;
     }
-    let mut add = |request, why| related.push(Related { request, why });
+    let mut add = |need, request, why| related.push(Related { request, why, need });
     let quota = qpid.connection_quotas.of(request);
     let has_no_quota = quota.is_some_and(|quota| quota.amount == 0);
     // Without an address, the answer would be unknown for any file that has host rules.
     if !is_connection(request) && (request.host.is_some() || has_no_quota) {
         let connect = request.asking("create", "connection", "");
-        add(connect, "every client connects first");
+        add(Need::Always, connect, "every client connects first");
     }
     let node = match (&*request.action, &*request.name, request.prop("routingkey")) {
         ("publish", "", Some(queue)) | ("consume", queue, _) => Some((queue, "queue", "exchange")),
@@ -59,23 +59,35 @@ pub(super) fn related(qpid: &Qpid, request: &Request) -> Vec<Related> {
     };
     if let Some((address, kind, other)) = node.filter(|(address, ..)| !address.is_empty()) {
         let why = "most clients look an address up before they use it";
-        add(request.asking("access", kind, address), why);
+        add(Need::Perhaps, request.asking("access", kind, address), why);
         let why = "a client that is not told the kind of node tries both";
-        add(request.asking("access", other, address), why);
+        add(Need::Perhaps, request.asking("access", other, address), why);
     }
     if let ("bind", Some(queue)) = (&*request.action, request.prop("queuename")) {
         let mut create = request.asking("create", "queue", queue);
         create.set_prop("exclusive", "true");
         create.set_prop("autodelete", "true");
-        add(create, "a subscriber makes a queue of its own");
+        add(
+            Need::Perhaps,
+            create,
+            "a subscriber makes a queue of its own",
+        );
         let consume = request.asking("consume", "queue", queue);
-        add(consume, "a subscriber reads the queue that it binds");
+        add(
+            Need::Perhaps,
+            consume,
+            "a subscriber reads the queue that it binds",
+        );
     }
     if let Some((method, class)) = method_of(&request.action) {
         let mut call = request.asking("access", "method", method);
         call.set_prop("schemapackage", "org.apache.qpid.broker");
         call.set_prop("schemaclass", class);
-        add(call, "this is done through a management method");
+        add(
+            Need::Perhaps,
+            call,
+            "this is done through a management method",
+        );
     }
     related
 }

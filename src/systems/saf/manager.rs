@@ -6,6 +6,8 @@ use std::hash::Hash;
 use jiff::civil::Date;
 
 use super::classes::Class;
+use crate::broker::Policy;
+use crate::broker::change::{Holder, Holdings};
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::broker::lint::Finding;
 use crate::broker::log::{Lack, LoggedRequest};
@@ -260,6 +262,12 @@ pub(crate) trait Manager: Any + Send + Sync {
 
     /// The ways to give this question the wanted answer, the likeliest first.
     fn changes(&self, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix>;
+
+    /// The groups or roles that the asker is known to have.
+    fn groups_of(&self, asker: &Request) -> Vec<Name>;
+
+    /// The holder's name is in upper case.
+    fn holdings(&self, policy: &Policy, holder: &Holder) -> Holdings;
 
     /// The rules of this space that look like a switch profile, and are none.
     fn false_switches(&self, space: &str) -> Vec<Finding>;

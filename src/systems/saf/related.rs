@@ -6,7 +6,7 @@ use super::checks::{Check, Subject};
 use super::classes::Protects;
 use super::names::has_plain_ids;
 use super::{Zos, is_plain_operand, resource_name};
-use crate::model::{Name, Related, Request, Run};
+use crate::model::{Name, Need, Related, Request, Run};
 use crate::systems::objects::resolve::{OBJECT, Operation};
 use crate::systems::objects::topics::Walk;
 use crate::systems::objects::{Authorities, ObjectType};
@@ -20,7 +20,7 @@ pub(super) fn of(zos: &Zos, request: &Request) -> Vec<Related> {
     };
     let (object_type, authority) = (operation.object_type, operation.authority);
     let mut related = Vec::new();
-    let mut add = |request, why| related.push(Related { request, why });
+    let mut add = |need, request, why| related.push(Related { request, why, need });
     let on_queue = |action, name| request.asking(action, "queue", name);
     // For any other connection it is the region's id that connects.
     let connections = zos.space(Protects::Connections);
@@ -29,24 +29,28 @@ pub(super) fn of(zos: &Zos, request: &Request) -> Vec<Related> {
     let is_for_api = |check: &Check| check.switch.is_for_api();
     if can_tell && checks.first().is_some_and(is_for_api) {
         let why = "a batch job connects first";
-        add(request.asking("connect", "qmgr", ""), why);
+        add(Need::Always, request.asking("connect", "qmgr", ""), why);
     }
     let moving = Authorities::PUT | Authorities::GET | Authorities::BROWSE;
     if object_type != ObjectType::Queue || !authority.any(moving) {
         return related;
     }
     let why = "JMS inquires on every queue that it opens";
-    add(on_queue("inq", &request.name), why);
+    add(Need::OfJms, on_queue("inq", &request.name), why);
     let Some(queue) = zos.objects.queues.known(&request.name) else {
         return related;
     };
     if queue.is_model() {
         let why = "the dynamic queue is checked too, under a name like this by default";
-        add(on_queue(&request.action, "CSQ.0123456789ABCDEF"), why);
+        add(
+            Need::Perhaps,
+            on_queue(&request.action, "CSQ.0123456789ABCDEF"),
+            why,
+        );
     }
     if let (Authorities::GET, Some(backout)) = (authority, queue.backout_queue()) {
         let why = "JMS moves a message that keeps failing to the backout queue";
-        add(on_queue("passall", backout), why);
+        add(Need::OfJms, on_queue("passall", backout), why);
     }
     related
 }

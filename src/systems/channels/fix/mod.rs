@@ -3,12 +3,14 @@
 mod admitting;
 mod caller;
 mod identity;
+mod own;
 #[cfg(test)]
 mod tests;
 
 use self::caller::NamedCaller;
 use self::identity::Login;
 pub(crate) use self::identity::{Opening, is_assigned, misspelt, unadopted};
+pub(crate) use self::own::{OwnMapping, own_mappings, uses_as_channel_id};
 use super::Platform;
 use super::admission::{Chlauth, quietly};
 use super::credential::Credential;

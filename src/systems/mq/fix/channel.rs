@@ -4,7 +4,7 @@ use super::writing::{self, Command};
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::model::{Decision, Detail, Name, Request, Run};
 use crate::systems::channels::fix::{NewRecord, Remedy, remedy};
-use crate::systems::channels::is_connection;
+use crate::systems::channels::{as_admitted, is_connection};
 use crate::systems::mq::Mq;
 
 pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
@@ -22,13 +22,20 @@ pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<
         Remedy::Authority(asked) => asked,
     };
     let connect = asked.asking("connect", "qmgr", "");
-    let mut checks = match is_connection(goal.request) {
-        true => Vec::new(),
-        false => after_connecting(mq, channel, goal.request, *asked),
-    };
+    let mut checks = Vec::new();
+    for request in goal.requests() {
+        let Some(asked) = as_admitted(mq, request).filter(|_| !is_connection(request)) else {
+            checks.extend((goal.wanted == Decision::Deny).then(|| connect.clone()));
+            continue;
+        };
+        let mut needed = after_connecting(mq, channel, request, asked);
+        match goal.wanted {
+            Decision::Deny => checks.extend(needed.pop()),
+            _ => checks.append(&mut needed),
+        }
+    }
     if goal.wanted == Decision::Deny {
-        let request = checks.last().unwrap_or(&connect);
-        return super::candidates(mq, goal, std::slice::from_ref(request));
+        return super::candidates(mq, goal, &checks);
     }
     let is_denied =
         |request: &Request| decision(goal, request).is_some_and(|it| it != Decision::Allow);
@@ -38,7 +45,7 @@ pub(super) fn candidates(mq: &Mq, channel: &str, goal: &Goal<'_>) -> Result<Vec<
     if checks
         .iter()
         .any(|check| check.action == "altusr" && is_denied(check))
-        && goal.request.action != "altusr"
+        && goal.requests().all(|request| request.action != "altusr")
     {
         return Err(NoFix(format!(
             "under PUTAUT(CTX) the channel's id {} needs altusr on the queue manager, with which whoever sends to it can put as any user, mqm included; prefer PUTAUT(DEF), where it needs only put and setall",

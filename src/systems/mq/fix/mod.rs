@@ -1,9 +1,12 @@
 //! Changes to authority records: a grant on the one object, or a revocation there.
 
 mod caveats;
+mod changes;
 mod channel;
+mod clearing;
 pub(crate) mod effect;
 pub(crate) mod extend;
+mod granting;
 mod revoking;
 #[cfg(test)]
 mod tests;
@@ -18,16 +21,10 @@ use crate::model::{Decision, Name, Request, Run};
 use crate::systems::channels;
 use crate::systems::mq::Mq;
 use crate::systems::oam::{
-    Asker, Change, Entity, EntityKind, Line, NOBODY, Oam, Profile, Record, SecurityPolicy, Shelf,
-    power_of, profile, sufficient,
+    Asker, Change, Entity, Line, Oam, Profile, Record, Shelf, profile, sufficient,
 };
-use crate::systems::objects::queue::CLUSTER_XMITQ;
 use crate::systems::objects::resolve::{Check, Operation};
-use crate::systems::objects::{Authorities, ObjectType, topic_object};
-
-/// Each candidate costs a comparison of all access.
-const MOST_GROUPS: usize = 3;
-const ROOT: &str = "root";
+use crate::systems::objects::{Authorities, ObjectType};
 
 /// One of the checks that a request must pass.
 enum Need {
@@ -79,6 +76,8 @@ struct Source<'a> {
 struct Draft {
     commands: Vec<Command>,
     clauses: Vec<String>,
+    /// The topic object for each string that it grants on.
+    topics: Vec<(String, Place)>,
 }
 
 struct Fixer<'a> {
@@ -92,7 +91,7 @@ impl Fixes for Mq {
     fn candidates(&self, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
         match channels::channel_of(goal.request) {
             Some(name) => channel::candidates(self, name, goal),
-            None => candidates(self, goal, std::slice::from_ref(goal.request)),
+            None => candidates(self, goal, &Vec::from_iter(goal.requests().cloned())),
         }
     }
 
@@ -109,7 +108,16 @@ fn candidates(mq: &Mq, goal: &Goal<'_>, requests: &[Request]) -> Result<Vec<Cand
         goal,
         asker: mq.asker(requests.first().ok_or_else(nothing_missing)?),
     };
-    let needs = Vec::from_iter(requests.iter().flat_map(|request| fixer.needs(request)));
+    // It is enough for a denial that one check fails.
+    let most = if goal.wanted == Decision::Allow {
+        usize::MAX
+    } else {
+        1
+    };
+    let needs = requests
+        .iter()
+        .flat_map(|it| fixer.needs(it).into_iter().take(most));
+    let needs = Vec::from_iter(needs);
     for need in &needs {
         if let Need::Object(place, _) = need
             && profile::is_generic(&place.profile)
@@ -220,115 +228,12 @@ impl<'a> Fixer<'a> {
         draft.clauses.push(clause);
     }
 
-    fn grants(&self, mut needs: Vec<Need>) -> Result<Vec<Candidate>, NoFix> {
-        needs.retain(|need| self.sources(need).is_empty());
-        if needs.is_empty() || self.oam.accounts.privileged_entity(&self.asker).is_some() {
-            return Err(nothing_missing());
-        }
-        let mut candidates = Vec::new();
-        for entity in self.grantees(&needs)? {
-            let mut draft = Draft::default();
-            let mut grants: Vec<(Place, Authorities)> = Vec::new();
-            for need in &needs {
-                let (place, authority) = match need {
-                    Need::Object(place, authority) => (place.clone(), *authority),
-                    Need::Topic(string, authority) => {
-                        (self.topic_object(string, &mut draft)?, *authority)
-                    }
-                };
-                refuse_if_unsafe(&place, authority)?;
-                match grants.iter_mut().find(|(known, _)| *known == place) {
-                    Some((_, all)) => *all = *all | authority,
-                    None => grants.push((place, authority)),
-                }
-            }
-            for (place, authority) in grants {
-                let clause = format!("grant {authority} on {place} to {entity}");
-                let change = Change::granting(authority);
-                self.edit(&mut draft, &place, &entity, change, clause);
-            }
-            candidates.push(self.candidate(draft)?);
-        }
-        Ok(candidates)
-    }
-
     fn candidate(&self, draft: Draft) -> Result<Candidate, NoFix> {
         let (policy, manner) = (self.goal.policy, self.goal.manner);
         writing::candidate(policy, self.mq, draft.clauses, &draft.commands, manner)
-    }
-
-    /// Whom to grant to. Unless it is known that MQ keeps records for single users, that is a group.
-    fn grantees(&self, needs: &[Need]) -> Result<Vec<Entity>, NoFix> {
-        let (accounts, records) = (&self.oam.accounts, &self.oam.records);
-        let is_named =
-            |entity: &Entity| records.iter().any(|(.., record)| record.entity == *entity);
-        let is_near = |entity: &Entity| {
-            needs.iter().any(|need| match need {
-                Need::Object(place, _) => self.winner(place, entity).is_some(),
-                Need::Topic(..) => false,
-            })
-        };
-        let entities = self.asker.entities.iter();
-        let private = entities.filter(|entity| !accounts.is_public(entity) && !is_shared(entity));
-        let (mut grantees, mut groups): (Vec<_>, Vec<_>) = private
-            .cloned()
-            .partition(|entity| entity.kind == EntityKind::Principal);
-        grantees.retain(|user| match accounts.security_policy {
-            SecurityPolicy::User => true,
-            SecurityPolicy::Group => false,
-            SecurityPolicy::Unstated => groups.is_empty() || is_named(user),
-        });
-        let likelihood = |group: &Entity| (is_near(group), is_named(group));
-        let best = groups.iter().map(likelihood).max();
-        groups.retain(|group| Some(likelihood(group)) == best);
-        grantees.extend(groups.into_iter().take(MOST_GROUPS));
-        if grantees.is_empty() && self.asker.entities.iter().any(|entity| entity.name == ROOT) {
-            let why = "every machine has a root, so a grant to that id or its group is one to any client that asserts it; run the program under an id of its own, or give its channel an MCAUSER";
-            return Err(NoFix(why.to_owned()));
-        }
-        if grantees.is_empty() {
-            let why = "there is no group to grant it to; name one with `-g`";
-            return Err(NoFix(why.to_owned()));
-        }
-        Ok(grantees)
-    }
-
-    /// The topic object at exactly this string, which is defined if there is none.
-    fn topic_object(&self, string: &str, draft: &mut Draft) -> Result<Place, NoFix> {
-        let object = topic_object::at(string, &self.oam.topics, &self.mq.objects)?;
-        if let Some(definition) = object.definition {
-            let clause = format!("define a topic object for `{string}`");
-            draft.clauses.push(clause);
-            draft.commands.push(Command::Mqsc(definition));
-        }
-        Ok(Place::of(ObjectType::Topic, &object.name, Authorities::PUB))
     }
 }
 
 fn nothing_missing() -> NoFix {
     NoFix("no authority is missing, so no grant would help".to_owned())
-}
-
-/// Whether the name is the same on every machine, and so tells nobody apart.
-fn is_shared(entity: &Entity) -> bool {
-    entity.name == ROOT || entity.name == NOBODY
-}
-
-fn refuse_if_unsafe(place: &Place, authority: Authorities) -> Result<(), NoFix> {
-    let (object_type, name) = (place.shelf.object_type, &place.profile);
-    if place.shelf.sole_profile().is_none() && profile::check(object_type, name).is_err() {
-        let why = format!("no {object_type} can have the name `{name}`");
-        return Err(NoFix(why));
-    }
-    match power_of(object_type, name, authority) {
-        Some(power) if power.object.is_some() || object_type == ObjectType::Qmgr => {
-            let danger = power.danger;
-            let mut why = format!("it would take {authority} on {place}, which {danger}");
-            if name == CLUSTER_XMITQ {
-                why += "; define an alias for the one queue, and grant on that";
-            }
-            Err(NoFix(why))
-        }
-        _ => Ok(()),
-    }
 }

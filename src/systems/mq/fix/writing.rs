@@ -72,7 +72,7 @@ pub(in crate::systems::mq) fn candidate(
 }
 
 /// That of the commands for the live queue manager.
-fn language(policy: &Policy, mq: &Mq, manner: Manner) -> Dialect {
+pub(in crate::systems::mq) fn language(policy: &Policy, mq: &Mq, manner: Manner) -> Dialect {
     // Whoever has only `dmpmqaut` output works with `setmqaut`.
     let is_dmpmqaut = |file: &PolicyFile| file.reading == Reading::As(Dialect::Dmpmqaut);
     if policy.files.iter().any(is_dmpmqaut) {

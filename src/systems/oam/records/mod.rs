@@ -122,6 +122,11 @@ impl Records {
         self.open(shelf).next().is_some()
     }
 
+    /// Whether such a command may be for this entity.
+    pub fn may_name(&self, shelf: Shelf, entity: &Entity) -> bool {
+        self.open(shelf).any(|open| open.may_name(entity))
+    }
+
     /// What each command grants to a known entity on a profile that the files do not give.
     pub fn on_unknown_profiles(&self) -> impl Iterator<Item = (&Entity, Authorities, Span)> {
         let all = self.open.keys().flat_map(|&shelf| self.open(shelf));

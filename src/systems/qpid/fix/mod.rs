@@ -1,5 +1,6 @@
 //! A rule for exactly this request, above the one that decides it today.
 
+mod changes;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ use super::question::Question;
 use super::quotas::Quotas;
 use super::rules::Filed;
 use super::{Qpid, decide, lookup};
-use crate::broker::fix::{Candidate, Edit, Fixes, Goal, NoFix};
+use crate::broker::fix::{Candidate, Edit, Fixes, Goal, Manner, NoFix};
 use crate::model::{Decision, Field, Pattern, Row, Run, System};
 use crate::source::{FileId, Span, substring};
 use crate::syntax::text::before_any;
@@ -40,7 +41,10 @@ impl Qpid {
         let fixer = Fixer {
             qpid: self,
             goal,
-            subject: spelling::subject(&self.groups, goal.request)?,
+            subject: match self.customary_group(user) {
+                Some(group) if goal.manner == Manner::ByHabit => group,
+                _ => spelling::subject(&self.groups, goal.request)?,
+            },
             allows: goal.wanted == Decision::Allow,
         };
         let filed = self.rules.of(goal.request);

@@ -1,9 +1,13 @@
 //! An entry for exactly one resource, which the compiler sorts before every mask.
 
+use std::collections::BTreeSet;
+
+use super::masks::Whom;
 use super::rule_set::RuleSet;
 use super::{Acf2, VOCABULARY, masks};
 use crate::broker::Policy;
-use crate::broker::fix::{Candidate, Edit, Goal, NoFix, Untouchable};
+use crate::broker::change::{Holder, Holdings};
+use crate::broker::fix::{Candidate, Edit, Goal, Manner, NoFix, Untouchable};
 use crate::model::{Decision, Run};
 use crate::source::{Span, substring};
 use crate::syntax::language::Dialect;
@@ -40,7 +44,15 @@ pub(super) fn candidates(
         set,
     };
 
-    let (who, keyword, id) = subject(ask, set.is_some_and(|set| set.head.roleset))?;
+    let is_role_set = set.is_some_and(|set| set.head.roleset);
+    let roles = acf2.roles.of(ask.asker);
+    let (who, keyword, id) = match roles.as_slice() {
+        // With several, nothing tells which has the fewest holders.
+        [role] if is_role_set && goal.manner == Manner::ByHabit => {
+            (Who::Role(role.clone()), "ROLE", role.as_str())
+        }
+        _ => subject(ask, is_role_set)?,
+    };
     let whom = format!("{keyword}({id})");
     let is_mask =
         |text: &&str| text.contains(['*', '&']) || text.split('.').any(|word| word.ends_with('-'));
@@ -77,6 +89,45 @@ pub(super) fn candidates(
         true => vec![replacing],
         false => vec![removing, replacing],
     })
+}
+
+/// The entries that allow something to exactly this logonid, UID string or role.
+pub(super) fn holdings(acf2: &Acf2, policy: &Policy, holder: &Holder) -> Holdings {
+    let is_own = |entry: &&RuleEntry| match (masks::subject(&entry.who), holder) {
+        ((Whom::User, id), Holder::User(asker)) => id == asker.user,
+        ((Whom::Uid, mask), Holder::User(asker)) => {
+            mask == asker.uid.as_ref().unwrap_or(&asker.user)
+        }
+        ((Whom::Role, role), Holder::Group(name)) => role == *name,
+        _ => false,
+    };
+    let (mut done, mut changes, mut named) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
+    for (type_code, sets) in acf2.types.iter().chain(&acf2.guessed) {
+        for set in sets.iter() {
+            let key = set.head.key.as_deref().unwrap_or_default();
+            let target = Target {
+                policy,
+                acf2,
+                type_code,
+                key,
+                set: Some(set),
+            };
+            named.extend(set.entries().map(|entry| masks::subject(&entry.who).1));
+            let own = set.entries().filter(is_own);
+            for entry in own.filter(|entry| entry.allows() && done.insert(entry.span)) {
+                let resource = [key, entry.mask().unwrap_or_default()].join(".");
+                let resource = resource.trim_matches('.');
+                let summary = format!("remove the grant on {resource} to {}", holder.name());
+                changes.push(target.remove(summary, entry));
+            }
+        }
+    }
+    let mut holdings = Holdings {
+        ways: Vec::from_iter(changes.into_iter().reduce(Candidate::and)),
+        ..Holdings::default()
+    };
+    holdings.suggest(holder.name(), named.iter().copied());
+    holdings
 }
 
 /// Whom an entry is for, with its keyword and its value.

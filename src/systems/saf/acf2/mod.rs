@@ -34,6 +34,8 @@ use super::classes::Class;
 use super::manager::{Answer, Ask, Clause, Doubts, Manager, Purpose, Survey, Vocabulary};
 use super::names::{split_first, upper};
 use super::unread::Backlog;
+use crate::broker::Policy;
+use crate::broker::change::{Holder, Holdings};
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::broker::lint::Finding;
 use crate::broker::log::{Lack, LoggedRequest};
@@ -199,6 +201,14 @@ impl Manager for Acf2 {
 
     fn changes(&self, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
         fix::candidates(self, ask, goal)
+    }
+
+    fn groups_of(&self, asker: &Request) -> Vec<Name> {
+        self.roles.of(asker).into_vec()
+    }
+
+    fn holdings(&self, policy: &Policy, holder: &Holder) -> Holdings {
+        fix::holdings(self, policy, holder)
     }
 
     fn false_switches(&self, code: &str) -> Vec<Finding> {

@@ -1,5 +1,6 @@
 //! Changes to a security manager's rules, for each resource that MQ asks it about.
 
+mod changes;
 #[cfg(test)]
 mod tests;
 
@@ -90,7 +91,7 @@ impl Fixer<'_> {
         let (zos, policy) = (self.zos, self.goal.policy);
         let no_walk = || NoFix("no topic object bears on this".to_owned());
         let string = &zos.walk_start(self.goal.request).ok_or_else(no_walk)?;
-        let object = topic_object::at(string, zos.tree(), &zos.objects)?;
+        let object = topic_object::at(string, zos.tree(), &zos.objects, &|_| false)?;
         if let Some(definition) = object.definition {
             let append = |file| vec![Edit::append(policy, file, &definition)];
             parts.push(vec![Candidate {

@@ -1,10 +1,13 @@
 //! An entry in the access list of a profile for exactly one resource.
 
+use std::collections::BTreeSet;
+
 use super::Racf;
-use super::profile::access_for;
+use super::profile::{EVERYONE, Profile, access_for};
 use crate::broker::Policy;
-use crate::broker::fix::{Activation, Candidate, Goal, NoFix};
-use crate::model::Decision;
+use crate::broker::change::{Holder, Holdings};
+use crate::broker::fix::{Activation, Candidate, Goal, Manner, NoFix};
+use crate::model::{Decision, Name, Pattern};
 use crate::syntax::language::Dialect;
 use crate::syntax::zos::racf::Access;
 use crate::systems::saf::cards::by_commands;
@@ -13,7 +16,8 @@ use crate::systems::saf::manager::{Ask, Level, Purpose};
 
 pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Candidate, NoFix> {
     let (class, resource) = (ask.space, ask.resource);
-    let Some(id) = ask.user().or(ask.first_group()) else {
+    let group = (goal.manner == Manner::ByHabit).then(|| customary_group(racf, ask));
+    let Some(id) = group.flatten().or(ask.user()).or(ask.first_group()) else {
         let why = "an entry needs someone to name; give `-u` or `-g`";
         return Err(NoFix(why.to_owned()));
     };
@@ -76,4 +80,73 @@ fn change(
         false => format!("`{command}`, if the class is RACLISTed").into(),
     };
     by_commands(policy, Dialect::Racf, racf.last_command, summary, commands).activated_by(refresh)
+}
+
+/// Each profile that MQ may ask about, with the class of the names that it protects.
+fn of_mq(racf: &Racf) -> impl Iterator<Item = (&Name, &Profile)> {
+    let classes = racf.classes.iter().filter(|(class, _)| Class::is_mq(class));
+    classes.flat_map(|(class, table)| table.rows().iter().map(move |row| (class, &row.value)))
+}
+
+fn listed_ids(racf: &Racf) -> BTreeSet<&str> {
+    let entries = of_mq(racf).flat_map(|(_, profile)| profile.entries());
+    entries.map(|(id, _)| id.as_str()).collect()
+}
+
+/// The user's smallest group, if the access lists name no fewer groups than users.
+fn customary_group<'a>(racf: &'a Racf, ask: &Ask<'a>) -> Option<&'a Name> {
+    let (people, ids) = (&racf.people, listed_ids(racf));
+    let groups = ids.iter().filter(|id| !people.may_be_user(id)).count();
+    let users = ids.iter().filter(|id| !people.may_be_group(id)).count();
+    let breadth = |group: &&Name| {
+        let members = match people.members_of(group) {
+            Pattern::Member(known) => known.members.len(),
+            _ => 0,
+        };
+        (members == 0, members, !ids.contains(group.as_str()))
+    };
+    let smallest = people.groups_of(ask.asker).min_by_key(breadth);
+    smallest.filter(|_| groups >= users)
+}
+
+/// An entry of NONE stays, since it is there to refuse.
+pub(super) fn holdings(racf: &Racf, policy: &Policy, holder: &Holder) -> Holdings {
+    let (id, people) = (holder.name(), &racf.people);
+    let may_count = |other: &Name| match holder {
+        _ if other == EVERYONE => true,
+        Holder::User(asker) if people.doubts_groups(asker) => people.may_be_group(other),
+        Holder::User(asker) => people.groups_of(asker).any(|group| group == other),
+        Holder::Group(_) => false,
+    };
+    let (mut done, mut changes) = (BTreeSet::new(), Vec::new());
+    for (class, profile) in of_mq(racf) {
+        let others = profile.entries().filter(|(other, _)| may_count(other));
+        let fallback = others.map(|(_, entry)| entry.access);
+        let fallback = fallback.fold(profile.uacc().access, Ord::max);
+        for part in profile.parts() {
+            let held = part.rights.list.get(id).map(|entry| entry.access);
+            if let Some(held) = held.filter(|held| *held > Access::None)
+                && done.insert((&part.class, &part.name))
+            {
+                let (name, word) = (&part.name, held.word());
+                let (operand, why) = match fallback > held {
+                    true => (
+                        "ACCESS(NONE)",
+                        ", by an entry of NONE, since without one more would be allowed",
+                    ),
+                    false => ("DELETE", ""),
+                };
+                let command = format!("PERMIT {name} CLASS({}) ID({id}) {operand}", part.class);
+                let summary = format!("take {word} access to {name} from {id}{why}");
+                changes.push(change(racf, policy, class, summary, &[command]));
+            }
+        }
+    }
+    let mut holdings = Holdings {
+        ways: Vec::from_iter(changes.into_iter().reduce(Candidate::and)),
+        remarks: vec!["only the classes of MQ were searched".to_owned()],
+        doubt: None,
+    };
+    holdings.suggest(id, listed_ids(racf).iter().copied());
+    holdings
 }

@@ -29,6 +29,8 @@ use self::profile::Profile;
 use super::classes::Class;
 use super::manager::{Answer, Ask, Clause, Doubts, Manager, Purpose, Survey, Vocabulary};
 use super::unread::Backlog;
+use crate::broker::Policy;
+use crate::broker::change::{Holder, Holdings};
 use crate::broker::fix::{Candidate, Goal, NoFix};
 use crate::broker::lint::Finding;
 use crate::model::{Field, Interplay, Name, Request, Row, Run, Table, Value};
@@ -149,6 +151,14 @@ impl Manager for Racf {
 
     fn changes(&self, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Vec<Candidate>, NoFix> {
         Ok(vec![fix::candidate(self, ask, goal)?])
+    }
+
+    fn groups_of(&self, asker: &Request) -> Vec<Name> {
+        self.people.groups_of(asker).cloned().collect()
+    }
+
+    fn holdings(&self, policy: &Policy, holder: &Holder) -> Holdings {
+        fix::holdings(self, policy, holder)
     }
 
     fn false_switches(&self, class: &str) -> Vec<Finding> {
