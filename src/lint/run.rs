@@ -181,15 +181,16 @@ impl Linter {
     /// The ids that the policy's files have in the report.
     fn take_in(&mut self, policy: &Policy) -> Vec<FileId> {
         let mut ids = Vec::new();
-        for file in &policy.files {
-            let source = &file.source;
-            let path = match file.what_if {
+        for (own, source) in policy.sources.iter() {
+            // A line of the members has a source, and is no file of the policy.
+            let what_if = policy.file(own).map(|file| file.what_if);
+            let path = match what_if == Some(true) {
                 true => PathBuf::from(&source.text),
                 false => paths::absolute(Path::new(&source.name)),
             };
             let known = self.ids.entry((path, source.text.len()));
             let id = *known.or_insert_with(|| {
-                self.report.files_read += usize::from(!file.what_if);
+                self.report.files_read += usize::from(what_if == Some(false));
                 self.report.sources.add(Arc::clone(source))
             });
             let linted = self.files.entry(id).or_insert_with(|| LintedFile {
