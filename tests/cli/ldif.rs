@@ -124,7 +124,7 @@ fn what_is_missing_is_never_taken_for_no_group() {
         let folder = site(&policy(GROUPS), tail);
         assert_eq!(verdicts(&folder, "ann --no-groups"), expected, "{tail}");
         assert_eq!(
-            ask(&folder, "lint").stdout.contains("m.ldif"),
+            ask(&folder, "lint").stdout.contains("m.ldif:"),
             expected.contains(&3)
         );
         let survey = ask(&folder, "who-can put queue OPS --format json");
