@@ -37,7 +37,14 @@ impl Bystanders {
                     perhaps: BTreeSet::new(),
                 });
                 for member in &group.members {
-                    if !found.touched.contains(member) && !askers.contains(&member.to_lowercase()) {
+                    let mut subject = change.extent.scope.subject();
+                    let is_meant = subject.all(|it| {
+                        it.field != Field::User || it.pattern.matches_text(Field::User, member)
+                    });
+                    if is_meant
+                        && !found.touched.contains(member)
+                        && !askers.contains(&member.to_lowercase())
+                    {
                         found.try_member(member, change, [before, &fix.after]);
                     }
                 }

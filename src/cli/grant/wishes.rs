@@ -59,7 +59,13 @@ pub(super) fn of_logs(
     asker: &Request,
     output: &Output,
 ) -> anyhow::Result<Wishes> {
-    let log = input::read_logs(paths, options, policy, asker)?;
+    let mut log = input::read_logs(paths, options, policy, asker)?;
+    for other in log
+        .entries
+        .extract_if(.., |entry| entry.other_qmgr.is_some())
+    {
+        *log.passed_over.entry("another queue manager").or_default() += other.count;
+    }
     input::take_stock(&log.files.join("`, `"), &log, output)?;
     let mut wishes = Wishes {
         are_logged: true,
@@ -79,7 +85,7 @@ pub(super) fn of_logs(
             Ok(requests) => wishes.allowed.extend(requests.into_iter().cloned()),
             Err(fate) => obstacle(place.clone(), fate),
         }
-        let is_refusal = entry.decision == Some(Decision::Deny) && entry.other_qmgr.is_none();
+        let is_refusal = entry.decision == Some(Decision::Deny);
         if is_refusal && trial.outcome(policy).decision == Decision::Allow {
             wishes.remarks.push(format!(
                 "{place} is a refusal that the files allow already; `authz explain --log` gives the likely causes"
@@ -95,11 +101,6 @@ fn asked_in<'t>(
     trial: &'t Trial,
     policy: &Policy,
 ) -> Result<Vec<&'t Request>, Fate> {
-    if let Some(other) = &entry.other_qmgr {
-        return Err(Fate::Open(format!(
-            "it is from another queue manager, {other}"
-        )));
-    }
     if let Some(Diagnosis::Cause(why) | Diagnosis::Risk(why)) = entry.diagnose(policy) {
         return Err(Fate::Refused(why));
     }

@@ -4,8 +4,8 @@ use super::Report;
 use crate::analysis::{Direction, grouped};
 use crate::broker::change::{Bystanders, Fate, Item, Subject};
 use crate::broker::fix::{Fix, Medium};
-use crate::model::{Decision, Name, Need, Related, Request, Via};
-use crate::report::{diff, fix, gaps, layout, scope};
+use crate::model::{Aim, Decision, Detail, Name, Need, Related, Request, Via};
+use crate::report::{diff, fix, gaps, layout, scope, verdict};
 
 /// Past these, the rest of a list waits for `-v`.
 const MOST_SHOWN: usize = 25;
@@ -70,7 +70,8 @@ impl Report<'_> {
             }
             sections.push(changes);
             sections.push(self.section("Who else", self.bystanders()));
-            sections.push(self.section("Beware", made.caveats.clone()));
+            sections
+                .push(self.section("Beware", [self.overruled(), made.caveats.clone()].concat()));
         }
         sections.push(self.section("What stays allowed", self.kept()));
         sections.push(self.section("Not granted, and perhaps needed", self.not_granted()));
@@ -98,6 +99,27 @@ impl Report<'_> {
             Subject::Holdings(holder) => holder.clone(),
             Subject::Other(words) => words.clone(),
         }
+    }
+
+    /// The denials that somebody wrote for just these requests.
+    fn overruled(&self) -> Vec<String> {
+        let changed = self
+            .proposal
+            .items
+            .iter()
+            .filter(|it| it.fate == Fate::Changed);
+        let overruled = changed.filter_map(|item| {
+            let outcome = self
+                .policy
+                .decide(item.subject.request()?, Detail::Trace)
+                .ok()?;
+            outcome
+                .refusal()
+                .filter(|refusal| refusal.aim == Aim::Particular)?;
+            let words = verdict::on_purpose(&self.policy.sources, &outcome)?;
+            Some(format!("{}: {words}", self.subject(item)))
+        });
+        overruled.collect()
     }
 
     fn names<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> String {

@@ -93,6 +93,15 @@ impl Fixer<'_> {
         format!("acl {permission} {} {body}", self.subject)
     }
 
+    /// Where several fixes follow each other, the earlier ones move the lines.
+    fn cite(&self, rule: Span) -> String {
+        let sources = &self.goal.policy.sources;
+        match self.goal.manner {
+            Manner::Narrowest => sources.place(rule).to_string(),
+            Manner::InLanguage | Manner::ByHabit => format!("`{}`", sources.quote(rule)),
+        }
+    }
+
     /// Adds lines above `statement`, or else at the end.
     fn insertion(&self, statement: Option<Span>, lines: &str) -> Option<Edit> {
         let policy = self.goal.policy;
@@ -117,7 +126,7 @@ impl Fixer<'_> {
         let what = if self.allows { "an allow" } else { "a deny" };
         let mut summary = format!("add {what} rule for {}", self.subject);
         if let Some(rule) = above {
-            summary += &format!(" above {}", self.goal.policy.sources.place(rule));
+            summary += &format!(" above {}", self.cite(rule));
         }
         let edits = vec![self.insertion(above, lines)?];
         Some(Candidate::editing(summary, edits))
@@ -129,7 +138,7 @@ impl Fixer<'_> {
         let is_asker = (Field::User, Pattern::Exact(self.subject.into()));
         row.tests.contains(&is_asker).then(|| {
             Candidate::editing(
-                format!("remove the rule at {}", policy.sources.place(rule)),
+                format!("remove the rule at {}", self.cite(rule)),
                 vec![Edit::remove(policy, rule)],
             )
         })
