@@ -27,6 +27,11 @@ pub(crate) trait Changes {
     /// What else a program that makes `request` may need.
     fn implied(&self, request: &Request, client: Client) -> Result<Vec<Related>, NoFix>;
 
+    /// A sentence, if the request may be about something that does not exist.
+    fn query_name(&self, _request: &Request) -> Option<String> {
+        None
+    }
+
     /// The groups that the asker is known to be in.
     fn groups_of(&self, asker: &Request) -> Vec<Name>;
 

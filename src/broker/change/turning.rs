@@ -53,6 +53,11 @@ impl Task<'_> {
         };
         let fates = Vec::from_iter(requests.iter().map(|request| progress.fate(request)));
         let assumptions = assumptions(progress.current(), &requests);
+        let remarks = distinct(
+            requests
+                .iter()
+                .filter_map(|it| self.policy.broker.query_name(it)),
+        );
         let mut fix = progress.made;
         if let Some(fix) = fix.as_mut().filter(|_| progress.count > 1) {
             fix.diff = self.policy.diff(&fix.after);
@@ -66,6 +71,7 @@ impl Task<'_> {
             bystanders: bystanders.unwrap_or_default(),
             items: subjects.into_iter().zip(fates).map(item).collect(),
             assumptions,
+            remarks,
             fix,
             ..Proposal::default()
         }
@@ -217,12 +223,14 @@ impl Progress<'_> {
     }
 }
 
-/// Such as that a queue exists, which shows a slip in its name.
 fn assumptions(policy: &Policy, requests: &[&Request]) -> Vec<String> {
     let traces = requests
         .iter()
         .filter_map(|it| policy.decide_as_read(it, Detail::Trace).ok());
-    let all = traces.flat_map(|outcome| outcome.story.assumptions);
+    distinct(traces.flat_map(|outcome| outcome.story.assumptions))
+}
+
+fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = HashSet::default();
     all.filter(|it| seen.insert(it.clone())).collect()
 }

@@ -99,28 +99,34 @@ impl Mq {
 
     /// Tells of a name that the files do not lead one to expect.
     fn tell_about_name(&self, operation: Operation<'_>, run: &mut Run<'_>) {
+        let name = operation.name;
+        if let (ObjectType::Qmgr, Some(of_files)) = (operation.object_type, self.qmgr_name())
+            && !name.is_empty()
+            && name != of_files
+        {
+            run.tell(Fact::OtherQueueManager(of_files, name));
+        } else if run.is_tracing() && self.opens_undefined_queue(operation) {
+            run.tell(Fact::UndefinedQueue(name, self.nearest_queue(name)));
+        }
+    }
+
+    /// Whether the files define other queues, and nothing that could be this one.
+    pub(super) fn opens_undefined_queue(&self, operation: Operation<'_>) -> bool {
         let (name, queues) = (operation.name, &self.objects.queues);
         let mut unnamed = queues.unnamed().iter();
-        let mut is_expected = || {
-            is_always_local(name)
-                || self.routing.remote_cluster_queues.contains(name)
-                || queues.may_exist(name)
-                || unnamed.any(|unnamed| unnamed.name.hole.could_be(name))
-        };
-        match (operation.object_type, self.qmgr_name()) {
-            (ObjectType::Qmgr, Some(of_files)) if !name.is_empty() && name != of_files => {
-                run.tell(Fact::OtherQueueManager(of_files, name));
-            }
-            (ObjectType::Queue, _)
-                if run.is_tracing()
-                    && operation.at_qmgr.is_none()
-                    && queues.defines_any()
-                    && !is_expected() =>
-            {
-                let near = closest(name, queues.names().into_iter().map(Name::as_str));
-                run.tell(Fact::UndefinedQueue(name, near));
-            }
-            _ => {}
-        }
+        operation.object_type == ObjectType::Queue
+            && operation.at_qmgr.is_none()
+            && queues.defines_any()
+            && !is_always_local(name)
+            && !self.routing.remote_cluster_queues.contains(name)
+            && !queues.may_exist(name)
+            && !unnamed.any(|unnamed| unnamed.name.hole.could_be(name))
+    }
+
+    pub(super) fn nearest_queue(&self, name: &str) -> Option<&str> {
+        closest(
+            name,
+            self.objects.queues.names().into_iter().map(Name::as_str),
+        )
     }
 }

@@ -10,6 +10,7 @@ use crate::syntax::language::Dialect;
 use crate::systems::channels;
 use crate::systems::mq::Mq;
 use crate::systems::oam::EntityKind;
+use crate::systems::objects::resolve::Operation;
 
 impl Changes for Mq {
     fn command_language(&self, policy: &Policy) -> Option<Dialect> {
@@ -41,6 +42,18 @@ impl Changes for Mq {
             Some(_) => channels::over_the_same_connection(self, request, of_object),
             None => of_object(request),
         })
+    }
+
+    fn query_name(&self, request: &Request) -> Option<String> {
+        let open = Operation::of(request).filter(|open| !open.name.is_empty());
+        let name = open.filter(|open| self.opens_undefined_queue(*open))?.name;
+        let hint = self
+            .nearest_queue(name)
+            .map(|near| format!("; did you mean {near}?"));
+        Some(format!(
+            "the files define other queues but not {name}{}",
+            hint.unwrap_or_default()
+        ))
     }
 
     fn groups_of(&self, asker: &Request) -> Vec<Name> {

@@ -7,6 +7,8 @@ mod clearing;
 pub(crate) mod effect;
 pub(crate) mod extend;
 mod granting;
+#[cfg(test)]
+mod properties;
 mod revoking;
 #[cfg(test)]
 mod tests;
