@@ -37,7 +37,7 @@ pub(super) struct Args {
         conflicts_with = "log"
     )]
     question: Vec<String>,
-    /// Explain each refusal in this broker log; - for standard input
+    /// Explain each refusal in this log, or in these events or this trace; - for standard input
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// The verdict that a fix should bring about

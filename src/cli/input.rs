@@ -68,9 +68,29 @@ pub(super) fn read_logs(
 
 /// Says what was passed over, and refuses a log that leaves nothing to do.
 pub(super) fn take_stock(name: &str, log: &Log, output: &Output) -> anyhow::Result<()> {
-    replay::passed_over(log).for_each(|line| output.note(&line));
+    take_stock_beside_unread(name, log, output)?;
     if log.entries.is_empty() {
+        note_unread(log, output);
+        bail!("`{name}` holds no record that a request can be made of");
+    }
+    Ok(())
+}
+
+/// The same, for a command that answers unread records too.
+pub(super) fn take_stock_beside_unread(
+    name: &str,
+    log: &Log,
+    output: &Output,
+) -> anyhow::Result<()> {
+    replay::passed_over(log).for_each(|line| output.note(&line));
+    if log.entries.is_empty() && log.unread.is_empty() {
         bail!(replay::nothing_found(name, log));
     }
     Ok(())
+}
+
+/// For a form of output that has no place for them.
+pub(super) fn note_unread(log: &Log, output: &Output) {
+    let line = |unread| format!("not read: {}", replay::unread_line(unread));
+    output.notes(log.unread.iter().map(line).collect());
 }

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// JSON Lines, CSV with a header, or the words of `check` on each line; - for standard input
     #[arg(required_unless_present = "log", conflicts_with = "log")]
     requests: Option<PathBuf>,
-    /// Replay this broker log, expecting what it says; - for standard input
+    /// Replay this log, trace or status display, expecting what it says; - for standard input
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// What to expect of requests that do not say: allow, deny or unknown
@@ -70,7 +70,10 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
     if args.log.is_some() {
         let (policy, options) = scope.only_one("a log")?;
         let log = input::read_log(path, options, policy, &Request::default())?;
-        input::take_stock(&name, &log, output)?;
+        input::take_stock_beside_unread(&name, &log, output)?;
+        log.assumptions
+            .iter()
+            .for_each(|it| output.note(&format!("assumed: {it}")));
         return replay(policy, &log, args, output);
     }
     let placed = |error| anyhow!("{name}:{error}");
@@ -142,16 +145,41 @@ fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyho
     let mut totals = Totals::default();
     let mut stream = args.format.stream(false);
     let mut rows = Vec::new();
-    for entry in &log.entries {
-        let mut outcome = Trial::of(entry, policy).outcome(policy);
-        if let Some(lacking) = replay::lacking(entry) {
-            outcome.story.reason += &format!("; {lacking}");
-        }
+    let read = log.entries.iter().map(|entry| {
+        let trial = Trial::of(entry, policy);
+        let (request, mut outcome) = trial.verdict(entry, policy);
+        let remarks = replay::lacking(entry)
+            .into_iter()
+            .chain(policy.replay().remarks(entry));
+        remarks.for_each(|remark| outcome.story.reason += &format!("; {remark}"));
+        let assumed = policy.replay().assumption(entry.evidence);
+        outcome.story.assumptions.extend(assumed.map(str::to_owned));
+        let request = request.unwrap_or(&entry.request).clone();
+        (
+            entry.line,
+            entry.count,
+            request,
+            args.expect.or(entry.decision),
+            outcome,
+        )
+    });
+    // Nothing is expected of these, so that no `--expect` lets them pass.
+    let unread = log.unread.iter().map(|unread| {
+        let user = Request::new(unread.what.user.as_deref().unwrap_or_default(), "", "", "");
+        (
+            unread.line,
+            unread.count,
+            user,
+            None,
+            replay::unread_outcome(unread),
+        )
+    });
+    for (line, count, request, expect, outcome) in read.chain(unread) {
         let case = Case {
-            line: entry.line,
-            request: entry.request.clone(),
-            expect: args.expect.or(entry.decision),
-            count: Some(entry.count),
+            line,
+            request,
+            expect,
+            count: Some(count),
             is_last_at_hand: false,
         };
         totals.add(case.expect, outcome.decision);
@@ -166,7 +194,8 @@ fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyho
     }
     rows.sort_by_key(|(case, answer)| Standing::of(case.expect, answer.outcome.decision));
     rows.truncate(simulate::MOST_ROWS);
-    let unread = Vec::from_iter(policy.unread.listed().into_iter().cloned());
+    let mut unread = Vec::from_iter(policy.unread.listed().into_iter().cloned());
+    unread.extend(log.unread.iter().map(|it| log.listed(it)));
     finish(&unread, &totals, stream, &rows, output)
 }
 

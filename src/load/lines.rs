@@ -19,6 +19,8 @@ pub(super) struct Lines<'a> {
     after_return: bool,
     ended: bool,
     number: usize,
+    /// What was last handed out stops before a line end.
+    is_within_line: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -33,6 +35,7 @@ impl<'a> Lines<'a> {
             after_return: false,
             ended: false,
             number: 0,
+            is_within_line: false,
         }
     }
 
@@ -46,9 +49,24 @@ impl<'a> Lines<'a> {
         !self.rest().trim_start().bytes().any(is_line_end)
     }
 
+    /// Whether the input has ended within the line that was last read.
+    pub fn lacks_end(&self) -> bool {
+        self.is_within_line && self.ended && self.rest().is_empty()
+    }
+
     /// Appends the next line to `line`, without its line end. False at the end of the input.
     pub fn append_to(&mut self, line: &mut String) -> Result<bool, String> {
-        self.number += 1;
+        self.append(line, false)
+    }
+
+    /// The same, but a long line comes in pieces that end in `}`, since a JSON array may be one line.
+    pub fn append_piece(&mut self, line: &mut String) -> Result<bool, String> {
+        self.append(line, true)
+    }
+
+    fn append(&mut self, line: &mut String, in_pieces: bool) -> Result<bool, String> {
+        let is_continued = std::mem::take(&mut self.is_within_line) && !self.ended;
+        self.number += usize::from(!is_continued);
         let start = line.len();
         loop {
             if self.after_return && !self.rest().is_empty() {
@@ -56,7 +74,17 @@ impl<'a> Lines<'a> {
                 self.after_return = false;
             }
             let rest = self.rest();
-            let length = rest.bytes().position(is_line_end);
+            let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes());
+            if in_pieces
+                && length.is_none()
+                && line.len() + rest.len() > CHUNK_BYTES
+                && let Some((piece, _)) = rest.rsplit_once('}')
+            {
+                line.extend([piece, "}"]);
+                self.unread += piece.len() + 1;
+                self.is_within_line = true;
+                return Ok(true);
+            }
             let (part, after) = rest.split_at(length.unwrap_or(rest.len()));
             line.push_str(part);
             if line.len() > limits::STATEMENT_BYTES {
@@ -70,6 +98,7 @@ impl<'a> Lines<'a> {
             self.text.clear();
             self.unread = 0;
             if self.ended {
+                self.is_within_line = true;
                 return Ok(line.len() > start);
             }
             self.refill()?;

@@ -15,6 +15,9 @@ use crate::model::{Request, Unread};
 use crate::source::Place;
 use crate::systems::PRODUCTS;
 
+/// How much of a file the readers of other products look at.
+const FOREIGN_BYTES: usize = 4 << 20;
+
 /// What one or more files of evidence hold.
 pub(crate) struct Log {
     pub format: &'static Format,
@@ -108,10 +111,10 @@ impl<'a> Reading<'a> {
         self.tally.start_file(name, self.lines_before);
         let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
         let (mut line, mut records) = (String::new(), Vec::new());
-        let mut has_line = true;
+        let (mut has_line, mut bytes) = (true, 0);
         while has_line {
             line.clear();
-            let appended = lines.append_to(&mut line);
+            let appended = lines.append_piece(&mut line);
             has_line = appended.map_err(|message| (lines.number(), message))?;
             let number = self.lines_before + lines.number();
             let feed = |reader: &mut dyn Reader, records: &mut Vec<Record>| match has_line {
@@ -119,9 +122,13 @@ impl<'a> Reading<'a> {
                 false => reader.end(records),
             };
             feed(&mut *self.reader, &mut records);
+            if has_line && lines.lacks_end() {
+                self.reader.cut();
+            }
             records.drain(..).for_each(|record| self.tally.add(record));
+            bytes += line.len();
             let log = &mut self.tally.log;
-            if log.entries.is_empty() && log.foreign.is_none() {
+            if log.entries.is_empty() && log.foreign.is_none() && bytes < FOREIGN_BYTES {
                 for (other, reader) in &mut self.others {
                     feed(&mut **reader, &mut records);
                     log.foreign = log.foreign.or(records.drain(..).next().map(|_| *other));

@@ -54,8 +54,9 @@ impl Question {
                 other_qmgr: record.other_qmgr.as_deref().map(&mut *rename),
                 missing: record.missing.clone(),
                 others: (record.others).map(|other| renamed_request(other, vocabulary, rename)),
-                // A program's name is not needed to explain a verdict.
+                // These are not needed to explain a verdict.
                 programs: Programs::default(),
+                asides: Vec::new(),
                 request,
                 clues,
                 ..*record

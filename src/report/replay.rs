@@ -1,15 +1,19 @@
 //! The refusals of a log, each beside what the files say.
 
+mod stock;
+
 use serde_json::{Value, json};
 
+pub(crate) use self::stock::{
+    closing, nothing_found, passed_over, summary, unread_json, unread_line, unread_outcome,
+};
 use super::explain::Explanation;
 use super::layout::{self, Markup, joined};
 use super::verdict::{self, VerdictJson};
 use super::{command, escape};
 use crate::broker::Policy;
-use crate::broker::log::{Diagnosis, Lack, LoggedRequest, Trial};
-use crate::load::logs::Log;
-use crate::model::{Decision, Outcome};
+use crate::broker::log::{Diagnosis, Evidence, Lack, LoggedRequest, Period, Trial};
+use crate::model::{Decision, Outcome, Request};
 
 const DISAGREEMENT: &str = "The log says deny, but the files say allow. Likely causes";
 
@@ -22,53 +26,6 @@ pub(crate) struct Replayed<'a> {
     pub diagnosis: Option<Diagnosis>,
     /// `None` if the record says too little.
     pub explanation: Option<Explanation>,
-}
-
-/// The first line of the report. `decisions` are those of the files, one for each entry.
-pub(crate) fn summary(name: &str, log: &Log, decisions: &[Decision]) -> String {
-    let total: usize = log.entries.iter().map(|entry| entry.count).sum();
-    let mut text = format!("{name}: {}", layout::count(total, "refusal"));
-    if total > log.entries.len() {
-        text += &format!(", {} different", log.entries.len());
-    }
-    let verbs = [
-        (Decision::Allow, "allow"),
-        (Decision::Deny, "deny"),
-        (Decision::Unknown, "do not settle"),
-    ];
-    let parts = verbs.into_iter().filter_map(|(decision, verb)| {
-        match decisions.iter().filter(|given| **given == decision).count() {
-            0 => None,
-            1 if decisions.len() == 1 => Some(format!("{verb} it")),
-            count if count == decisions.len() => Some(format!("{verb} them all")),
-            count => Some(format!("{verb} {count}")),
-        }
-    });
-    format!("{text}. The files {}.", joined(parts, ", and "))
-}
-
-/// A line for each kind of record that was not replayed.
-pub(crate) fn passed_over(log: &Log) -> impl Iterator<Item = String> {
-    log.passed_over.iter().map(|(about, count)| {
-        let records = layout::count(*count, "record");
-        format!("not replayed: {records} about {about}")
-    })
-}
-
-pub(crate) fn nothing_found(name: &str, log: &Log) -> String {
-    match log.foreign {
-        Some(other) => format!(
-            "`{name}` holds records of {}, but the policy is one of {}",
-            other.writer, log.format.writer
-        ),
-        None if !log.passed_over.is_empty() => {
-            format!("`{name}` holds no record of a refusal that an access rule decides")
-        }
-        None => format!(
-            "`{name}` holds no record of a refusal; authz looks for {}",
-            log.format.messages
-        ),
-    }
 }
 
 /// What the record lacks, as a clause.
@@ -90,6 +47,23 @@ impl Replayed<'_> {
         }
     }
 
+    /// The programs and the time. A message has its time beside it, for whoever pasted it.
+    fn circumstances(&self) -> Option<String> {
+        let entry = self.entry;
+        let is_message = matches!(entry.evidence, Evidence::Log | Evidence::Report);
+        let programs = entry
+            .programs
+            .listed()
+            .map(|names| format!("Program {names}"));
+        let parts = Vec::from_iter(
+            programs
+                .into_iter()
+                .chain(entry.period.map(|it| it.to_string())),
+        );
+        (!parts.is_empty() && (!is_message || entry.is_failed_login))
+            .then(|| layout::sentence(&parts.join(", ")))
+    }
+
     fn cause(&self) -> Option<&String> {
         match &self.diagnosis {
             Some(Diagnosis::Cause(cause)) => Some(cause),
@@ -105,6 +79,12 @@ impl Replayed<'_> {
     fn causes(&self, policy: &Policy) -> Vec<String> {
         let mut causes = Vec::from_iter(self.cause().cloned());
         if self.is_disputed() {
+            causes.extend(self.entry.changed.map(|changed| {
+                let (time, line) = (Period::at(changed.time), changed.line);
+                format!(
+                    "a rule for this object was changed after the refusal, at {time} (line {line})"
+                )
+            }));
             causes.push("the files are out of date: they differ from the rules that were live when the record was written".to_owned());
             causes.extend(self.entry.likely_causes(policy));
         }
@@ -123,7 +103,22 @@ impl Replayed<'_> {
             remarks.push(format!("the log says that {remark}"));
         }
         // Where the cause is known, more of the request would lead nowhere.
-        remarks.extend(lacking(self.entry).filter(|_| self.cause().is_none()));
+        let is_settled =
+            self.entry.evidence == Evidence::Event && matches!(self.trial, Trial::Settled(_));
+        remarks.extend(lacking(self.entry).filter(|_| self.cause().is_none() && !is_settled));
+        remarks.extend(policy.replay().remarks(self.entry));
+        if let Trial::AllOf(tried) = &self.trial {
+            let asked = self.trial.outcome(policy).story.reason;
+            remarks.push(format!(
+                "the record lists what was asked, not what was missing: {asked}"
+            ));
+            if tried.iter().filter(|(_, it)| *it == Decision::Deny).count() > 1 {
+                remarks.push(
+                    "the first is explained here; `authz grant --log` gives one change for all"
+                        .to_owned(),
+                );
+            }
+        }
         if let Some(object_type) = self.entry.assumed_type(policy) {
             remarks.push(format!("the object is taken to be a {object_type}"));
         }
@@ -145,7 +140,16 @@ impl Replayed<'_> {
         };
         let what = [&request.action, &request.object_type, &request.name].map(|word| word.as_str());
         let what = joined(what.into_iter().filter(|word| !word.is_empty()), " ");
-        let claim = format!("{who} was refused: {what}");
+        let claim = match (self.entry.is_failed_login, request.host) {
+            (true, _) => format!("{who} failed the password check"),
+            _ if what.is_empty() => format!("{who} was refused"),
+            (_, Some(host))
+                if self.entry.evidence == Evidence::Event && self.entry.lacks(Lack::NAME) =>
+            {
+                format!("a caller from {host} was refused")
+            }
+            _ => format!("{who} was refused: {what}"),
+        };
         let mut text = verdict::with_reason(markup, &self.outcome, &claim);
         if let Trial::OneOf(tried) = &self.trial
             && let Some((example, _)) = tried
@@ -168,11 +172,14 @@ impl Replayed<'_> {
             "Cause"
         };
         let causes = markup.list(lead, &causes);
+        let seen = self
+            .circumstances()
+            .map_or(String::new(), |it| markup.paragraph(&it));
         let mut text = match markup {
             Markup::Text => {
-                layout::heading(&format!("== {title}")) + causes.trim_start_matches('\n')
+                layout::heading(&format!("== {title}")) + &seen + causes.trim_start_matches('\n')
             }
-            Markup::Markdown => format!("\n## {}\n{causes}", escape::markdown(&title)),
+            Markup::Markdown => format!("\n## {}\n{seen}{causes}", escape::markdown(&title)),
         };
         text.extend(
             self.remarks(policy)
@@ -203,7 +210,21 @@ impl Replayed<'_> {
             fields
                 .entry("unread")
                 .or_insert(json!(policy.unread.listed()));
+            let (period, programs) = (self.entry.period, &self.entry.programs.names);
+            let asked = match &self.trial {
+                Trial::AllOf(tried) => tried.as_slice(),
+                _ => &[],
+            };
+            let each = |(request, decision): &(Request, Decision)| json!({ "request": request, "decision": decision });
             let about = [
+                ("evidence", json!(self.entry.evidence)),
+                ("first", json!(period.map(|it| it.first.to_string()))),
+                ("last", json!(period.map(|it| it.last.to_string()))),
+                (
+                    "programs",
+                    json!(Vec::from_iter(programs.iter().map(|it| it.as_str()))),
+                ),
+                ("asked", json!(Vec::from_iter(asked.iter().map(each)))),
                 ("count", json!(self.entry.count)),
                 ("line", json!(self.entry.line)),
                 ("message", json!(self.entry.id)),

@@ -141,7 +141,12 @@ pub(crate) fn text(totals: &Totals, rows: &[(Case, Answer<'_>)], verbose: bool) 
         };
         let mut request = case.request.clone();
         let qmgr = request.qmgr.take().unwrap_or_default();
-        let mut cells = vec![line, result, command::request(&request), why];
+        // A record of a log may give neither an action nor a type.
+        let words = command::request(&request)
+            .trim_end_matches("'' ''")
+            .trim_end()
+            .to_owned();
+        let mut cells = vec![line, result, words, why];
         cells.splice(1..1, has_qmgr.then(|| qmgr.to_string()));
         cells
     });

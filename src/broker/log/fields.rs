@@ -1,5 +1,7 @@
 //! Finds the values in the text of a message.
 
+use jiff::civil::DateTime;
+
 pub(crate) fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     Some(text.split_once(mark)?.1)
 }
@@ -27,6 +29,20 @@ pub(crate) fn bracketed<'a>(text: &'a str, key: &str) -> Option<&'a str> {
         depth == 0
     });
     Some(inside.get(..end.unwrap_or(inside.len()))?.trim())
+}
+
+/// The time whose year, month, day, hour, minute and second these give, with any marks between.
+pub(crate) fn moment(parts: &[&str]) -> Option<DateTime> {
+    let mut numbers = parts
+        .iter()
+        .flat_map(|part| part.split(|c: char| !c.is_ascii_digit()));
+    let year = numbers
+        .next()
+        .filter(|year| year.len() == 4)?
+        .parse()
+        .ok()?;
+    let mut next = || numbers.next()?.parse().ok();
+    DateTime::new(year, next()?, next()?, next()?, next()?, next()?, 0).ok()
 }
 
 pub(crate) fn filled(value: Option<&str>) -> Option<String> {

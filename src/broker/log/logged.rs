@@ -1,8 +1,9 @@
 //! A logged check as a request, with what the record leaves out.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 
-use super::{Check, Diagnosis, Evidence, Others, Period, Programs};
+use super::record::find;
+use super::{Check, Diagnosis, Evidence, Others, Period, Programs, Replay};
 use crate::broker::Policy;
 use crate::model::{Decision, Name, Request, System, parse_address};
 
@@ -35,6 +36,14 @@ impl Lack {
     }
 }
 
+/// Where and when a log shows that a rule was changed.
+#[derive(Clone, Copy)]
+pub(crate) struct Changed {
+    pub file: usize,
+    pub line: usize,
+    pub time: DateTime,
+}
+
 /// All the records of one request. [`super::Trial`] puts it to the policy.
 ///
 /// A use that [`Self::lacks`] its name, type or action could have used any grant that
@@ -55,7 +64,7 @@ pub(crate) struct LoggedRequest {
     pub decision: Option<Decision>,
     /// What is missing is empty in it.
     pub request: Request,
-    /// They have the same asker, and lack what `request` lacks.
+    /// They have the same asker, unless that acted for another. They lack what `request` lacks.
     pub others: Others,
     /// The record itself gives the user, and not `-u`.
     pub names_user: bool,
@@ -64,6 +73,11 @@ pub(crate) struct LoggedRequest {
     pub other_qmgr: Option<String>,
     pub remark: Option<String>,
     pub clues: Vec<(&'static str, String)>,
+    pub asides: Vec<(&'static str, String)>,
+    /// A password was refused or missing. [`Self::diagnose`] gives the cause.
+    pub is_failed_login: bool,
+    /// A rule for it was changed after the last refusal.
+    pub changed: Option<Changed>,
     pub implied_setting: Option<(&'static str, &'static str)>,
 }
 
@@ -95,9 +109,12 @@ impl LoggedRequest {
         let lacking = lacks.into_iter().filter(|(_, is_missing)| *is_missing);
         let mut missing = lacking.map(|(lack, _)| lack).collect();
         broker.list_lacks(&request, &mut missing);
-        let by_same_asker = |other: &Request| Request {
-            props: other.props.clone(),
-            ..request.asking(&other.action, &other.object_type, &other.name)
+        let by_same_asker = |other: &Request| match other.user.as_str() {
+            "" => Request {
+                props: other.props.clone(),
+                ..request.asking(&other.action, &other.object_type, &other.name)
+            },
+            _ => other.clone(),
         };
         Self {
             file,
@@ -118,6 +135,9 @@ impl LoggedRequest {
             other_qmgr: check.qmgr.filter(|it| policy.is_other_qmgr(Some(it))),
             remark: check.remark,
             clues: check.clues,
+            asides: check.asides,
+            is_failed_login: check.is_failed_login,
+            changed: None,
             implied_setting: check.implied_setting,
         }
     }
@@ -140,8 +160,11 @@ impl LoggedRequest {
     }
 
     pub fn clue(&self, key: &str) -> Option<&str> {
-        let found = self.clues.iter().find(|(known, _)| *known == key);
-        found.map(|(_, value)| value.as_str())
+        find(&self.clues, key)
+    }
+
+    pub fn aside(&self, key: &str) -> Option<&str> {
+        find(&self.asides, key)
     }
 
     pub fn diagnose(&self, policy: &Policy) -> Option<Diagnosis> {
@@ -157,7 +180,7 @@ impl LoggedRequest {
     /// The one type that is tried, where the record gives none.
     pub fn assumed_type(&self, policy: &Policy) -> Option<&'static str> {
         match policy.broker.likely_types() {
-            [only] if self.lacks(Lack::TYPE) => Some(only),
+            [only] if self.lacks(Lack::TYPE) && !self.lacks(Lack::NAME) => Some(only),
             _ => None,
         }
     }
@@ -182,9 +205,9 @@ impl Policy {
             .is_some_and(|(name, writer)| name != writer)
     }
 
-    /// What is taken for granted in reading records of this kind.
-    pub fn assumption(&self, evidence: Evidence) -> Option<&'static str> {
-        self.broker.assumption(evidence)
+    /// What the system knows about its own records.
+    pub fn replay(&self) -> &dyn Replay {
+        &*self.broker
     }
 }
 

@@ -12,13 +12,13 @@ pub(crate) mod splitter;
 pub(crate) mod testing;
 mod trial;
 
-pub(crate) use self::logged::{Lack, LoggedRequest};
+pub(crate) use self::logged::{Changed, Lack, LoggedRequest};
 pub(crate) use self::pasted::unwrapped;
-pub(crate) use self::record::{Check, Event, Others, Reader, Record, Unreadable};
+pub(crate) use self::record::{Change, Check, Event, Others, Reader, Record, Unreadable};
 pub(crate) use self::seen::{Evidence, Period, Programs, Seen};
 pub(crate) use self::trial::Trial;
 use super::Policy;
-use crate::model::{Decision, Outcome, Request};
+use crate::model::{Decision, Name, Outcome, Request};
 
 /// The log of one product.
 pub(crate) struct Format {
@@ -47,6 +47,26 @@ pub(crate) trait Replay {
     /// What is taken for granted in reading records of this kind.
     fn assumption(&self, _evidence: Evidence) -> Option<&'static str> {
         None
+    }
+
+    /// Why the files make it unsafe to take a record at its word.
+    fn doubt(&self, _policy: &Policy, _check: &Check) -> Option<Unreadable> {
+        None
+    }
+
+    /// The part of the object's name that counts, if the system makes up the rest anew each time.
+    fn stem<'r>(&self, _request: &'r Request) -> Option<&'r str> {
+        None
+    }
+
+    /// The names of the rules that may decide a request, as a [`Change`] gives them.
+    fn rules_for(&self, _request: &Request) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// What to know of a record before trusting the verdict, as clauses.
+    fn remarks(&self, _logged: &LoggedRequest) -> Vec<String> {
+        Vec::new()
     }
 
     /// Fills in what follows from the rest of a record. The check has one action at most.

@@ -2,7 +2,7 @@
 
 use super::Seen;
 use super::fields::filled;
-use crate::model::Request;
+use crate::model::{Name, Request};
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub(crate) struct Record {
@@ -31,6 +31,20 @@ pub(crate) enum Event {
     /// A refusal that no access rule decides, and what it is about.
     Other(&'static str),
     Unread(Box<Unreadable>),
+    Change(Box<Change>),
+}
+
+/// A change to a rule of the live system. It is never applied to the files.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub(crate) struct Change {
+    pub object_type: &'static str,
+    /// The rule's, as [`super::Replay::rules_for`] gives it.
+    pub name: Name,
+    pub qmgr: Option<Name>,
+}
+
+impl Change {
+    pub const ABOUT: &str = "a command or a change of configuration";
 }
 
 /// A record that is or may be about access, and that no request can be made of.
@@ -113,7 +127,7 @@ pub(crate) struct Check {
     pub object_type: Option<String>,
     pub name: Option<String>,
     pub properties: Vec<(String, String)>,
-    /// They name no asker, which is the same as here.
+    /// One that names no user has the same asker.
     pub others: Others,
     pub qmgr: Option<String>,
     /// The key of `--set` and its value, without which the broker would not write this record.
@@ -122,6 +136,10 @@ pub(crate) struct Check {
     pub remark: Option<String>,
     /// What it says beyond the request, under keys of the system's own.
     pub clues: Vec<(&'static str, String)>,
+    /// The same, where no verdict rests on it. Redaction drops these.
+    pub asides: Vec<(&'static str, String)>,
+    /// A password was refused or missing, so no rule was asked. The user is the id that was tried.
+    pub is_failed_login: bool,
 }
 
 impl Check {
@@ -138,10 +156,29 @@ impl Check {
         self.clues.extend(filled(value).map(|value| (key, value)));
     }
 
+    /// A clue that has no value.
+    pub fn flag(&mut self, key: &'static str, is_so: bool) {
+        self.clues.extend(is_so.then(|| (key, String::new())));
+    }
+
+    pub fn clue(&self, key: &str) -> Option<&str> {
+        find(&self.clues, key)
+    }
+
+    pub fn take_clue(&mut self, key: &str) -> Option<String> {
+        let at = self.clues.iter().position(|(known, _)| *known == key)?;
+        Some(self.clues.remove(at).1)
+    }
+
     pub fn set(&mut self, property: &str, value: Option<&str>) {
         self.properties
             .extend(value.map(|value| (property.to_owned(), value.to_owned())));
     }
+}
+
+pub(super) fn find<'c>(clues: &'c [(&'static str, String)], key: &str) -> Option<&'c str> {
+    let found = clues.iter().find(|(known, _)| *known == key);
+    found.map(|(_, value)| value.as_str())
 }
 
 impl From<Check> for Event {
@@ -152,7 +189,12 @@ impl From<Check> for Event {
 
 pub(crate) trait Reader {
     /// Takes the next line. Records come out once the text after them shows that they are whole.
+    ///
+    /// A very long line comes in pieces under one number, each ending in `}`.
     fn line(&mut self, number: usize, line: &str, records: &mut Vec<Record>);
+
+    /// The line just given is a file's last and has no line end, so it may be cut short.
+    fn cut(&mut self) {}
 
     /// A file ends. Another may follow, whose lines are numbered on.
     fn end(&mut self, records: &mut Vec<Record>);

@@ -98,6 +98,13 @@ pub(crate) struct Programs {
 impl Programs {
     const MOST: usize = 8;
 
+    /// Their names, for a sentence.
+    pub fn listed(&self) -> Option<String> {
+        let names = Vec::from_iter(self.names.iter().map(Name::as_str)).join(", ");
+        let more = if self.has_more { " and others" } else { "" };
+        (!names.is_empty()).then(|| names + more)
+    }
+
     pub fn add(&mut self, name: &Name) {
         if self.names.contains(name) {
             return;

@@ -18,6 +18,7 @@ pub(crate) fn read(format: &Format, text: &str) -> Vec<String> {
         let check = match record.event {
             Event::Check(check) => *check,
             Event::Other(about) => return about.to_owned(),
+            Event::Change(change) => return format!("change of {}", change.name),
             Event::Unread(unread) => return format!("unread: {}", unread.why),
         };
         let sign = check

@@ -2,7 +2,7 @@
 
 use super::{Lack, LoggedRequest, Others};
 use crate::broker::Policy;
-use crate::model::{Decision, Detail, Outcome, Request, Story};
+use crate::model::{Decision, Detail, Name, Outcome, Request, Story};
 
 const TOO_LITTLE: &str = "the record says too little to be replayed";
 
@@ -77,6 +77,31 @@ impl Trial {
         }
     }
 
+    /// The request that the verdict on the record rests on, if there is one, and that verdict.
+    ///
+    /// Of alternatives that worked, the files need allow only one.
+    pub fn verdict<'t>(
+        &'t self,
+        logged: &LoggedRequest,
+        policy: &Policy,
+    ) -> (Option<&'t Request>, Outcome) {
+        let is_use = logged.decision == Some(Decision::Allow) && logged.others != Others::None;
+        match self {
+            Self::OneOf(tried)
+                if is_use
+                    && let Some((request, _)) =
+                        tried.iter().find(|(_, it)| *it == Decision::Allow) =>
+            {
+                (
+                    Some(request),
+                    Self::Certain(request.clone().into()).outcome(policy),
+                )
+            }
+            Self::AllOf(_) => (self.subject(), self.outcome(policy)),
+            _ => (None, self.outcome(policy)),
+        }
+    }
+
     /// What lets the operation through although the logged check fails.
     pub fn overcome_by(&self, policy: &Policy) -> Option<&'static str> {
         policy.broker.overcome_by(policy, self.subject()?)
@@ -123,11 +148,35 @@ fn summary(decision: Decision, reason: String) -> Outcome {
 }
 
 fn summary_of_all(tried: &[(Request, Decision)]) -> Outcome {
-    let mut pairs = tried.array_windows();
-    let is_of_one_type = pairs.all(|[(a, _), (b, _)]| a.object_type == b.object_type);
-    let name = |(request, _): &(Request, Decision)| match is_of_one_type {
-        true => request.action.to_string(),
-        false => format!("{} {}", request.action, request.object_type),
+    let share = |field: fn(&Request) -> &Name| {
+        tried
+            .array_windows()
+            .all(|[(a, _), (b, _)]| field(a) == field(b))
+    };
+    let shared = [
+        share(|it| &it.object_type),
+        share(|it| &it.name),
+        share(|it| &it.user),
+    ];
+    let name = |(request, _): &(Request, Decision)| {
+        let Request {
+            user,
+            action,
+            object_type,
+            name,
+            ..
+        } = request;
+        let what = match shared {
+            [true, true, _] => action.to_string(),
+            [false, true, _] => format!("{action} {object_type}"),
+            _ if object_type == "qmgr" => format!("{action} {object_type}"),
+            _ => format!("{action} {object_type} {name}"),
+        };
+        if let [.., false] = shared {
+            format!("{what} for {user}")
+        } else {
+            what
+        }
     };
     let (mut shared, mut clauses) = (Decision::Unknown, Vec::new());
     for (decision, verb) in [

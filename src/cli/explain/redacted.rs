@@ -50,6 +50,12 @@ pub(super) fn run(
             let log = input::read_log(path, options, policy, &args.who.given());
             let mut log = log.or(Err(unusable("the log")))?;
             replay::keep_refusals("--log", &mut log, args.format, output)?;
+            for unread in &mut log.unread {
+                (unread.what.user, unread.what.detail) = (None, None);
+            }
+            if args.format == Format::Policy {
+                input::note_unread(&log, output);
+            }
             let mut records = std::mem::take(&mut log.entries);
             if whose == Whose::Others && !args.who.given().user.is_empty() {
                 keep_own(&mut records, output);
@@ -79,7 +85,12 @@ pub(super) fn run(
     let teller = Teller::Redacted(&redaction);
     let exit = match log {
         Some(log) => {
-            let log = Log { entries, ..log };
+            let files = vec![redaction.label.clone()];
+            let log = Log {
+                entries,
+                files,
+                ..log
+            };
             replay::run(teller, &redaction.label, &log, args.format, wanted, output)
         }
         None => super::answer(

@@ -28,10 +28,10 @@ pub(super) fn keep_refusals(
         let about = "a request that was allowed";
         *log.passed_over.entry(about).or_default() += granted.count;
     }
-    if log.entries.is_empty() && format == Format::Json {
+    if log.entries.is_empty() && log.unread.is_empty() && format == Format::Json {
         output.write_all(b"[]\n")?;
     }
-    input::take_stock(name, log, output)
+    input::take_stock_beside_unread(name, log, output)
 }
 
 pub(super) fn run(
@@ -64,9 +64,12 @@ pub(super) fn run(
         .iter()
         .map(|record| record.outcome.decision)
         .collect();
+    let unread = log.unread.iter().map(|_| Decision::Unknown);
+    let exit = Exit::of_all(decisions.iter().copied().chain(unread).collect());
     if format == Format::Patch {
+        input::note_unread(log, output);
         patch(policy, &replayed, wanted, output)?;
-        return Ok(Exit::of_all(decisions));
+        return Ok(exit);
     }
     let shows_all = output.verbose || format == Format::Json;
     let hidden = layout::cut(&mut replayed, MOST_EXPLAINED, shows_all);
@@ -98,13 +101,29 @@ pub(super) fn run(
         if let Some(hidden) = hidden {
             report += &format!("\n{hidden} more are not shown; `-v` explains them all.\n");
         }
+        report += &replay::closing(log, markup, output.verbose);
         output.report(markup, &report);
     } else {
-        let all = replayed.iter().map(|record| record.json(policy));
+        for record in &mut replayed {
+            let assumed = policy.replay().assumption(record.entry.evidence);
+            let outcome = record
+                .explanation
+                .as_mut()
+                .map_or(&mut record.outcome, |it| &mut it.outcome);
+            outcome.story.assumptions.extend(assumed.map(str::to_owned));
+        }
+        let unread = log
+            .unread
+            .iter()
+            .map(|unread| replay::unread_json(policy, log, unread));
+        let all = replayed
+            .iter()
+            .map(|record| record.json(policy))
+            .chain(unread);
         let all = all.map(|answer| answer.map(|answer| teller.json(answer)));
         output.json(&all.collect::<Result<Vec<_>, _>>()?);
     }
-    Ok(Exit::of_all(decisions))
+    Ok(exit)
 }
 
 fn patch(
@@ -122,7 +141,16 @@ fn patch(
                 why.clone()
             }
             (Some(request), None) => {
-                requests.push(request.clone());
+                match &record.trial {
+                    Trial::AllOf(tried)
+                        if record.outcome.decision == Decision::Deny
+                            && wanted == Decision::Allow =>
+                    {
+                        let lacking = tried.iter().filter(|(_, it)| *it != Decision::Allow);
+                        requests.extend(lacking.map(|(request, _)| request.clone()));
+                    }
+                    _ => requests.push(request.clone()),
+                }
                 continue;
             }
             (Some(_), Some(what)) => format!("{what} allow it"),

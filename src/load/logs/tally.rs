@@ -8,16 +8,19 @@ use foldhash::HashMap;
 use super::{Log, UnreadRecords};
 use crate::broker::Policy;
 use crate::broker::log::{
-    Check, Event, Evidence, Lack, LoggedRequest, Others, Period, Record, Seen, Unreadable,
+    Change, Changed, Check, Event, Evidence, Lack, LoggedRequest, Others, Period, Record, Seen,
+    Unreadable,
 };
-use crate::model::{Decision, Request};
+use crate::model::{Decision, Name, Request};
 
-/// Past this many distinct entries, further ones are unread.
-const MOST_ENTRIES: usize = 100_000;
+/// Past this many distinct requests, further ones are unread.
+const MOST_REQUESTS: usize = 100_000;
 const TOO_MANY: &str =
     "the log holds more than 100,000 different requests; split it, or choose a user";
 /// Past this many, further unread records are counted without their users.
 const MOST_UNREAD: usize = 1_000;
+/// Changes only add a remark, so those past this many are just counted.
+const MOST_CHANGES: usize = 10_000;
 const OTHER_QMGR: &str = "another queue manager";
 /// How many ways to write a record are remembered at a time.
 const MOST_SPELLINGS: usize = 20_000;
@@ -43,6 +46,10 @@ pub(super) struct Tally<'a> {
     /// Where records that are written alike were counted, which spares making their requests again.
     spellings: HashMap<(&'static str, Evidence, Check), Slot>,
     unread: HashMap<Unreadable, usize>,
+    /// The latest change of each rule, by its type and its name.
+    changes: HashMap<(Name, Name), Changed>,
+    /// In all of the entries, with their alternatives.
+    requests: usize,
     pub log: Log,
 }
 
@@ -50,7 +57,7 @@ pub(super) struct Tally<'a> {
 enum Slot {
     Entry(usize),
     OtherQmgr,
-    Full,
+    Unread(usize),
 }
 
 impl<'a> Tally<'a> {
@@ -62,6 +69,8 @@ impl<'a> Tally<'a> {
             places: HashMap::default(),
             spellings: HashMap::default(),
             unread: HashMap::default(),
+            changes: HashMap::default(),
+            requests: 0,
             log: Log {
                 format: &policy.product.log,
                 files: Vec::new(),
@@ -87,11 +96,10 @@ impl<'a> Tally<'a> {
         let is_other = |user: &String| !wanted.is_empty() && !user.eq_ignore_ascii_case(wanted);
         match record.event {
             Event::Other(about) => self.pass_over(about, seen),
+            Event::Change(change) => self.note_change(line, *change, seen),
             Event::Unread(what) if !what.user.as_ref().is_some_and(is_other) => {
-                match self.policy.is_other_qmgr(what.qmgr.as_deref()) {
-                    true => self.pass_over(OTHER_QMGR, seen),
-                    false => self.leave_unread(line, id, *what, seen),
-                }
+                let slot = self.unread_slot(line, id, *what);
+                self.add_to(slot, seen);
             }
             Event::Check(mut check) if !check.user.as_ref().is_some_and(is_other) => {
                 // A record of several actions counts once for each.
@@ -110,82 +118,101 @@ impl<'a> Tally<'a> {
 
     fn count(&mut self, line: usize, id: &'static str, check: Check, seen: &Seen) {
         let spelling = (id, seen.evidence, check);
-        let slot = match self.spellings.get(&spelling) {
-            Some(slot) => *slot,
-            None => {
-                let (place, kind) = (self.place(line), (id, seen.evidence));
-                let check = spelling.2.clone();
-                let slot = self.slot(LoggedRequest::new(
-                    self.policy,
-                    place,
-                    kind,
-                    check,
-                    self.asker,
-                ));
-                if self.spellings.len() >= MOST_SPELLINGS {
-                    self.spellings.clear();
-                }
-                if let Slot::Full = slot {
-                    let what = Unreadable {
-                        user: spelling.2.user,
-                        may_be_use: spelling.2.allowed != Some(false),
-                        ..Unreadable::new(TOO_MANY)
-                    };
-                    return self.leave_unread(line, id, what, seen);
-                }
-                self.spellings.insert(spelling, slot);
-                slot
+        let slot = self.spellings.get(&spelling).copied().unwrap_or_else(|| {
+            let slot = self.slot(line, (id, seen.evidence), &spelling.2);
+            if self.spellings.len() >= MOST_SPELLINGS {
+                self.spellings.clear();
             }
-        };
-        let Slot::Entry(at) = slot else {
-            return self.pass_over(OTHER_QMGR, seen);
-        };
-        if let Some(entry) = self.log.entries.get_mut(at) {
-            entry.count += 1 + seen.repeats;
-            entry.period = Period::spanning(entry.period, seen.period);
-            seen.program.iter().for_each(|it| entry.programs.add(it));
-        }
-        self.cover(seen);
+            self.spellings.insert(spelling, slot);
+            slot
+        });
+        self.add_to(slot, seen);
     }
 
-    fn slot(&mut self, logged: LoggedRequest) -> Slot {
+    fn add_to(&mut self, slot: Slot, seen: &Seen) {
+        let count = 1 + seen.repeats;
+        match slot {
+            Slot::OtherQmgr => return self.pass_over(OTHER_QMGR, seen),
+            Slot::Unread(at) => self
+                .log
+                .unread
+                .get_mut(at)
+                .into_iter()
+                .for_each(|it| it.count += count),
+            Slot::Entry(at) => {
+                if let Some(entry) = self.log.entries.get_mut(at) {
+                    entry.count += count;
+                    entry.period = Period::spanning(entry.period, seen.period);
+                    seen.program.iter().for_each(|it| entry.programs.add(it));
+                }
+            }
+        }
+        self.log.period = Period::spanning(self.log.period, seen.period);
+        self.log.kinds.insert(seen.evidence);
+    }
+
+    fn slot(
+        &mut self,
+        line: usize,
+        kind @ (id, evidence): (&'static str, Evidence),
+        check: &Check,
+    ) -> Slot {
+        let policy = self.policy;
         // A message that is pasted in a ticket is still explained, with a remark.
-        let is_message = matches!(logged.evidence, Evidence::Log | Evidence::Report);
-        if logged.other_qmgr.is_some() && !is_message {
+        let is_message = matches!(evidence, Evidence::Log | Evidence::Report);
+        if !is_message && policy.is_other_qmgr(check.qmgr.as_deref()) {
             return Slot::OtherQmgr;
         }
+        if let Some(doubt) = policy.replay().doubt(policy, check) {
+            return self.unread_slot(line, id, doubt);
+        }
+        let logged = LoggedRequest::new(policy, self.place(line), kind, check.clone(), self.asker);
         // Equal refusals on different days are equal.
-        let undated = |request: &Request| Request {
+        let plain = |request: &Request| Request {
             date: None,
+            name: match policy.replay().stem(request) {
+                Some(stem) if !is_message => format!("{stem}*").into(),
+                _ => request.name.clone(),
+            },
             ..request.clone()
         };
         let key = Sameness {
-            request: undated(&logged.request),
-            others: logged.others.map(undated),
+            request: plain(&logged.request),
+            others: logged.others.map(plain),
             decision: logged.decision,
-            evidence: logged.evidence,
+            evidence,
             missing: logged.missing.clone(),
             other_qmgr: logged.other_qmgr.clone(),
-            clues: logged.clues.clone(),
+            clues: [&logged.clues[..], &logged.asides].concat(),
         };
-        let entries = &mut self.log.entries;
-        if entries.len() >= MOST_ENTRIES && !self.places.contains_key(&key) {
-            return Slot::Full;
+        if let Some(at) = self.places.get(&key) {
+            return Slot::Entry(*at);
         }
-        Slot::Entry(*self.places.entry(key).or_insert_with(|| {
-            entries.push(logged);
-            entries.len() - 1
-        }))
+        let size = logged.requests().count();
+        if self.requests + size > MOST_REQUESTS {
+            let what = Unreadable {
+                user: check.user.clone(),
+                may_be_use: check.allowed != Some(false),
+                ..Unreadable::new(TOO_MANY)
+            };
+            return self.unread_slot(line, id, what);
+        }
+        self.requests += size;
+        self.places.insert(key, self.log.entries.len());
+        self.log.entries.push(logged);
+        Slot::Entry(self.log.entries.len() - 1)
     }
 
-    fn leave_unread(&mut self, line: usize, id: &'static str, mut what: Unreadable, seen: &Seen) {
-        what.qmgr = None;
+    fn unread_slot(&mut self, line: usize, id: &'static str, mut what: Unreadable) -> Slot {
+        if self.policy.is_other_qmgr(what.qmgr.take().as_deref()) {
+            return Slot::OtherQmgr;
+        }
         if self.unread.len() >= MOST_UNREAD && !self.unread.contains_key(&what) {
             (what.user, what.detail) = (None, None);
         }
         let (file, line) = self.place(line);
         let all = &mut self.log.unread;
-        let at = *self.unread.entry(what).or_insert_with_key(|what| {
+        Slot::Unread(*self.unread.entry(what).or_insert_with_key(|what| {
             all.push(UnreadRecords {
                 file,
                 line,
@@ -194,16 +221,25 @@ impl<'a> Tally<'a> {
                 what: what.clone(),
             });
             all.len() - 1
-        });
-        if let Some(unread) = all.get_mut(at) {
-            unread.count += 1 + seen.repeats;
-        }
-        self.cover(seen);
+        }))
     }
 
-    fn cover(&mut self, seen: &Seen) {
-        self.log.period = Period::spanning(self.log.period, seen.period);
-        self.log.kinds.insert(seen.evidence);
+    fn note_change(&mut self, line: usize, change: Change, seen: &Seen) {
+        self.pass_over(Change::ABOUT, seen);
+        let (file, line) = self.place(line);
+        if let Some(Period { last: time, .. }) = seen.period
+            && self.changes.len() < MOST_CHANGES
+            && !self.policy.is_other_qmgr(change.qmgr.as_deref())
+        {
+            let changed = Changed { file, line, time };
+            let latest = self
+                .changes
+                .entry((change.object_type.into(), change.name))
+                .or_insert(changed);
+            if time > latest.time {
+                *latest = changed;
+            }
+        }
     }
 
     fn pass_over(&mut self, about: &'static str, seen: &Seen) {
@@ -224,12 +260,27 @@ impl<'a> Tally<'a> {
 
     pub fn finish(self) -> Log {
         let mut log = self.log;
+        // A trace has local time, where events and the error log have GMT.
+        let is_timed = |entry: &&mut LoggedRequest| {
+            !self.changes.is_empty() && matches!(entry.evidence, Evidence::Event | Evidence::Log)
+        };
+        for entry in log.entries.iter_mut().filter(is_timed) {
+            let rules = self.policy.replay().rules_for(&entry.request).into_iter();
+            let changes = rules
+                .filter_map(|rule| self.changes.get(&(entry.request.object_type.clone(), rule)));
+            let is_later =
+                |changed: &&Changed| entry.period.is_some_and(|it| it.last < changed.time);
+            entry.changed = changes
+                .filter(is_later)
+                .min_by_key(|it| (it.time, it.line))
+                .copied();
+        }
         (log.entries).sort_by_key(|entry| (Reverse(entry.count), entry.file, entry.line));
         log.unread.sort_by_key(|unread| (unread.file, unread.line));
         let assumed = log
             .kinds
             .iter()
-            .filter_map(|kind| self.policy.assumption(*kind));
+            .filter_map(|kind| self.policy.replay().assumption(*kind));
         log.assumptions = assumed.collect();
         log.assumptions.dedup();
         log

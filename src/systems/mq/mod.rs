@@ -22,6 +22,7 @@ mod wording;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use crate::broker::Product;
 use crate::model::{
@@ -72,6 +73,8 @@ pub(crate) struct Mq {
     pub oam: Oam,
     pub channels: Channels,
     pub(super) routing: Routing,
+    /// Worked out when a log first needs them.
+    fronts: OnceLock<log::Fronts>,
 }
 
 impl Mq {

@@ -1,6 +1,9 @@
 //! What a record shows to be behind a refusal, where that is no missing authority.
 
-use super::reader::{ASSERTED, BLOCKED_USER, CLIENT, CUT_NAME, FINAL_ID, LOGIN, REASON};
+use super::clues::{
+    ASSERTED, AUTHINFO, BY_RECORD, CLIENT, CUT_NAME, FINAL_ID, Fault, LOGIN, REASON, SETTING,
+    gate_of,
+};
 use crate::broker::Policy;
 use crate::broker::log::{Diagnosis, LoggedRequest};
 use crate::systems::channels::fix::{Opening, is_assigned, misspelt, unadopted};
@@ -9,12 +12,82 @@ use crate::systems::mq::Mq;
 
 pub(super) fn diagnose(mq: &Mq, policy: &Policy, logged: &LoggedRequest) -> Option<Diagnosis> {
     let by_case = || misspelt(mq, policy, logged.clue(ASSERTED)?, |_| true);
-    let cause = other_reason(logged)
+    let cause = failed_password(mq, policy, logged)
+        .or_else(|| other_reason(logged))
         .or_else(|| blocked_id(mq, logged))
         .or_else(by_case)
         .or_else(|| password_of_another(mq, policy, logged));
     let cause = cause.map(Diagnosis::Cause);
     cause.or_else(|| risk(mq, logged).map(Diagnosis::Risk))
+}
+
+fn failed_password(mq: &Mq, policy: &Policy, logged: &LoggedRequest) -> Option<String> {
+    let fault = Fault::ALL
+        .into_iter()
+        .find(|it| logged.clue(it.clue()).is_some())?;
+    let id = Some(logged.request.user.as_str()).filter(|_| logged.names_user);
+    let user = id.unwrap_or("its user");
+    let program = logged.programs.listed().unwrap_or("a program".to_owned());
+    let (what, cure) = match fault {
+        Fault::Rejected => (
+            format!(
+                "the password that {program} sent for {user} was not accepted; a locked account looks the same as a wrong password"
+            ),
+            "Correct the id or the password in the client's settings, or unlock the account",
+        ),
+        Fault::Missing => (
+            format!(
+                "{program}{} sent no password, and one is demanded",
+                id.map_or(String::new(), |id| format!(", running as {id},"))
+            ),
+            "Have the client send a user id and a password",
+        ),
+        Fault::UnknownId => (
+            format!(
+                "{program} sent a password for {user}, but the LDAP directory has no such entry, or several"
+            ),
+            "Correct the id in the client's settings, or the entry in the directory",
+        ),
+        Fault::Directory => (
+            format!(
+                "the password that {program} sent for {user} could not be checked, since a call to LDAP failed"
+            ),
+            "See that the queue manager can reach the directory and bind to it; AMQ5530 gives the error",
+        ),
+        Fault::Untold => (
+            format!(
+                "{program} failed the password check{}, and the record does not say how",
+                id.map_or(String::new(), |id| format!(" for {id}"))
+            ),
+            "See that the client sends the right id and password; the error log says more",
+        ),
+    };
+    let demand = demand(mq, policy, logged).map_or(String::new(), |it| format!(" {it}."));
+    Some(format!(
+        "{what}.{demand} No grant helps, to this id or to the client's own login. {cure}"
+    ))
+}
+
+/// The setting that asks for the password: as the log names it, or else as the files have it.
+fn demand(mq: &Mq, policy: &Policy, logged: &LoggedRequest) -> Option<String> {
+    let setting = logged.clue(SETTING);
+    if logged.clue(BY_RECORD).is_some() {
+        let setting = setting.unwrap_or("CHCKCLNT");
+        return Some(format!("{setting} in a CHLAUTH record asks for the check"));
+    }
+    if let Some(setting) = setting {
+        let owner = logged
+            .aside(AUTHINFO)
+            .map_or("CONNAUTH".to_owned(), |it| format!("AUTHINFO {it}"));
+        return Some(format!("{setting} of {owner} asks for the check"));
+    }
+    let name = mq.objects.known_qmgr()?.connection_authentication.text();
+    let authinfo = mq.objects.authinfos.known(name)?;
+    let place = policy.sources.place(authinfo.client_check.command()?);
+    let check = authinfo.client_check.text();
+    Some(format!(
+        "In the files, AUTHINFO {name} has CHCKCLNT({check}) ({place})"
+    ))
 }
 
 fn other_reason(logged: &LoggedRequest) -> Option<String> {
@@ -34,7 +107,9 @@ fn other_reason(logged: &LoggedRequest) -> Option<String> {
 
 /// Only a BLOCKUSER list gives this message, whatever else the files would refuse.
 fn blocked_id(mq: &Mq, logged: &LoggedRequest) -> Option<String> {
-    if logged.id != BLOCKED_USER || refusing_gate(mq, &logged.request) == Some(Gate::UserList) {
+    if gate_of(logged.id) != Some(Gate::UserList)
+        || refusing_gate(mq, &logged.request) == Some(Gate::UserList)
+    {
         return None;
     }
     let id = logged.clue(FINAL_ID).unwrap_or(&logged.request.user);

@@ -1,24 +1,33 @@
-//! The queue manager's error log, and what its records leave unsaid.
+//! A queue manager's error log, events, activity trace and status displays, and what they leave unsaid.
 
+mod caller;
 mod causes;
-mod quotes;
-mod reader;
-#[cfg(test)]
-mod tests;
+mod clues;
+mod display;
+mod doubts;
+mod error_log;
+mod event;
+mod forms;
+mod names;
+mod options;
+mod pcf;
+mod trace;
 
-pub(super) use self::reader::FORMAT;
-use self::reader::{BLOCKED, BLOCKED_ADDRESS, BLOCKED_USER, TOPIC_STRING, USER_FAILED};
+use self::clues::{ADDRESS, CHANNEL, CONNECT_CALL, USER_EVENT, USER_FAILED, gate_of};
+pub(super) use self::forms::FORMAT;
+pub(super) use self::names::Fronts;
 use super::Mq;
 use crate::broker::Policy;
-use crate::broker::log::{Check, Diagnosis, Lack, LoggedRequest, Replay};
-use crate::model::{Decision, Detail, Outcome, Request, System};
-use crate::systems::channels::{Gate, as_admitted, is_connection, refusing_gate};
+use crate::broker::log::{Check, Diagnosis, Evidence, Lack, LoggedRequest, Replay, Unreadable};
+use crate::model::{Decision, Name, Outcome, Request, System};
+use crate::systems::channels::{Gate, is_connection};
 use crate::systems::objects::resolve::OBJECT;
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// Whether the name in such a record is that of the topic object at which a walk started.
 fn names_topic_object(id: &str, action: &str) -> bool {
-    id != TOPIC_STRING && Authorities::WALKED.words().any(|word| word == action)
+    [clues::OBJECT, clues::DISPLAY].contains(&id)
+        && Authorities::WALKED.words().any(|word| word == action)
 }
 
 impl Replay for Mq {
@@ -26,7 +35,31 @@ impl Replay for Mq {
         self.qmgr_name()
     }
 
+    fn assumption(&self, evidence: Evidence) -> Option<&'static str> {
+        match evidence {
+            Evidence::Trace | Evidence::TraceSummary => Some(
+                "the id in an activity trace is the one that was checked, after any mapping by the channel",
+            ),
+            Evidence::Snapshot => Some(
+                "the USERID in a display is the id that was checked, unless a CHSTATUS of the same channel and address gives another",
+            ),
+            Evidence::Log | Evidence::Event | Evidence::Report => None,
+        }
+    }
+
+    fn doubt(&self, policy: &Policy, check: &Check) -> Option<Unreadable> {
+        doubts::other_id(self, policy, check)
+    }
+
     fn infer(&self, id: &str, check: &mut Check) {
+        // The same request over another channel is the same.
+        check
+            .clues
+            .retain(|(key, _)| ![CHANNEL, ADDRESS].contains(key));
+        names::widen(self, check);
+        if id == USER_EVENT {
+            doubts::infer_adoption(self, check);
+        }
         let qmgr = check.qmgr.as_deref().or(self.qmgr_name());
         let action = check.actions.first().map(String::as_str);
         if check.object_type.is_none() {
@@ -84,16 +117,16 @@ impl Replay for Mq {
         actions.words().map(with_action).collect()
     }
 
-    /// The listener looks at the address before it knows a user or a channel.
     fn settle(&self, policy: &Policy, logged: &LoggedRequest) -> Option<Outcome> {
-        if logged.id != BLOCKED_ADDRESS {
-            return None;
+        if logged.is_failed_login {
+            let reason = "the password is tested before any authority, so the rules were not asked";
+            return Some(Outcome {
+                decision: Decision::Deny,
+                ..Outcome::unasked(reason.to_owned())
+            });
         }
-        let anyone = Request::new("anyone", "connect", "channel", "ANY").host(logged.request.host?);
-        let outcome = policy.decide(&anyone, Detail::Trace).ok()?;
-        let is_listed = outcome.decision == Decision::Deny
-            && refusing_gate(self, &anyone) == Some(Gate::AddressList);
-        is_listed.then_some(outcome)
+        let is_by_address = gate_of(logged.id) == Some(Gate::AddressList);
+        is_by_address.then(|| doubts::blocked_address(self, policy, logged))?
     }
 
     fn mismatch(
@@ -102,18 +135,28 @@ impl Replay for Mq {
         logged: &LoggedRequest,
         tried: &[(Request, Decision)],
     ) -> Option<String> {
-        let cause = match logged.id {
-            BLOCKED_USER => {
-                "a BLOCKUSER record blocked the id, but none in the files does; `--members` would tell if it is in group mqm"
+        doubts::mismatch(self, logged, tried).map(str::to_owned)
+    }
+
+    fn remarks(&self, logged: &LoggedRequest) -> Vec<String> {
+        doubts::remarks(self, logged)
+    }
+
+    fn stem<'r>(&self, request: &'r Request) -> Option<&'r str> {
+        names::stem(self, request)
+    }
+
+    fn rules_for(&self, request: &Request) -> Vec<Name> {
+        match ObjectType::parse(&request.object_type) {
+            Some(ObjectType::Qmgr) => vec![Name::default()],
+            Some(ObjectType::Topic) => {
+                let path = self.oam.topics.path(&request.name);
+                path.flat_map(|node| names::profiles(self, ObjectType::Topic, &node.name))
+                    .collect()
             }
-            BLOCKED => {
-                "a CHLAUTH record blocked the channel, but none in the files does; they may be out of date"
-            }
-            _ => return None,
-        };
-        let (request, decision) = tried.first()?;
-        (*decision == Decision::Deny && as_admitted(self, request).is_some())
-            .then(|| cause.to_owned())
+            Some(object_type) => names::profiles(self, object_type, &request.name),
+            None => Vec::new(),
+        }
     }
 
     fn diagnose(&self, policy: &Policy, logged: &LoggedRequest) -> Option<Diagnosis> {
@@ -132,6 +175,12 @@ impl Replay for Mq {
                 "{user} joined a group after the queue manager had looked, which needs `{refresh}`"
             ),
         ];
+        if logged.id == CONNECT_CALL {
+            causes.push(
+                "a password or a channel record refused the connection; the error log says which"
+                    .to_owned(),
+            );
+        }
         if logged.id == USER_FAILED {
             causes.push(format!(
                 "the queue manager's host does not know {user}, or the password was wrong"

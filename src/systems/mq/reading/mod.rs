@@ -96,6 +96,7 @@ pub(super) fn build(
         is_absent_from_files,
         host: reader.host,
         is_on_zos: reader.is_on_zos,
+        fronts: Default::default(),
         extent: reader.extent,
         oam: Oam::new(reader.queued, &objects, settings, diagnostics),
         channels: Channels::new(

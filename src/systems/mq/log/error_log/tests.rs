@@ -1,5 +1,5 @@
-use super::FORMAT;
 use crate::broker::log::testing::{gives, read, records};
+use crate::systems::mq::log::FORMAT;
 
 #[test]
 fn mq_text_names_the_refused_user_and_not_its_own() {
@@ -57,7 +57,7 @@ fn amq9557_counts_only_without_its_cause() {
     gives(
         &FORMAT,
         &format!("AMQ5534E: User ID 'kim' authentication failed\nAMQ5542I: Because.\n{failed}"),
-        &["a wrong password"],
+        &["- kim connect qmgr ?"],
     );
 }
 
