@@ -95,6 +95,12 @@ impl<'a> Operand<'a> {
         Ok(close_up(split(self.line, inside, Quotes::Special)?))
     }
 
+    /// The text from the first of the operands of one line to the last.
+    pub fn written(operands: &[Self]) -> Option<&'a str> {
+        let (first, last) = (operands.first()?, operands.last()?);
+        Some(first.text(&(first.whole.start..last.whole.end)))
+    }
+
     fn text(&self, range: &Range<usize>) -> &'a str {
         self.line.substring(range.clone())
     }

@@ -43,12 +43,16 @@ pub(super) fn by_commands(
 /// A statement on as many lines as it needs. Both managers continue a line with a dash.
 pub(super) fn cards(indent: usize, statement: &str) -> String {
     let mut lines = vec![" ".repeat(indent)];
-    // A blank in a UID is a part of it.
-    let (mut seen, mut in_uid) = (String::new(), false);
+    // A blank in a UID or in free text is a part of it.
+    let (mut seen, mut depth) = (String::new(), 0_usize);
     let operands = statement.split_inclusive(|c| {
         seen.push(c);
-        in_uid = seen.ends_with("UID(") || (in_uid && c != ')');
-        c == ' ' && !in_uid
+        depth = match c {
+            '(' if depth > 0 || seen.ends_with("UID(") || seen.ends_with("DATA(") => depth + 1,
+            ')' => depth.saturating_sub(1),
+            _ => depth,
+        };
+        c == ' ' && depth == 0
     });
     for operand in operands {
         match lines.last_mut() {
@@ -58,5 +62,24 @@ pub(super) fn cards(indent: usize, statement: &str) -> String {
             _ => lines.push(format!("{:indent$}  {operand}", "")),
         }
     }
-    lines.join("-\n")
+    let lines = lines.iter().flat_map(|line| cut(line));
+    Vec::from_iter(lines).join("-\n")
+}
+
+/// An operand that fits no card goes on in column 1, since blanks before it would become part of it.
+fn cut(mut line: &str) -> Vec<&str> {
+    // JCL or the compiler may take a line that starts so for something else.
+    let may_go_on = |(_, rest): &(&str, &str)| !rest.starts_with([' ', '/', '*', '$', '%', '>']);
+    let mut parts = Vec::new();
+    while line.len() > CARD_WIDTH {
+        let places = (CARD_WIDTH / 2..CARD_WIDTH).rev();
+        let mut splits = places.filter_map(|at| line.split_at_checked(at));
+        let Some((part, rest)) = splits.find(may_go_on) else {
+            break;
+        };
+        parts.push(part);
+        line = rest;
+    }
+    parts.push(line);
+    parts
 }

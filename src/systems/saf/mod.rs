@@ -14,6 +14,7 @@ mod log;
 mod manager;
 mod names;
 mod plan;
+mod planning;
 mod racf;
 mod regions;
 mod related;

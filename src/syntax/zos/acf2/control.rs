@@ -43,6 +43,8 @@ pub(crate) struct Controls {
     pub prefix: Option<Word>,
     pub nosort: bool,
     pub roleset: bool,
+    /// The statements that change no verdict, such as `%CHANGE`. A set that is compiled anew must repeat them.
+    pub others: Vec<String>,
 }
 
 impl Controls {
@@ -57,6 +59,8 @@ impl Controls {
             && let Some(word) = first.word().strip_prefix('%')
         {
             if abbreviates(word, "CHANGE", 1) || abbreviates(word, "RCHANGE", 2) {
+                self.others
+                    .extend(Operand::written(operands).map(str::to_owned));
                 return Ok(());
             }
             return Err(unknown(first, &["%CHANGE", "%RCHANGE"]));
@@ -75,7 +79,11 @@ impl Controls {
                     diagnostics.push(Diagnostic::notice(operand.span(), message));
                 }
                 // These are bookkeeping, or for record-level protection, which MQ does not use.
-                Some("USERDATA" | "OWNER" | "MEMBER" | "NORULELNG" | "RECNAME") => {}
+                Some("USERDATA" | "OWNER" | "MEMBER" | "NORULELNG" | "RECNAME") => {
+                    let written = Operand::written(std::slice::from_ref(operand));
+                    let statement = |text: &str| format!("${}", text.trim_start_matches('$'));
+                    self.others.extend(written.map(statement));
+                }
                 _ => return Err(unknown(operand, &SUGGESTED)),
             }
         }

@@ -131,6 +131,8 @@ pub(crate) struct RuleEntry {
     pub days: Option<u16>,
     pub reccheck: Option<CompactString>,
     pub verify: bool,
+    /// `DATA`, which is a comment.
+    pub data: Option<Box<str>>,
     pub nextkey: Option<CompactString>,
     pub permission: Option<Permission>,
     pub date_order: DateOrder,
@@ -235,7 +237,10 @@ impl RuleEntry {
             }
             (Some("RECCHECK"), _) => self.reccheck.replace(name()?).is_some(),
             (Some("NEXTKEY"), _) => self.nextkey.replace(operand.single()?.text).is_some(),
-            (Some("DATA"), Some(_)) => false,
+            (Some("DATA"), Some(text)) => {
+                self.data = Some(text.into());
+                false
+            }
             (Some(word), None) => {
                 let message = format!("`{word}` takes a value in parentheses");
                 return Err(Diagnostic::wrong(operand.span(), message));

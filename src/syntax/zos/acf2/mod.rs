@@ -13,7 +13,7 @@ use compact_str::CompactString;
 use jiff::civil::Date;
 
 pub(crate) use control::Controls;
-pub(crate) use entry::{DateOrder, Permission, RuleEntry, Services, Who};
+pub(crate) use entry::{DateOrder, Permission, RuleEntry, SERVICES, Services, Who};
 pub(crate) use reader::Reader;
 
 use super::operands::abbreviates;

@@ -34,7 +34,7 @@ pub(crate) struct Reader<'a> {
     /// A `COMPILE` that awaits its `STORE`, and the position of its first statement.
     pub(super) unstored: Option<(Span, usize)>,
     /// False after `SET NOFORCE`.
-    pub(super) is_forcing: bool,
+    pub is_forcing: bool,
     /// The position of the first statement that a reply could be about.
     pub(super) answerable: usize,
     /// The position of the first statement under a `SET TARGET`, and that operand.

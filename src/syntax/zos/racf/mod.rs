@@ -122,6 +122,7 @@ pub(crate) struct Users {
     /// Whether a `CONNECT` revokes the connection or resumes it.
     pub revokes_connection: Option<bool>,
     pub restricted: Option<bool>,
+    pub is_added: bool,
     pub is_deleted: bool,
     /// Whether the user is revoked, now or from some day on.
     pub is_revoked: Option<bool>,

@@ -139,6 +139,7 @@ impl Reading<'_> {
     ) -> Result<Users, Diagnostic> {
         let mut users = Users {
             ids,
+            is_added: verb == "ADDUSER",
             is_deleted: verb == "DELUSER",
             is_revoked: (verb == "ADDUSER").then_some(false),
             ..Users::default()

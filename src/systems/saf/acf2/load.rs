@@ -31,6 +31,7 @@ pub(in crate::systems::saf) struct Database {
     default_type: Option<Name>,
     honors_nosort: bool,
     last_command: Option<Span>,
+    is_forcing: bool,
 }
 
 pub(in crate::systems::saf) fn read<'a>(
@@ -48,6 +49,7 @@ pub(in crate::systems::saf) fn read<'a>(
     inputs.for_each(|input| reader.read(&input.text));
     messages.append(&mut reader.messages);
     let (mut statements, last_command) = (Vec::new(), reader.last_command);
+    let is_forcing = reader.is_forcing;
     let (read, uncertain) = (reader.statements, reader.uncertain);
     let mut unread = Pending::default();
     for (positions, cause) in uncertain {
@@ -89,6 +91,7 @@ pub(in crate::systems::saf) fn read<'a>(
         default_type: settings.get("acf2.type").map(upper),
         honors_nosort: settings.get("acf2.nosort") != Some("ignore"),
         last_command,
+        is_forcing,
     };
     for statement in statements {
         if let Err(error) = database.apply(statement, diagnostics) {
@@ -163,6 +166,7 @@ impl Draft for Database {
 
     fn finish(mut self: Box<Self>, site: &Site, diagnostics: &mut Diagnostics) -> Box<dyn Manager> {
         let key = self.bare_key.clone().or(site.known_qmgr().cloned());
+        let has_bare_entries = !self.bare.is_empty();
         let (mut untyped, mut warned_files) = (Vec::new(), BTreeSet::new());
         for text in std::mem::take(&mut self.bare) {
             let first = text.entries.first().map_or(text.span, |entry| entry.span);
@@ -206,6 +210,8 @@ impl Draft for Database {
             today: std::sync::OnceLock::new(),
             dated: std::sync::OnceLock::new(),
             last_command: self.last_command,
+            is_forcing: self.is_forcing,
+            has_bare_entries,
         })
     }
 }

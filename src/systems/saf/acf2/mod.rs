@@ -11,6 +11,7 @@ mod load;
 mod log;
 mod masks;
 mod options;
+mod plan;
 mod roles;
 mod rule_set;
 mod search;
@@ -28,6 +29,7 @@ use jiff::civil::Date;
 pub(super) use self::load::read;
 pub(super) use self::log::LOG;
 use self::options::Options;
+pub(super) use self::plan::plan;
 use self::roles::Roles;
 use self::rule_set::{RuleSet, RuleSets, SHIFT, SOURCE};
 use super::classes::Class;
@@ -89,6 +91,10 @@ struct Acf2 {
     dated: OnceLock<dated::Entries>,
     /// The last command that changes something.
     last_command: Option<Span>,
+    /// False if the files end under `SET NOFORCE`.
+    is_forcing: bool,
+    /// Some entries came without a `$KEY`.
+    has_bare_entries: bool,
 }
 
 impl Acf2 {
@@ -173,7 +179,7 @@ impl Manager for Acf2 {
     }
 
     fn switch_profile(&self, class: Class, name: &str) -> Option<Span> {
-        self.options.finding(class, name)
+        Some(self.options.finding(class, name)?.span)
     }
 
     fn deactivation(&self, _: Class) -> Option<Span> {

@@ -13,12 +13,12 @@ const DEEPEST_NESTING: usize = 25;
 
 type Held = SmallVec<[Name; 4]>;
 
-#[derive(Default, Hash)]
-struct Role {
+#[derive(Debug, Default, Eq, Hash, PartialEq)]
+pub(super) struct Role {
     /// Its lists name roles and not logonids.
-    is_group: bool,
-    included: BTreeSet<Name>,
-    excluded: BTreeSet<Name>,
+    pub is_group: bool,
+    pub included: BTreeSet<Name>,
+    pub excluded: BTreeSet<Name>,
 }
 
 /// Masks, the most specific first, each with the role whose list it is on.
@@ -30,6 +30,7 @@ struct Lists {
 
 #[derive(Debug, Default)]
 pub(super) struct Roles {
+    pub records: BTreeMap<Name, Role>,
     of_logonids: Lists,
     of_roles: Lists,
     members: Members,
@@ -55,6 +56,7 @@ impl Roles {
             of_roles: Lists::new(&roles, true),
             fingerprint: fingerprint((&roles, members.iter().collect::<Vec<_>>())),
             members,
+            records: roles,
         }
     }
 

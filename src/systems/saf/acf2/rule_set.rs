@@ -24,6 +24,8 @@ pub(super) struct Head {
     pub prefix: Option<Name>,
     pub nosort: bool,
     pub roleset: bool,
+    /// Its other control statements, which change no verdict.
+    pub others: Vec<String>,
     /// Its `$KEY`, or else the first statement that made it.
     pub span: Span,
     /// The form and place of its text. `None` if only `RECKEY` commands are known.

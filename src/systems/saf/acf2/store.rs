@@ -103,6 +103,7 @@ impl Store {
                     set.head.prefix = None;
                 }
                 set.head.nosort &= !controls.nosort;
+                set.head.others.retain(|it| !controls.others.contains(it));
             }
             RuleLine::Entry(entry) if command.adds => _ = set.add(self.fold(entry), diagnostics),
             RuleLine::Entry(entry) => set.remove(&self.fold(entry), diagnostics),
@@ -128,6 +129,7 @@ impl Store {
         }
         head.nosort |= controls.nosort;
         head.roleset |= controls.roleset;
+        head.others.extend(controls.others.iter().cloned());
     }
 
     /// The first qualifier of the names that each set is for.
@@ -163,6 +165,7 @@ impl Stored {
                 prefix: None,
                 nosort: false,
                 roleset: false,
+                others: Vec::new(),
                 span,
                 text,
             },
@@ -247,14 +250,14 @@ impl Stored {
 }
 
 /// All that a request is matched against.
-fn environment(entry: &RuleEntry) -> impl std::hash::Hash + Eq {
+pub(super) fn environment(entry: &RuleEntry) -> impl std::hash::Hash + Eq {
     let services = entry.services.unwrap_or(Services::ALL);
     let access = (entry.mask(), masks::subject(&entry.who), services);
     let conditions = [&entry.source, &entry.shift, &entry.reccheck];
     (access, conditions, entry.active, entry.until, entry.days)
 }
 
-fn effect(entry: &RuleEntry) -> (Permission, Option<&Name>) {
+pub(super) fn effect(entry: &RuleEntry) -> (Permission, Option<&Name>) {
     let permission = entry.permission.unwrap_or(Permission::Prevent);
     (permission, entry.nextkey.as_ref())
 }

@@ -1,1 +1,62 @@
-impl crate::broker::plan::Plans for super::Zos {}
+//! The commands that give a security manager the rules of other files.
+
+mod left;
+mod order;
+#[cfg(test)]
+mod tests;
+
+use super::{Zos, acf2, racf};
+use crate::broker::Policy;
+use crate::broker::fix::NoFix;
+use crate::broker::plan::{Draft, Outline, Plans};
+use crate::syntax::language::Dialect;
+
+impl Plans for Zos {
+    fn outline(&self, live: &Policy, wanted: &Policy) -> Result<Outline, NoFix> {
+        let sides = match wanted.system_as::<Self>() {
+            Some(other) if self.has_rules && other.has_rules => [self, other],
+            _ => {
+                let why = "LIVE and WANTED must both hold rules of ACF2, or both of RACF";
+                return Err(NoFix(why.to_owned()));
+            }
+        };
+        if let [Some(ours), Some(theirs)] = sides.map(|zos| zos.site.known_qmgr())
+            && ours != theirs
+        {
+            return Err(NoFix(format!(
+                "LIVE has rules for queue manager {ours} and WANTED for {theirs}; give `-m {theirs}` to add those beside them"
+            )));
+        }
+        let (dialect, mut work) = if let Some(work) = racf::plan(sides, wanted) {
+            (Dialect::Racf, work)
+        } else if let Some(work) = acf2::plan(sides, wanted) {
+            (Dialect::Acf2, work?)
+        } else {
+            let why = "one side is under RACF and the other under ACF2, and no commands turn one into the other; compare them with `authz diff`";
+            return Err(NoFix(why.to_owned()));
+        };
+        left::of_site(sides, &mut work);
+        left::of_text([live, wanted], &mut work);
+        let left = work.sentences();
+        let (mut steps, activation) = order::steps(sides, dialect, work.changes);
+        // A step that another builds on is not left out by itself, but all of them may be.
+        if steps.iter().any(|(_, ties)| !ties.may_be_idle) && live.diff(wanted).is_same() {
+            steps
+                .iter_mut()
+                .for_each(|(_, ties)| ties.may_be_idle = true);
+        }
+        let (steps, ties) = steps.into_iter().unzip();
+        let draft = Draft {
+            dialect,
+            steps,
+            activation,
+            left,
+        };
+        let unsure = Vec::new();
+        Ok(Outline {
+            draft,
+            ties,
+            unsure,
+        })
+    }
+}

@@ -98,15 +98,18 @@ impl Draft for Database {
         // A name's own definition comes before those that have it as a member.
         classes.sort_by_key(|(class, _)| member_class(class).is_some());
         let mut merged: BTreeMap<Name, BTreeMap<Name, Profile>> = BTreeMap::new();
-        for (class, definitions) in classes {
+        let mut definitions = Vec::new();
+        for (class, own) in classes {
+            let first = definitions.len();
+            definitions.extend(own.into_values().map(Arc::new));
             let class = protected_class(&class);
             let is_on = |feature| self.features.turned_off(feature, class).is_none();
             if !is_on(Feature::Active) {
                 continue;
             }
             let profiles = merged.entry(class.into()).or_default();
-            for definition in definitions.into_values() {
-                add_to_profiles(profiles, &Arc::new(definition));
+            for definition in definitions.iter().skip(first) {
+                add_to_profiles(profiles, definition);
             }
             if !is_on(Feature::Generic) {
                 profiles.retain(|name, _| !generic::is_generic(name));
@@ -114,6 +117,7 @@ impl Draft for Database {
         }
         Box::new(Racf {
             classes: merged.into_iter().map(table).collect(),
+            definitions,
             people: self.people,
             features: self.features,
             backlog,
@@ -205,7 +209,7 @@ impl Database {
                         .push((piece.for_users(Pattern::Exact(id.clone())), None));
                 }
             }
-            Command::AddGroups(groups) => self.people.set_groups(groups, true),
+            Command::AddGroups(groups) => self.people.add_groups(groups),
             Command::DeleteGroups(groups) => self.people.set_groups(groups, false),
             Command::Options(options) => {
                 for option in options {

@@ -19,6 +19,13 @@ impl Features {
         (!is_on).then_some(*span)
     }
 
+    /// Whether a command says that it is on or off for this class.
+    pub fn is_stated(&self, feature: Feature, class: &str) -> bool {
+        [class, "*"]
+            .iter()
+            .any(|&class| self.0.contains_key(&(feature, class.into())))
+    }
+
     pub fn is_off_anywhere(&self, feature: Feature) -> bool {
         let mut all = self.0.iter();
         all.any(|((said, _), (is_on, _))| *said == feature && !is_on)

@@ -10,6 +10,7 @@ mod generic;
 mod lint;
 mod log;
 mod people;
+mod plan;
 mod profile;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ mod unread;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -25,7 +27,8 @@ use self::features::Features;
 pub(super) use self::lint::warning_mode::WARNING_MODE;
 pub(super) use self::log::LOG;
 use self::people::People;
-use self::profile::Profile;
+pub(super) use self::plan::plan;
+use self::profile::{Definition, Profile};
 use super::classes::Class;
 use super::manager::{Answer, Ask, Clause, Doubts, Manager, Purpose, Survey, Vocabulary};
 use super::unread::Backlog;
@@ -55,6 +58,8 @@ static VOCABULARY: Vocabulary = Vocabulary {
 struct Racf {
     /// The profiles in use, the most specific first.
     classes: BTreeMap<Name, Table<Profile>>,
+    /// Also those that are out of use.
+    definitions: Vec<Arc<Definition>>,
     people: People,
     features: Features,
     backlog: Backlog,

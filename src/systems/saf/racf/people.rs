@@ -9,26 +9,33 @@ use crate::syntax::zos::racf::Users;
 use crate::systems::saf::names::{self, upper};
 
 #[derive(Debug, Default)]
-struct User {
+pub(super) struct User {
     /// The default group first. `None` if no file gives any.
-    groups: Option<Vec<Name>>,
+    pub groups: Option<Vec<Name>>,
+    pub default_group: Option<Name>,
     /// The groups that it was removed from. That says nothing of the others.
-    left: Vec<Name>,
+    pub left: Vec<Name>,
     /// Another `CONNECT` to one of these gives nothing back, unless it resumes.
-    revoked_from: BTreeSet<Name>,
-    restricted: Option<Span>,
+    pub revoked_from: BTreeSet<Name>,
+    pub restricted: Option<Span>,
+    /// A command says whether it is restricted.
+    pub states_restriction: bool,
+    /// Whether the last of `ADDUSER` and `DELUSER` was the first, if there was either.
+    pub is_added: Option<bool>,
     /// The command that revoked or deleted it.
     barred: Option<Span>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct People {
-    users: BTreeMap<Name, User>,
+    pub users: BTreeMap<Name, User>,
     /// The ids that are known to be groups, each with whether it still exists.
     groups: BTreeMap<Name, bool>,
+    /// Those that an `ADDGROUP` names.
+    pub added_groups: BTreeSet<Name>,
     /// Without list-of-groups checking, only the user's current group counts.
     pub counts_one_group: bool,
-    no_groups: bool,
+    pub no_groups: bool,
     members: OnceLock<BTreeMap<Name, Pattern>>,
 }
 
@@ -57,6 +64,16 @@ impl People {
         }
     }
 
+    pub fn add_groups(&mut self, groups: &[Name]) {
+        self.set_groups(groups, true);
+        self.added_groups.extend(groups.iter().cloned());
+    }
+
+    /// Whether the group exists, if the id is known to be one.
+    pub fn has_group(&self, id: &str) -> Option<bool> {
+        self.groups.get(id).copied()
+    }
+
     pub fn change(&mut self, command: &Users, span: Span) {
         self.set_groups(command.joins.iter().chain(&command.leaves), true);
         for id in &command.ids {
@@ -65,9 +82,14 @@ impl People {
                 *user = User {
                     groups: Some(Vec::new()),
                     barred: Some(span),
+                    is_added: Some(false),
                     ..User::default()
                 };
             }
+            if command.is_added {
+                user.is_added = Some(true);
+            }
+            user.states_restriction |= command.is_added || command.restricted.is_some();
             if let Some(is_revoked) = command.is_revoked {
                 user.barred = is_revoked.then_some(span);
             }
@@ -93,6 +115,9 @@ impl People {
                 let groups = user.groups.get_or_insert_default();
                 let position = if command.is_default { 0 } else { groups.len() };
                 groups.insert(position, group.clone());
+                if command.is_default {
+                    user.default_group = Some(group.clone());
+                }
             }
         }
     }
@@ -120,7 +145,7 @@ impl People {
         self.users.get(user)?.groups.as_ref()
     }
 
-    fn listed_groups(&self, user: &str) -> impl Iterator<Item = &Name> + use<'_> {
+    pub fn listed_groups(&self, user: &str) -> impl Iterator<Item = &Name> + use<'_> {
         let groups = self.stated_groups(user).into_iter().flatten();
         groups.filter(|group| self.groups.get(*group) != Some(&false))
     }

@@ -9,6 +9,7 @@ mod tests;
 pub(crate) use self::matter::Matter;
 use self::matter::Turns;
 use super::manager::{Ask, Clause, Doubts, Level, Survey};
+use super::names::matches;
 use crate::model::{
     Atom, Chars, Doubt, Field, Glob, Key, Name, Pattern, Row, Table, Test, Value, fingerprint,
 };
@@ -112,6 +113,23 @@ impl Backlog {
     pub fn spaces(&self) -> impl Iterator<Item = &str> {
         let rows = self.0.rows().iter();
         rows.filter_map(|row| row.value.space.as_deref())
+    }
+
+    /// Whether a piece may be the very rule that seems to be missing from a space, or for a name in it.
+    pub fn may_hold_rule(&self, space: &str, name: Option<&str>) -> bool {
+        let may_hold = |piece: &Unread| match piece.matter {
+            // Files that change a profile which they do not define are not all that there is.
+            Matter::MissingDefinition => piece.space.is_some(),
+            Matter::Reported | Matter::OpenName | Matter::Variable => {
+                let is_on_rules = piece.space.is_some() || piece.askers.is_none();
+                let names = piece.resources.as_ref().zip(name);
+                is_on_rules
+                    && piece.space.as_ref().is_none_or(|own| own == space)
+                    && names.is_none_or(|(names, name)| matches(names, name))
+            }
+            _ => false,
+        };
+        self.0.rows().iter().any(|row| may_hold(&row.value))
     }
 
     /// The doubts on one question. `resource` is its name as the manager matches it.

@@ -2,9 +2,9 @@
 
 mod safdef;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use self::safdef::Safdef;
+pub(super) use self::safdef::Safdef;
 use super::masks;
 use crate::broker::BuildError;
 use crate::model::{Name, Pattern, Settings};
@@ -52,8 +52,10 @@ impl Mapping {
 pub(super) struct Options {
     /// In order of precedence.
     mappings: Vec<Mapping>,
-    safdefs: Vec<Safdef>,
+    pub safdefs: Vec<Safdef>,
     pub privileged: BTreeMap<Name, Privilege>,
+    /// The logonids that a command inserts, or gives or denies `NON-CNCL`.
+    pub stated: BTreeSet<Name>,
     /// What the records may do beyond this.
     pub unread: Vec<Unread>,
 }
@@ -122,6 +124,9 @@ impl Options {
     fn add_logonid(&mut self, merged: &Merged) {
         let (record, logonid) = (&merged.record, merged.record.name.clone());
         let has = |word| record.flag(word) == Some(true);
+        if !merged.is_partial || record.flag("NON-CNCL").is_some() {
+            self.stated.insert(logonid.clone());
+        }
         let users = Pattern::Exact(logonid.clone());
         let mut doubt = |matter, effect, origin| {
             let piece = Unread::new(matter, effect, origin);

@@ -10,12 +10,14 @@ use crate::systems::saf::names::{matches, split_first};
 use crate::systems::saf::unread::{Effect, Matter, Unread};
 
 #[derive(Debug)]
-pub(super) struct Safdef {
+pub(in crate::systems::saf::acf2) struct Safdef {
+    pub name: Name,
+    pub fields: Vec<(Name, Vec<Name>)>,
     classes: Pattern,
     /// `None` if it answers for every name.
     pub entity: Option<(Name, Pattern)>,
     finds: bool,
-    span: Span,
+    pub span: Span,
 }
 
 impl Options {
@@ -91,6 +93,8 @@ impl Options {
             diagnostics.compared.push(span);
         }
         self.safdefs.push(Safdef {
+            name: record.name.clone(),
+            fields: record.fields.clone(),
             classes,
             entity: entity.map(|mask| (mask.into(), masks::id(mask))),
             finds,
@@ -100,12 +104,12 @@ impl Options {
     }
 
     /// The SAFDEF that answers "found" when MQ looks for this profile.
-    pub fn finding(&self, class: Class, profile: &str) -> Option<Span> {
+    pub fn finding(&self, class: Class, profile: &str) -> Option<&Safdef> {
         let safdef = self.safdefs.iter().find(|safdef| {
             let names = safdef.entity.as_ref().map(|(_, names)| names);
             matches(&safdef.classes, class.0) && names.is_none_or(|names| matches(names, profile))
         })?;
-        safdef.finds.then_some(safdef.span)
+        safdef.finds.then_some(safdef)
     }
 }
 
