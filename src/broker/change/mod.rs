@@ -181,7 +181,7 @@ pub(crate) fn command_language(policy: &Policy) -> Option<Dialect> {
 }
 
 /// The media to try, in order.
-fn media(policy: &Policy, medium: Option<Medium>) -> Vec<Medium> {
+pub(crate) fn media(policy: &Policy, medium: Option<Medium>) -> Vec<Medium> {
     let can_patch = super::fix::Edit::targets(policy).next().is_some();
     match (medium, command_language(policy)) {
         (Some(medium), _) => vec![medium],

@@ -348,6 +348,11 @@ impl Accounts {
             && !asker.entities.contains(group)
     }
 
+    /// Whether the records of an entity that the asker is not known to have might count for the asker.
+    pub fn may_count_for(&self, asker: &Asker, entity: &Entity) -> bool {
+        self.may_join(asker, entity) || asker.may_be(entity).is_some()
+    }
+
     fn is_partial(&self, group: &Entity) -> bool {
         let mut partial = self.given.findings().partial_groups.iter();
         partial.any(|name| self.canonical(EntityKind::Group, name) == group.name)

@@ -100,7 +100,7 @@ pub(crate) struct Objects {
     pub channels: Catalogue<Channel>,
     client_connections: Catalogue<Channel>,
     pub authinfos: Catalogue<AuthInfo>,
-    subscriptions: Catalogue<Subscription>,
+    pub subscriptions: Catalogue<Subscription>,
     plain: BTreeMap<ObjectType, Catalogue<Plain>>,
     unmodelled: unmodelled::Commands,
     /// The files show the whole queue manager, so a queue that they lack is not here.

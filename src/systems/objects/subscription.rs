@@ -28,7 +28,7 @@ pub(crate) struct Subscription {
     pub destination: Attribute<Name>,
     pub destination_qmgr: Attribute<Name>,
     /// The id that its messages carry.
-    pub(super) user: Attribute<UserId>,
+    pub user: Attribute<UserId>,
 }
 
 impl Attributes for Subscription {

@@ -189,10 +189,7 @@ impl<'a> Matching<'a> {
         self.profiles.iter().flat_map(|profile| &profile.records)
     }
 
-    pub(super) fn records_of(
-        &self,
-        entity: &Entity,
-    ) -> impl Iterator<Item = (&'a Profile, &'a Record)> {
+    pub fn records_of(&self, entity: &Entity) -> impl Iterator<Item = (&'a Profile, &'a Record)> {
         let profiles = self.profiles.iter();
         profiles.filter_map(|&profile| Some((profile, profile.record(entity)?)))
     }
@@ -236,7 +233,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Whether neither a condition nor an unknown value bears on the entity here.
-    pub(super) fn is_settled_for(&self, entity: &Entity) -> bool {
+    pub fn is_settled_for(&self, entity: &Entity) -> bool {
         self.records_of(entity)
             .all(|(_, record)| record.known().is_some())
             && !self.open.iter().any(|open| open.may_name(entity))

@@ -19,6 +19,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod unread;
+mod usage;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -77,7 +78,7 @@ static VOCABULARY: Vocabulary = Vocabulary {
     refresh_advice: "`F ACF2,REBUILD(type)` for each changed type, then `REFRESH SECURITY(*)` on the queue manager",
 };
 
-struct Acf2 {
+pub(super) struct Acf2 {
     types: BTreeMap<Name, RuleSets>,
     /// The same with the bare entries whose type nothing tells. The empty code is any other type.
     guessed: BTreeMap<Name, RuleSets>,

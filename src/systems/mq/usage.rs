@@ -1,1 +1,0 @@
-impl crate::broker::usage::Usage for super::Mq {}
