@@ -1,5 +1,7 @@
 //! What is known of each grant, as the records are gone through.
 
+const HOLDER_OPEN: &str = "no record could have used it, but it is not known whether anybody who holds it was at work; `--members` tells";
+
 /// A file of the evidence, counted from 0, and a line in it.
 pub(crate) type At = (usize, usize);
 
@@ -20,6 +22,7 @@ pub(crate) enum Standing {
 struct Mark {
     is_used: bool,
     is_seen: bool,
+    may_be_seen: bool,
     hidden: Option<&'static str>,
     open: Option<(&'static str, Option<At>)>,
 }
@@ -55,6 +58,11 @@ impl Marks {
         self.change(grant, |mark| mark.is_seen = true);
     }
 
+    /// Somebody was at work who may hold it.
+    pub fn may_see_holder(&mut self, grant: usize) {
+        self.change(grant, |mark| mark.may_be_seen = true);
+    }
+
     /// It may have been used.
     pub fn leave_open(&mut self, grant: usize, why: &'static str) {
         let at = self.at;
@@ -72,6 +80,7 @@ impl Marks {
             (Some(why), _) => Standing::Unobservable(why),
             (None, Some((why, at))) => Standing::Undecided(why, at),
             (None, None) if mark.is_seen => Standing::Unused,
+            (None, None) if mark.may_be_seen => Standing::Undecided(HOLDER_OPEN, None),
             (None, None) => Standing::Unseen,
         };
         self.all.iter().map(standing).collect()

@@ -37,6 +37,11 @@ pub(crate) struct Grant {
 pub(crate) trait Grants {
     fn list(&self) -> Vec<Grant>;
 
+    /// The statements that may grant more, of which the files give only a part.
+    fn unlisted(&self) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// The records that show a use. It reads on after "give".
     fn evidence(&self) -> &'static str;
 

@@ -17,7 +17,7 @@ pub(crate) struct Survey<'a> {
     /// Those of them that the files deny.
     pub denied: Vec<&'a LoggedRequest>,
     /// Pieces of the policy that may hold further grants, or change who holds them.
-    pub unread: Vec<&'a Unread>,
+    pub unread: Vec<Unread>,
 }
 
 /// A refusal is no use, and another queue manager's record says nothing of these grants.
@@ -57,12 +57,19 @@ pub(crate) fn survey<'a>(
         system.leave_open(what.user.as_deref(), why::UNREAD, &mut marks);
     }
     let pieces = policy.unread.all().filter(|it| it.scope != Scope::Object);
+    let mut unread = Vec::from_iter(pieces.map(|piece| piece.listed.clone()));
+    unread.extend(system.unlisted().into_iter().map(|span| Unread {
+        place: policy.sources.place(span),
+        reason: "the files do not give all of this grant, so it is not listed".to_owned(),
+    }));
+    unread.sort_by(|a, b| a.place.cmp(&b.place));
+    unread.dedup_by(|a, b| a.place == b.place);
     Survey {
         grants: list.into_iter().zip(marks.standings()).collect(),
         system,
         uses,
         denied,
-        unread: pieces.map(|piece| &piece.listed).collect(),
+        unread,
     }
 }
 

@@ -55,7 +55,8 @@ impl<'a> Report<'a> {
     pub fn json(&self) -> UnusedJson<'a> {
         let (policy, log, survey) = (self.policy, self.log, self.survey);
         let coverage = Coverage::of(log, survey);
-        let of_policy = policy.unread.listed().into_iter().cloned();
+        let listed = policy.unread.listed().into_iter().chain(&survey.unread);
+        let of_policy = BTreeSet::from_iter(listed).into_iter().cloned();
         let made = self.tighter.and_then(|it| it.as_ref().ok());
         UnusedJson {
             complete: survey.is_complete(),

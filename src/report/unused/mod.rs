@@ -140,7 +140,7 @@ impl Report<'_> {
         let coverage = Coverage::of(self.log, self.survey);
         let unread = self.log.unread.iter().filter(|it| it.what.may_be_use);
         let unread = unread.map(|it| self.log.listed(it));
-        let unread = self.survey.unread.iter().copied().cloned().chain(unread);
+        let unread = self.survey.unread.iter().cloned().chain(unread);
         vec![
             ("The evidence", coverage.clauses(self.verbose)),
             (

@@ -1,8 +1,8 @@
 //! What one record of use says about each grant.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::backing::{Backing, Place};
 use super::holdings::{Held, Holdings};
@@ -41,11 +41,13 @@ enum Sweep {
 
 pub(super) struct Ledger<'a> {
     pub holdings: Holdings<'a>,
-    /// The users who were seen to do more than hold a connection.
-    pub at_work: BTreeSet<Name>,
+    /// The users who were seen to do more than hold a connection, and whether a trace shows them.
+    pub at_work: BTreeMap<Name, bool>,
     /// What has been marked already, so that no use costs a pass over all grants.
     swept: HashSet<(Name, Sweep)>,
     opened_to_all: HashSet<Place>,
+    /// Whether each user may hold grants beside those of known groups.
+    may_hold_more: HashMap<Name, bool>,
 }
 
 /// One of the requests that a record may be about, which the files do not deny.
@@ -61,9 +63,10 @@ impl<'a> Ledger<'a> {
     pub fn new(mq: &'a Mq, policy: &'a Policy) -> Self {
         Self {
             holdings: Holdings::new(mq, policy),
-            at_work: BTreeSet::new(),
+            at_work: BTreeMap::new(),
             swept: HashSet::default(),
             opened_to_all: HashSet::default(),
+            may_hold_more: HashMap::default(),
         }
     }
 
@@ -162,12 +165,17 @@ impl<'a> Ledger<'a> {
     }
 
     fn see(&mut self, asker: &Asker, used: &LoggedRequest, marks: &mut Marks) {
+        let is_snapshot = used.evidence == Evidence::Snapshot;
         // `DISPLAY CHSTATUS` would show no more of the busiest program.
-        let is_bare =
-            used.evidence == Evidence::Snapshot && used.request.action == A::CONNECT.word();
-        if !is_bare && self.at_work.insert(asker.user.clone()) {
-            (self.holdings.of_asker(asker)).for_each(|(grant, _)| marks.see_holder(grant));
+        if is_snapshot && used.request.action == A::CONNECT.word() {
+            return;
         }
+        let is_traced = self.at_work.entry(asker.user.clone()).or_insert_with(|| {
+            (self.holdings.of_asker(asker)).for_each(|(grant, _)| marks.see_holder(grant));
+            (self.holdings.perhaps_of(asker)).for_each(|(grant, _)| marks.may_see_holder(grant));
+            false
+        });
+        *is_traced |= !is_snapshot;
     }
 
     /// The files or the members are not those in force, so any grant that would fit may be the one.
@@ -189,6 +197,9 @@ impl<'a> Ledger<'a> {
         marks: &mut Marks,
     ) {
         let Backing { places, walked } = self.holdings.backing(request);
+        let known = self.may_hold_more.entry(asker.user.clone());
+        let may_hold_more =
+            *known.or_insert_with(|| self.holdings.perhaps_of(asker).next().is_some());
         for place in places {
             let holdings = &self.holdings;
             holdings.granting(&place, asker.entities.iter(), |grant, is_sure| match doubt
@@ -197,7 +208,7 @@ impl<'a> Ledger<'a> {
                 Some(why) => marks.leave_open(grant, why),
                 None => marks.credit(grant),
             });
-            if !asker.groups_known || holdings.mq.oam.accounts.folds() {
+            if may_hold_more {
                 let accounts = &holdings.mq.oam.accounts;
                 let holders = holdings.holders(&place).into_iter();
                 let open = holders.filter(|entity| accounts.may_count_for(asker, entity));

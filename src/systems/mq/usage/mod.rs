@@ -12,6 +12,7 @@ use crate::broker::Policy;
 use crate::broker::fix::{Candidate, NoFix};
 use crate::broker::log::LoggedRequest;
 use crate::broker::usage::{Agreement, Grant, Grants, Marks, Usage};
+use crate::source::Span;
 
 impl Usage for Mq {
     fn grants<'a>(&'a self, policy: &'a Policy) -> Result<Box<dyn Grants + 'a>, NoFix> {
@@ -22,6 +23,10 @@ impl Usage for Mq {
 impl Grants for Ledger<'_> {
     fn list(&self) -> Vec<Grant> {
         self.holdings.all.iter().map(|held| held.grant()).collect()
+    }
+
+    fn unlisted(&self) -> Vec<Span> {
+        self.holdings.mq.oam.records.open_grants().collect()
     }
 
     fn evidence(&self) -> &'static str {

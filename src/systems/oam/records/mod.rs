@@ -135,6 +135,12 @@ impl Records {
         commands.filter_map(|open| Some((open.known_entity()?, open.adds, open.span)))
     }
 
+    /// Each such command that may grant something.
+    pub fn open_grants(&self) -> impl Iterator<Item = Span> {
+        let all = self.open.keys().flat_map(|&shelf| self.open(shelf));
+        all.filter_map(|open| (!open.may_add.is_empty()).then_some(open.span))
+    }
+
     /// All that bears on the object of this name.
     pub fn matching(&self, shelf: Shelf, name: &str) -> Matching<'_> {
         let key = [(Field::Name, Value::Text(name))];
