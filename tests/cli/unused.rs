@@ -22,7 +22,7 @@ fn trace(user: &str, calls: &[(&str, String)]) -> String {
         )
     };
     let calls: String = calls.iter().enumerate().map(call).collect();
-    format!("{HEADER}UserId: '{user}'\n{calls}\n")
+    format!("{HEADER}UserId: '{user}'\n{calls}==========\n")
 }
 
 fn open(queue: &str, options: u32) -> (&'static str, String) {
@@ -36,7 +36,7 @@ fn subscribe(string: &str, options: u32) -> (&'static str, String) {
     ("SUB", lines)
 }
 
-/// Each grant is `GROUP TYPE PROFILE AUTHORITIES`. The groups pay and link may connect.
+/// Each grant is `GROUP TYPE PROFILE AUTHORITIES`. The group pay may connect.
 fn site(definitions: &str, grants: &[&str], log: &str) -> Folder {
     let record = |grant: &&str| {
         let [group, kind, profile, held] = Vec::from_iter(grant.split(' '))[..] else {

@@ -9,7 +9,7 @@ use crate::report::layout;
 
 const SNAPSHOT: &str = "a status display shows one instant, and misses every short-lived handle";
 const RARE: &str =
-    "what runs only at other times, such as a monthly job, a backout or a standby, is not in it";
+    "it lacks what runs at other times: a monthly job, a backout, a standby, an earlier start";
 
 /// Refusals are left out: a week of them says nothing about an hour of trace.
 pub(super) struct Coverage<'a> {

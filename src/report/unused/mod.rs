@@ -169,7 +169,7 @@ impl Report<'_> {
         let grants = layout::count(self.survey.count(|it| it == Standing::Unused), "grant");
         Some(match self.tighter? {
             Ok(made) if made.diff.gaps.is_empty() => format!(
-                "The policy without {grants}, proven: every use above stays allowed, and nobody gains"
+                "The policy without {grants}, proven: every use stays allowed, and nobody gains"
             ),
             Ok(_) => format!(
                 "The policy without {grants}, not proven: every use stays allowed, but not all was compared"
