@@ -23,7 +23,7 @@ TARGETS: dict[str, tuple[str, list[str]]] = {
     "acf2": ("acf2/**/*", ["acf2"]),
     "racf": ("racf/**/*", ["racf"]),
     "paste": ("**/*.acl", ["paste", "setmqaut", "mqsc", "acf2", "racf"]),
-    "logs": ("logs/*", []),
+    "logs": ("logs/* evidence/[ad]* evidence/passwords.*", []),
     "requests": ("**/*.csv", ["jsonl", "csv", "words"]),
     "members": ("**/members*", ["members"]),
 }
@@ -31,7 +31,8 @@ TARGETS: dict[str, tuple[str, list[str]]] = {
 
 def seeded_corpus(target: str) -> Path:
     pattern, tags = TARGETS[target]
-    seeds = [path.read_bytes() for path in sorted((ROOT / "samples").glob(pattern)) if path.is_file()]
+    paths = sorted(path for each in pattern.split() for path in (ROOT / "samples").glob(each))
+    seeds = [path.read_bytes() for path in paths if path.is_file()]
     for page in sorted((ROOT / "grammar").glob("*.md")):
         blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
         seeds += [text.encode() for tag, text in blocks if tag in tags]

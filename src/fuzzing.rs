@@ -45,7 +45,9 @@ fn logs(bytes: &[u8]) {
         drop(reading.read("input", bytes, None));
         for entry in reading.finish().entries.iter().take(3) {
             let trial = crate::broker::log::Trial::of(entry, &policy);
-            trial.outcome(&policy);
+            trial.verdict(entry, &policy);
+            entry.diagnose(&policy);
+            policy.replay().remarks(entry);
             trial.subject().inspect(|request| explain(&policy, request));
         }
     }

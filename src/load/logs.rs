@@ -161,7 +161,7 @@ mod tests {
 
         #[test]
         fn no_text_panics(
-            text in "(AMQ8077W: |AMQ9777: |AMQé|Entity '|CommentInsert2\\(|USER\\(| CL\\(MQ|RMQQ-A |\\*VIO | RULE |ACL denied |request |from |Lookup for id:| cannot publish to |\\{\"message\":|[-a \n'\"()\\[\\].é]){0,30}",
+            text in "(Event Type : |Reason : |MonitoringType: MQI Activity Trace|MQI Operation: |AMQ8276I: |OPENOPTS\\(|\"eventData\":\\{|\\}|AMQ5534E: |AMQ8077W: |AMQ9777: |AMQé|Entity '|CommentInsert2\\(|USER\\(| CL\\(MQ|RMQQ-A |\\*VIO | RULE |ACL denied |request |from |Lookup for id:| cannot publish to |\\{\"message\":|[-a \n'\"()\\[\\].é]){0,30}",
         ) {
             for product in PRODUCTS {
                 prop_assert!(records(&product.log, &text).iter().all(|record| record.line <= text.lines().count()));

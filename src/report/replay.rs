@@ -114,8 +114,7 @@ impl Replayed<'_> {
             ));
             if tried.iter().filter(|(_, it)| *it == Decision::Deny).count() > 1 {
                 remarks.push(
-                    "the first is explained here; `authz grant --log` gives one change for all"
-                        .to_owned(),
+                    "the first is explained here; `authz grant --log` takes them all".to_owned(),
                 );
             }
         }

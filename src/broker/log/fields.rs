@@ -1,14 +1,21 @@
 //! Finds the values in the text of a message.
 
 use jiff::civil::DateTime;
+use memchr::memmem;
+
+/// The text before and after each place where `mark` stands.
+pub(crate) fn around<'a>(text: &'a str, mark: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let places = memmem::find_iter(text.as_bytes(), mark.as_bytes());
+    places.filter_map(move |at| Some((text.get(..at)?, text.get(at + mark.len()..)?)))
+}
 
 pub(crate) fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
-    Some(text.split_once(mark)?.1)
+    Some(around(text, mark).next()?.1)
 }
 
 /// The text up to `mark`, or else all of it.
 pub(crate) fn before<'a>(text: &'a str, mark: &str) -> &'a str {
-    text.split_once(mark).map_or(text, |(start, _)| start)
+    around(text, mark).next().map_or(text, |(start, _)| start)
 }
 
 /// The word that follows `mark`.
@@ -18,9 +25,8 @@ pub(crate) fn word_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
 
 /// The trimmed value of `KEY(value)`, which may hold parentheses or be cut short.
 pub(crate) fn bracketed<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let inside = text.match_indices(key).find_map(|(at, _)| {
-        let (before, rest) = text.split_at_checked(at)?;
-        let inside = rest.strip_prefix(key)?.strip_prefix('(')?;
+    let inside = around(text, key).find_map(|(before, rest)| {
+        let inside = rest.strip_prefix('(')?;
         (!before.ends_with(char::is_alphanumeric)).then_some(inside)
     })?;
     let mut depth = 1;

@@ -47,7 +47,11 @@ pub(crate) fn unwrapped(line: &str) -> Cow<'_, str> {
     }
     let mut line = Cow::Borrowed(line);
     // A backslash in JSON escapes the next character, whatever that is.
-    if line.contains(['`', '<', '{', '&', '\\']) && !is_json(&line) {
+    if line
+        .bytes()
+        .fold(false, |found, byte| found | is_markup(byte))
+        && !is_json(&line)
+    {
         for (markup, plain) in MARKUP {
             if line.contains(markup) {
                 line = line.replace(markup, plain).into();
@@ -58,6 +62,10 @@ pub(crate) fn unwrapped(line: &str) -> Cow<'_, str> {
         Cow::Borrowed(line) => unframed(line).into(),
         Cow::Owned(line) => unframed(&line).to_owned().into(),
     }
+}
+
+fn is_markup(byte: u8) -> bool {
+    matches!(byte, b'`' | b'<' | b'{' | b'&' | b'\\')
 }
 
 fn is_json(line: &str) -> bool {

@@ -7,6 +7,9 @@ pub(crate) fn records(format: &Format, text: &str) -> Vec<Record> {
     for (index, line) in text.lines().enumerate() {
         reader.line(index + 1, line, &mut records);
     }
+    if !text.ends_with('\n') {
+        reader.cut();
+    }
     reader.end(&mut records);
     reader.finish(&mut records);
     records

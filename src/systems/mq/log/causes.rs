@@ -44,13 +44,13 @@ fn failed_password(mq: &Mq, policy: &Policy, logged: &LoggedRequest) -> Option<S
         ),
         Fault::UnknownId => (
             format!(
-                "{program} sent a password for {user}, but the LDAP directory has no such entry, or several"
+                "{program} came as {user}, but the LDAP directory has no such entry, or several"
             ),
             "Correct the id in the client's settings, or the entry in the directory",
         ),
         Fault::Directory => (
             format!(
-                "the password that {program} sent for {user} could not be checked, since a call to LDAP failed"
+                "{program} came as {user}, who could not be checked, since a call to LDAP failed"
             ),
             "See that the queue manager can reach the directory and bind to it; AMQ5530 gives the error",
         ),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem::Finder;
 
 use super::display::{Block, Blocks, Displays};
-use super::error_log::ErrorLog;
+use super::error_log::{ErrorLog, starts_message};
 use super::event;
 use super::pcf::Message;
 use super::pcf::amqsact::Traces;
@@ -86,6 +86,11 @@ impl Reader for Forms {
             false => plain,
         };
         let text = if is_piece { line } else { plain.trim_ascii() };
+        // A record that was cut short would swallow the messages after it.
+        if self.is_reading() && starts_message(text) && !Blocks::is_start(text) {
+            self.objects.give_up(&mut self.messages);
+            self.end_texts();
+        }
         if is_json || !self.take_text(number, text) {
             self.take_rest(number, line, text, records);
         }
@@ -112,6 +117,10 @@ impl Reader for Forms {
 }
 
 impl Forms {
+    fn is_reading(&self) -> bool {
+        self.objects.is_reading() || self.events.is_reading() || self.traces.is_reading()
+    }
+
     /// Whether the line is part of the text of an event, a trace or a display.
     fn take_text(&mut self, number: usize, text: &str) -> bool {
         let starts = [
@@ -140,12 +149,6 @@ impl Forms {
 
     /// JSON events, and else the error log.
     fn take_rest(&mut self, number: usize, line: &str, text: &str, records: &mut Vec<Record>) {
-        // An event that was cut short would swallow the messages after it.
-        if self.objects.is_reading()
-            && (text.contains(" - Process(") || text.contains("\"ibm_") || is_message(text))
-        {
-            self.objects.give_up(&mut self.messages);
-        }
         let before = self.messages.len();
         let (errors, telltales, is_astray) =
             (&mut self.errors, &self.telltales, &mut self.is_astray);
@@ -205,15 +208,6 @@ fn is_json(line: &str) -> bool {
         [first, ..] => b"\"{}[],".contains(first),
         [] => false,
     }
-}
-
-fn is_message(text: &str) -> bool {
-    let is_id = |at: usize| {
-        text.as_bytes()
-            .get(at + 7..)
-            .is_some_and(|rest| rest.iter().take(2).any(|byte| *byte == b':'))
-    };
-    !text.starts_with(['"', '{', '[', ',']) && text.find("AMQ").is_some_and(is_id)
 }
 
 /// The error log's reader finds an object only at the start of a word, so an array is cut between them.

@@ -11,6 +11,8 @@ mod forms;
 mod names;
 mod options;
 mod pcf;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use self::clues::{ADDRESS, CHANNEL, CONNECT_CALL, USER_EVENT, USER_FAILED, gate_of};

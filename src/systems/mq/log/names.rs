@@ -108,6 +108,12 @@ pub(super) fn widen(mq: &Mq, check: &mut Check) {
     }
     let fronts = mq.fronts.get_or_init(|| Fronts::of(mq));
     let is_made = may_be_dynamic && mq.objects.queues.known(&name).is_none();
+    // A model that no record covers is worth naming only for a name that MQ seems to have made up.
+    let may_have_made = |model: &str| {
+        model != name
+            && (without_digits(&name).is_some()
+                || !profiles(mq, ObjectType::Queue, model).is_empty())
+    };
     let mut more = Vec::new();
     for request in requests
         .iter()
@@ -121,7 +127,7 @@ pub(super) fn widen(mq: &Mq, check: &mut Check) {
         let models = fronts
             .models
             .iter()
-            .filter(|model| is_made && **model != name);
+            .filter(|model| is_made && may_have_made(model));
         more.extend(
             aliases
                 .into_iter()
@@ -161,16 +167,20 @@ fn keep_whole_string(mq: &Mq, check: &mut Check) {
     check.properties.retain(|property| !repeats(property));
 }
 
+/// MQ ends the name of a dynamic queue with 16 hexadecimal digits of its own.
+fn without_digits(name: &str) -> Option<&str> {
+    let (stem, digits) = name.split_at_checked(name.len().checked_sub(16)?)?;
+    digits
+        .bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'))
+        .then_some(stem)
+}
+
 /// The start of the name of a dynamic queue, if no record tells it from others that start so.
-/// MQ ends each such name with 16 hexadecimal digits of its own.
 pub(super) fn stem<'r>(mq: &Mq, request: &'r Request) -> Option<&'r str> {
     let name = request.name.as_str();
-    let (stem, digits) = name.split_at_checked(name.len().checked_sub(16)?)?;
-    let is_made = request.object_type == "queue"
-        && digits
-            .bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'))
-        && !mq.objects.queues.may_exist(name);
+    let stem = without_digits(name)?;
+    let is_made = request.object_type == "queue" && !mq.objects.queues.may_exist(name);
     let profiles = |name: &str| profiles(mq, ObjectType::Queue, name);
     (is_made && profiles(name) == profiles(&format!("{stem}{}", "x".repeat(16)))).then_some(stem)
 }

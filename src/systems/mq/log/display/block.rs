@@ -104,6 +104,10 @@ impl Blocks {
         let Some(block) = &mut self.block else {
             return false;
         };
+        // Most likely the value is cut short, and this is something else.
+        if !self.open.is_empty() && text.contains(':') {
+            return false;
+        }
         let mut open = std::mem::take(&mut self.open);
         let mut rest = text;
         if !open.is_empty() {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use jiff::civil::DateTime;
 
 use super::quotes::quoted;
-use crate::broker::log::fields::{after, before, bracketed, filled, moment};
+use crate::broker::log::fields::{after, around, before, bracketed, filled, moment};
 
 /// `AMQ8077` of `AMQ8077W:`.
 pub(super) fn id_at(text: &str) -> Option<&str> {
@@ -22,14 +22,8 @@ pub(super) struct Fields<'a> {
 }
 
 pub(super) fn json_string(object: &str, key: &str) -> Option<String> {
-    let mut found = object
-        .match_indices(key)
-        .filter_map(|(at, _)| object.split_at_checked(at));
-    let rest = found.find_map(|(before, rest)| {
-        rest.get(key.len()..)?
-            .strip_prefix('"')
-            .filter(|_| before.ends_with('"'))
-    })?;
+    let mut found = around(object, key).filter(|(before, _)| before.ends_with('"'));
+    let rest = found.find_map(|(_, rest)| rest.strip_prefix('"'))?;
     let value = rest.trim_start().strip_prefix(':')?;
     let mut values = serde_json::Deserializer::from_str(value).into_iter();
     values.next()?.ok()

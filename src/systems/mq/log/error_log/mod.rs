@@ -17,7 +17,7 @@ use super::clues::{
 use super::event::WARNING;
 use crate::broker::log::splitter::{Mark, Marks, Message, Messages};
 use crate::broker::log::{Check, Event, Period, Record};
-use crate::syntax::text::{before_any, starts_with_any};
+use crate::syntax::text::starts_with_any;
 
 const WARNED: &str = "AMQ9787";
 
@@ -217,6 +217,22 @@ fn explains(cause: &mut Record, failure: &Fields<'_>, effect: &Check, is_near: b
     is_cause
 }
 
+/// Whether a line starts a message, in any of the log's forms.
+pub(super) fn starts_message(line: &str) -> bool {
+    match line.as_bytes().first() {
+        Some(b'A') => line.starts_with("AMQ") && id_at(line).is_some(),
+        Some(b'{' | b'"') => line.trim_start_matches(['{', ' ']).starts_with("\"ibm_"),
+        Some(b'0'..=b'9') => {
+            let second = line
+                .split(' ')
+                .nth(1)
+                .filter(|word| word.starts_with("AMQ"));
+            second.and_then(id_at).is_some() || line.contains(" - Process(")
+        }
+        _ => false,
+    }
+}
+
 fn mark(before: &str, rest: &str) -> Option<Mark> {
     let opens = |starts: &[&str]| starts_with_any(rest, starts);
     if opens(&["{\"", "{ \"", "[{\"", "Process(", "-----"]) {
@@ -226,7 +242,11 @@ fn mark(before: &str, rest: &str) -> Option<Mark> {
     if opens(&["CommentInsert", "ArithInsert", "RemoteHost(", "QMgr("]) && !before.ends_with(", ") {
         return Some(Mark::Field);
     }
-    let id = before_any(rest, &[' ']).find("AMQ");
+    let mut word = rest
+        .as_bytes()
+        .array_windows::<3>()
+        .take_while(|[first, ..]| *first != b' ');
+    let id = word.position(|letters| letters == b"AMQ");
     if id.and_then(|at| id_at(rest.get(at..)?)).is_some() {
         return Some(Mark::Id);
     }
