@@ -204,6 +204,17 @@ fn constants_and_words_are_read_like_numbers() {
 }
 
 #[test]
+fn a_wrapped_event_is_read_and_an_edited_one_is_not() {
+    let log = open_event("SALES", "0x00000008 [ brw ]");
+    let wrapped = log.replace(": ", ":\n").replace("Not Auth", "Not\nAuth");
+    assert_eq!(explained(&wrapped), ["deny till browse SALES x1"]);
+    for word in ["SALES", "till"] {
+        let edited = log.replace(word, &format!("{word}\n[snip]"));
+        assert_eq!(explained(&edited), ["unknown till x1"]);
+    }
+}
+
+#[test]
 fn each_qualifier_asks_its_own_request() {
     let user = ("User Identifier", "till");
     let (queue, sub) = (("Queue Name", "SALES"), ("Sub Options", "0x00000002"));

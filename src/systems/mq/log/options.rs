@@ -123,7 +123,7 @@ impl<'a> Target<'a> {
         match self.object_type {
             ObjectType::Qmgr => true,
             ObjectType::Topic => !self.name.is_empty() || self.qualifier.is_some(),
-            _ => !self.name.is_empty(),
+            other => other.takes_name(self.name),
         }
     }
 

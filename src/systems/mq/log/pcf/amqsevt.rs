@@ -55,9 +55,13 @@ impl Events {
             }
             return true;
         };
-        let rest = self.stray.drain(..);
-        if let Some(last) = self.last {
-            rest.for_each(|more| message.fields_for(last).append(last, &more));
+        for (more, last) in self.stray.drain(..).filter_map(|it| Some((it, self.last?))) {
+            // A mail does not wrap within an id, so this is something that was put in between.
+            let is_id = matches!(last, Key::User | Key::ClientUser | Key::Login | Key::Qmgr);
+            match is_id && message.fields_for(last).get(last).is_some() {
+                true => message.is_cut = true,
+                false => message.fields_for(last).append(last, &more),
+            }
         }
         match (label, key, self.last) {
             ("", _, Some(last)) => message.fields_for(last).append(last, value),

@@ -89,7 +89,9 @@ impl Fields {
         const LONGEST: usize = 16 << 10;
         match self.values.iter_mut().find(|(known, _)| *known == key) {
             Some((_, value)) if value.is_empty() => *value = more.trim().into(),
-            Some((_, value)) if value.len() < LONGEST => value.extend([" ", more.trim()]),
+            Some((_, value)) if value.len() < LONGEST && !more.trim().is_empty() => {
+                value.extend([" ", more.trim()])
+            }
             Some(_) => {}
             None => drop(self.set(key, more)),
         }
