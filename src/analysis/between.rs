@@ -5,41 +5,13 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::budget::{Budget, Flow, Stop};
-use super::cells::{Search, witness};
+use super::cells::{Cell, Search, witness};
 use super::changed::{changed_members, changed_regions};
 use super::diff::shapes_of;
 use super::overlap::{Overlaps, may_overlap};
+use super::stray::{Judgement, Stray, Three};
 use super::{Evaluator, Gap, Gaps};
-use crate::model::{Decision, Detail, Name, Outcome, Pattern, Region, Request, Shape, Test};
-
-/// A request that fares as it does at neither end.
-#[derive(Clone, Debug)]
-pub(crate) struct Stray {
-    pub witness: Request,
-    pub how: Straying,
-}
-
-#[derive(Clone, Debug, Eq, PartialEq)]
-pub(crate) enum Straying {
-    Allowed,
-    Denied,
-    RunsAs(Name),
-}
-
-impl Straying {
-    /// All three are settled.
-    pub(super) fn of(state: &Outcome, ends: [&Outcome; 2]) -> Option<Self> {
-        let is_like =
-            |end: &&Outcome| (end.decision, &end.runs_as) == (state.decision, &state.runs_as);
-        let is_admitted = ends.iter().any(|end| end.decision == Decision::Allow);
-        Some(match (state.decision, &state.runs_as) {
-            _ if ends.iter().any(is_like) => return None,
-            (Decision::Allow, Some(id)) if is_admitted => Self::RunsAs(id.clone()),
-            (Decision::Allow, _) => Self::Allowed,
-            _ => Self::Denied,
-        })
-    }
-}
+use crate::model::{Decision, Detail, Name, Pattern, Region, Request, Shape, Test};
 
 /// The two ends of a way, with one budget for all states on it.
 pub(crate) struct Between<'a> {
@@ -61,8 +33,7 @@ impl<'a> Between<'a> {
         let [start, end] = self.ends;
         let search = |shape: &Shape| {
             let inspection = Inspection {
-                ends: self.ends,
-                state,
+                three: Three { ends: self.ends, state },
                 shape,
                 budget: &self.budget,
             };
@@ -84,8 +55,7 @@ struct Found {
 }
 
 struct Inspection<'a> {
-    ends: [Evaluator<'a>; 2],
-    state: Evaluator<'a>,
+    three: Three<'a>,
     shape: &'a Shape,
     budget: &'a Budget,
 }
@@ -100,6 +70,8 @@ struct Shortfall<'r> {
 struct Owned<'r> {
     region: &'r Region<'r>,
     policy: Evaluator<'r>,
+    /// Whether requests in it may fare otherwise in the state than at the start, and than at the end.
+    differs: [bool; 2],
 }
 
 impl AsRef<[Test]> for Owned<'_> {
@@ -110,8 +82,8 @@ impl AsRef<[Test]> for Owned<'_> {
 
 impl Inspection<'_> {
     fn run(&self, found: &mut Found) -> Flow {
-        let [start, end] = self.ends;
-        let policies = [start, self.state, end];
+        let [start, end] = self.three.ends;
+        let policies = [start, self.three.state, end];
         let [before, now, after] = policies.map(|policy| policy.system.regions(self.shape));
         let (left, ahead) = (Changed::of(&before, &now), Changed::of(&after, &now));
         let (behind, to_come) = (left.foci(), ahead.foci());
@@ -120,13 +92,15 @@ impl Inspection<'_> {
         }
         let is_regrouped = |(_, pattern): &Test| matches!(pattern, Pattern::Member(group) if [&left, &ahead].iter().any(|it| it.regrouped.contains(&group.name)));
         let (mut seen, mut all) = (HashSet::default(), Vec::new());
+        let changed = [&behind, &to_come].map(|foci| HashSet::from_iter(foci.iter().copied()));
         let lists = [&before, &now, &after, &left.moved, &ahead.moved];
         for (at, (regions, policy)) in lists.into_iter().zip(policies.iter().cycle()).enumerate() {
             for region in regions {
                 let version = region.tests.iter().any(is_regrouped).then_some(at);
                 if seen.insert((&region.tests, version, region.approximate)) {
                     let policy = *policy;
-                    all.push(Owned { region, policy });
+                    let differs = changed.each_ref().map(|all| all.contains(&*region.tests));
+ all.push(Owned { region, policy, differs });
                 }
             }
         }
@@ -173,7 +147,7 @@ impl Inspection<'_> {
             let witness = witness(self.shape, cell.point);
             let is_new =
                 |last: &Request| (&last.user, &last.groups) != (&witness.user, &witness.groups);
-            if self.judge(&witness, found)? == Some(Decision::Deny)
+            if self.judge(cell, &witness, near, found)? == Some(Decision::Deny)
                 && self.shape.open_groups
                 && askers.last().is_none_or(is_new)
                 && needs_every_group(end, &witness)
@@ -186,7 +160,7 @@ impl Inspection<'_> {
             }
             Ok(())
         })?;
-        for Owned { region, policy } in near {
+        for Owned { region, policy, .. } in near {
             if region.has_keyword() {
                 (found.gaps).mind_keyword(policy.sources, region, tests, self.shape);
             } else if region.approximate {
@@ -228,30 +202,32 @@ impl Inspection<'_> {
                 };
                 self.budget.spend(near.len())?;
                 let witness = |point: &Request| witness(self.shape, point);
-                search.each_cell(&mut |cell| self.judge(&witness(cell.point), found).map(drop))?;
+                search.each_cell(&mut |cell| self.judge(cell, &witness(cell.point), near, found).map(drop))?;
             }
         }
         Ok(())
     }
 
-    /// The verdict of the state, unless it strays.
-    fn judge(&self, witness: &Request, found: &mut Found) -> Result<Option<Decision>, Stop> {
-        let Some(now) = self.state.settled(witness, &mut found.gaps) else {
-            return Ok(None);
-        };
-        let mut ends = Vec::new();
-        for end in self.ends {
-            match end.settled(witness, &mut found.gaps) {
-                Some(end) if Straying::of(&now, [&end; 2]).is_some() => ends.push(end),
-                _ => return Ok(Some(now.decision)),
+    /// The verdict of the state, if it is settled and does not stray.
+    fn judge(&self, cell: &Cell<'_>, witness: &Request, near: &[&Owned<'_>], found: &mut Found) -> Result<Option<Decision>, Stop> {
+        match self.three.judge(witness) {
+            Judgement::AsAtAnEnd(decision) => return Ok(Some(decision)),
+            Judgement::Strays(how) => {
+                let witness = witness.clone();
+                found.stray = Some(Box::new(Stray { witness, how }));
+                return Err(Stop::Found);
             }
+            Judgement::Unsettled => {}
         }
-        let how = ends
-            .first_chunk()
-            .and_then(|ends| Straying::of(&now, ends.each_ref()));
-        let witness = witness.clone();
-        found.stray = how.map(|how| Box::new(Stray { witness, how }));
-        Err(Stop::Found)
+        let holding = cell.regions.iter().filter_map(|&at| near.get(at));
+        let mut changed = holding.filter(|it| it.differs.contains(&true));
+        let differs = (changed.clone()).fold([false; 2], |[a, b], it| [a || it.differs[0], b || it.differs[1]]);
+        // A doubt names only the first group that would do, so answers compare only where no group's rule changes.
+        let is_for_group = |it: &&Owned<'_>| it.as_ref().iter().any(|test| matches!(test.1, Pattern::Member(_)));
+        if differs == [true; 2] && (changed.any(is_for_group) || !self.three.agree_in_every_case(witness)) {
+            self.three.mind_unsettled(witness, &mut found.gaps);
+        }
+        Ok(None)
     }
 }
 

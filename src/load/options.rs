@@ -92,6 +92,7 @@ impl Options {
             no_groups: self.no_groups,
             connection_model: self.connection_model,
             fragment: self.fragment,
+            keeps_spelling: false,
         })
     }
 }

@@ -55,6 +55,8 @@ pub(crate) struct Settings {
     pub connection_model: ConnectionModel,
     /// The files are a part of a policy, so nothing follows from what they lack.
     pub fragment: bool,
+    /// Every attribute of an MQ object is kept as it was given, so that its definition can be copied.
+    pub keeps_spelling: bool,
 }
 
 impl Settings {

@@ -72,7 +72,7 @@ impl Planned<'_> {
     }
 
     fn cautions(&self) -> Vec<String> {
-        let mut cautions = Vec::new();
+        let mut cautions = self.plan.cautions.clone();
         if let (Some(ours), Some(theirs)) = (self.live.qmgr(), self.wanted.qmgr())
             && ours != theirs
         {
@@ -104,9 +104,8 @@ impl Planned<'_> {
     fn changes(&self) -> Vec<String> {
         let [changes, _] = self.comparisons();
         let mut clauses = [diff::clauses(changes.diff, self.verbose), changes.routes()].concat();
-        if !changes.diff.gaps.is_empty() {
-            clauses.push("perhaps more, since not every verdict could be compared".to_owned());
-        }
+        let unseen = gaps::reasons(&changes.diff.gaps).into_iter().next();
+        clauses.extend(unseen.map(|reason| format!("perhaps more, which could not be compared: {reason}")));
         clauses
     }
 

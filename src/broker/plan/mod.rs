@@ -30,6 +30,7 @@ pub(crate) trait Plans {
             draft: self.draft(live, wanted)?,
             ties: Vec::new(),
             unsure: Vec::new(),
+            cautions: Vec::new(),
         })
     }
 }
@@ -41,6 +42,8 @@ pub(crate) struct Outline {
     pub ties: Vec<Ties>,
     /// A sentence for each reason why the plan is not proven, whatever the comparison finds.
     pub unsure: Vec<String>,
+    /// Sentences to read before it is run.
+    pub cautions: Vec<String>,
 }
 
 /// A plan that is not proven yet.

@@ -1,5 +1,7 @@
 //! From a system's draft to a plan that says what is proven of it.
 
+use foldhash::HashSet;
+
 use super::order::{Flaw, Order, order};
 use super::states::States;
 use super::{Draft, Outline, Step, Ties};
@@ -10,6 +12,7 @@ use crate::syntax::language::Dialect;
 
 /// All states in which a step is tried to be left out may come to this much text.
 const MOST_BYTES: usize = 20_000_000;
+const FEWEST_TRIES: usize = 4;
 
 pub(crate) struct Plan {
     pub dialect: Dialect,
@@ -22,6 +25,7 @@ pub(crate) struct Plan {
     pub left: Vec<String>,
     /// A sentence for each reason why the system holds it not to be proven.
     pub unsure: Vec<String>,
+    pub cautions: Vec<String>,
     /// The live policy with the commands, if there are any.
     pub after: Option<Policy>,
     /// From the live policy to that one.
@@ -48,6 +52,7 @@ pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
         draft,
         mut ties,
         unsure,
+        cautions,
     } = live.broker.outline(live, wanted)?;
     ties.resize_with(draft.steps.len(), Ties::default);
     let states = States {
@@ -86,6 +91,7 @@ pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
         idle: (drafted.into_iter().flatten().map(|step| step.summary)).collect(),
         left,
         unsure,
+        cautions,
         changes: (after.as_ref()).map_or_else(Diff::default, |after| live.diff(after)),
         rest: after.as_ref().unwrap_or(live).diff(wanted),
         after,
@@ -101,19 +107,40 @@ fn needed(states: &States<'_>) -> Result<(Vec<usize>, Option<Policy>), NoFix> {
     }
     let refused = "the commands that were drafted do not load after the live policy; please report this as a bug";
     let mut end = (states.after(&kept)).ok_or_else(|| NoFix(refused.to_owned()))?;
-    let may_be_idle = |step: &usize| states.ties.get(*step).is_some_and(|it| it.may_be_idle);
-    if kept.iter().all(may_be_idle) && states.live.is_read_like(&end) {
-        return Ok((Vec::new(), None));
-    }
-    let mut tries = 0..states.within(MOST_BYTES);
+    let mut tries = 0..states.within(MOST_BYTES).max(FEWEST_TRIES);
+    let ties = |step: &usize| states.ties.get(*step);
     // To leave out one step can make another idle.
     loop {
         let before = kept.len();
-        let suspects = Vec::from_iter(kept.iter().rev().copied().filter(may_be_idle));
-        for (suspect, _) in suspects.into_iter().zip(&mut tries) {
-            let others = Vec::from_iter(kept.iter().copied().filter(|step| *step != suspect));
-            if let Some(state) = states.after(&others).filter(|it| it.is_read_like(&end)) {
-                (kept, end) = (others, state);
+        let may_be_idle = |step: &usize| ties(step).is_some_and(|it| it.may_be_idle);
+        let mut suspects = vec![Vec::from_iter(kept.iter().copied().filter(may_be_idle))];
+        // All at once, and then by halves, the later first.
+        while let Some(mut group) = suspects.pop() {
+            let others = |group: &[usize]| {
+                Vec::from_iter(kept.iter().copied().filter(|it| !group.contains(it)))
+            };
+            loop {
+                let needed = HashSet::from_iter(
+                    others(&group)
+                        .iter()
+                        .filter_map(ties)
+                        .flat_map(|it| &it.needs),
+                );
+                if group.extract_if(.., |step| needed.contains(step)).count() == 0 {
+                    break;
+                }
+            }
+            if group.is_empty() || tries.next().is_none() {
+                continue;
+            }
+            let others = others(&group);
+            match states.after(&others).filter(|it| it.is_read_like(&end)) {
+                Some(state) => (kept, end) = (others, state),
+                None if group.len() > 1 => {
+                    let later = group.split_off(group.len() / 2);
+                    suspects.extend([group, later]);
+                }
+                None => {}
             }
         }
         if kept.len() == before {

@@ -108,6 +108,10 @@ impl Listing {
         Some(listing)
     }
 
+    pub fn is_unfiltered(&self) -> bool {
+        self.covers("", None) && self.entity.is_none()
+    }
+
     fn covers(&self, name: &str, kind: Option<&str>) -> bool {
         let fits = match &self.names {
             Names::One(only) => only == name,

@@ -171,6 +171,11 @@ impl Address {
         }
     }
 
+    /// Whether two ranges overlap, and neither holds the other.
+    pub fn cross((start, end): (u16, u16), (low, high): (u16, u16)) -> bool {
+        (start < low && low <= end && end < high) || (low < start && start <= high && high < end)
+    }
+
     /// Each true range, after the pattern that leads up to it.
     pub fn ranges(&self) -> Vec<(Self, (u16, u16))> {
         let Self::Ip(family, parts) = self else {

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::gate::{Stop, either_way};
 use super::name_pattern;
 use super::unsettled::Unsettled;
-use crate::model::{Claim, Field, Name, Region, Row, Run, Table, Value};
+use crate::model::{Claim, Field, Name, Pattern, Region, Row, Run, Table, Value};
 use crate::source::Span;
 use crate::syntax::mq::listing::{Listed, Listings, Names};
 
@@ -79,6 +79,12 @@ impl Knowledge {
     /// Whether the command that made a channel gives only some of its attributes.
     pub fn is_partial(&self, definition: Span) -> bool {
         self.partial.contains(&definition)
+    }
+
+    /// The channels that each unread text may bear on.
+    pub fn unread_profiles(&self) -> impl Iterator<Item = Pattern> {
+        let tests = self.unread.rows().iter().flat_map(|row| row.tests.iter());
+        tests.map(|(_, pattern)| pattern.clone())
     }
 
     pub fn mind_unread(&self, channel: &str, run: &mut Run<'_>) -> Result<(), Stop> {

@@ -25,6 +25,7 @@ mod script;
 mod selection;
 mod set_chlauth;
 mod standing;
+pub(crate) mod stated;
 #[cfg(test)]
 mod tests;
 mod unsettled;

@@ -250,6 +250,10 @@ impl Source {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Mapping {
     pub source: Source,
+    /// The parameters of its key as they were given, since a DN is compared in another form.
+    pub selectors: Vec<String>,
+    /// The parameter `DESCR`.
+    pub description: Option<String>,
     pub origin: Option<Span>,
 }
 

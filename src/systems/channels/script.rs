@@ -124,6 +124,8 @@ impl Script {
 #[derive(Debug)]
 pub(super) struct Record<T> {
     pub key: RecordKey,
+    /// If not, a part of the key is not known, and it matches all that the real one could.
+    pub is_keyed: bool,
     pub precedence: Precedence,
     pub states: States<T>,
 }
@@ -236,6 +238,7 @@ impl<T: Content> Shelf<T> {
         states.edit(guard, Edit::Replace(content)).ok();
         self.unkeyed.push(Record {
             key,
+            is_keyed: false,
             precedence,
             states,
         });
@@ -244,6 +247,7 @@ impl<T: Content> Shelf<T> {
     fn rank(self, ignore_user_case: bool) -> Table<Record<T>> {
         let keyed = self.keyed.into_iter().map(|(key, states)| Record {
             precedence: key.precedence(),
+            is_keyed: true,
             key,
             states,
         });
@@ -275,7 +279,12 @@ impl Builder {
         ] {
             let (key, edit) = (
                 stock_mapping(profile),
-                Edit::Add(Mapping { source, origin }),
+                Edit::Add(Mapping {
+                    source,
+                    selectors: vec!["ADDRESS('*')".to_owned()],
+                    description: None,
+                    origin,
+                }),
             );
             if is_there(&key) {
                 self.mappings.edit(key, always, edit).ok();
@@ -346,10 +355,7 @@ impl Builder {
     fn claim_ranges(&mut self, key: &RecordKey) -> Result<(), TurnedDown> {
         for (lead, (low, high)) in key.address.iter().flat_map(Address::ranges) {
             let claimed = self.ranges.entry((key.profile.clone(), lead)).or_default();
-            let crosses = |&(start, end): &(u16, u16)| {
-                (start < low && low <= end && end < high)
-                    || (low < start && start <= high && high < end)
-            };
+            let crosses = |range: &(u16, u16)| Address::cross(*range, (low, high));
             let rivals = claimed.iter().filter(|(range, _)| crosses(range));
             let mut rivals = rivals.flat_map(|(_, keys)| keys);
             if let Some(rival) = rivals.find_map(|rival| self.mappings.known(rival)) {

@@ -8,7 +8,7 @@ use super::record::{
     ADMINISTRATORS, Demand, Given, List, Listed, Mapping, RecordKey, RecordType, Selector, Source,
 };
 use crate::source::{Diagnostic, Diagnostics, Kind, Span};
-use crate::syntax::mq::{Command, Value};
+use crate::syntax::mq::{Command, Value, mqsc_value};
 use crate::systems::objects::{Expression, ObjectType, is_name_char};
 
 const GENERAL: [&str; 5] = ["TYPE", "ACTION", "DESCR", "CUSTOM", "CMDSCOPE"];
@@ -61,7 +61,7 @@ pub(super) enum Change {
 
 impl RecordType {
     /// The parameters that say whom a record is about: the one that is required, and the others.
-    fn selectors(self) -> (&'static str, &'static [&'static str]) {
+    pub(super) fn selectors(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::BlockAddr => ("ADDRLIST", &[]),
             Self::BlockUser => ("USERLIST", &[]),
@@ -344,7 +344,19 @@ impl<'a> Reader<'a> {
             }
         };
         let origin = Some(self.command.span);
-        Ok(Mapping { source, origin })
+        let spelt = |keyword: &str| {
+            let value = self.value(keyword).ok()?.filter(|it| it.hole.is_none())?;
+            Some(format!("{keyword}({})", mqsc_value(value.text.trim())))
+        };
+        Ok(Mapping {
+            source,
+            selectors: ["CLNTUSER", "QMNAME", "SSLPEER", "SSLCERTI", "ADDRESS"]
+                .into_iter()
+                .filter_map(spelt)
+                .collect(),
+            description: spelt("DESCR"),
+            origin,
+        })
     }
 
     fn list(&mut self, kind: RecordType, action: Action) -> Result<Change, Diagnostic> {

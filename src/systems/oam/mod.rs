@@ -12,6 +12,7 @@ mod records;
 mod regions;
 mod register;
 pub(super) mod settings;
+mod stated;
 mod topic_access;
 mod unsettled;
 mod wording;
@@ -27,6 +28,7 @@ use self::records::Records;
 pub(super) use self::records::{Profile, Queued, Record, Shelf};
 pub(super) use self::regions::{Demand, Gatherer, acting};
 pub(super) use self::settings::SecurityPolicy;
+use self::stated::FullNames;
 use self::topic_access::LooseGrants;
 use crate::model::{Guard, Settings};
 use crate::source::Diagnostics;
@@ -39,6 +41,7 @@ pub(crate) struct Oam {
     /// Where no file defines topic objects, those that the records name make the tree.
     pub(super) topics: TopicTree,
     loose_topic_grants: LooseGrants,
+    full_names: FullNames,
 }
 
 impl Oam {
@@ -49,8 +52,9 @@ impl Oam {
         settings: &Settings,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let named = commands.iter().flat_map(|(command, _)| command.entities());
-        let accounts = Accounts::new(settings, objects, named);
+        let named = || commands.iter().flat_map(|(command, _)| command.entities());
+        let accounts = Accounts::new(settings, objects, named());
+        let full_names = FullNames::of(&accounts, named());
         let records = records::apply(commands, &accounts, settings.fragment, diagnostics);
         let shelf = Shelf::objects(ObjectType::Topic);
         let stored = records.profiles(shelf).map(|profile| profile.name.as_str());
@@ -61,6 +65,7 @@ impl Oam {
         let topics = TopicTree::new(&objects.topics, named, settings, Platform::Multiplatforms);
         Self {
             loose_topic_grants: topic_access::loose_grants(&records, &topics),
+            full_names,
             accounts,
             records,
             topics,

@@ -123,7 +123,7 @@ fn tokens(profile: &str) -> impl Iterator<Item = Token> + Clone {
 }
 
 /// Sorts the more specific profile first wherever IBM says which that is.
-pub(super) fn rank(profile: &str) -> impl Ord + use<> {
+pub(crate) fn rank(profile: &str) -> impl Ord + use<> {
     // No text has one of the three highest bytes.
     let byte = |token| match token {
         Token::Literal(byte) => byte,

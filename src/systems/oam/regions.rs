@@ -31,6 +31,8 @@ pub(crate) struct Demand<'a> {
 /// The regions of one shape, as they are gathered.
 pub(crate) struct Gatherer<'a> {
     oam: &'a Oam,
+    /// No verdict turns on their records, of which a dump has one for each object.
+    administrators: HashSet<Entity>,
     /// The authorities that the shape's actions turn on.
     pub asked: Authorities,
     pub regions: Vec<Region<'static>>,
@@ -39,12 +41,17 @@ pub(crate) struct Gatherer<'a> {
 impl<'a> Gatherer<'a> {
     /// Starts with the privileged entities.
     pub fn new(oam: &'a Oam, actions: Authorities) -> Self {
+        let is_open = oam.accounts.privilege_is_open();
+        let privileged = oam.accounts.privileged.iter().filter(|_| !is_open);
+        let groups = privileged.clone().filter(|it| it.kind == EntityKind::Group);
+        let members = groups.flat_map(|group| oam.accounts.members_of(&group.name));
+        let members = members.map(|name| Entity::new(EntityKind::Principal, name.clone()));
         let mut gatherer = Self {
             oam,
+            administrators: privileged.cloned().chain(members).collect(),
             asked: actions.each().map(sufficient).collect(),
             regions: Vec::new(),
         };
-        let is_open = oam.accounts.privilege_is_open();
         let meaning = fingerprint(("privileged", is_open));
         for entity in &oam.accounts.privileged {
             gatherer.add(Some(entity), &[], meaning, None, is_open);
@@ -69,6 +76,9 @@ impl<'a> Gatherer<'a> {
 
     fn record(&mut self, profile: &Profile, record: &Record, demand: Demand<'_>) {
         let (entity, held) = (&record.entity, record.possible() & demand.asked);
+        if self.administrators.contains(entity) {
+            return;
+        }
         let is_open = record.known().is_none();
         let meaning = |revision: &Revision| (revision.change, revision.guard.meaning());
         let history = is_open.then(|| record.history.iter().map(meaning).collect::<Vec<_>>());

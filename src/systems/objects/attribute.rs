@@ -1,6 +1,7 @@
 //! One attribute of an object: its value, or the expression that stands for it, and where it was set.
 
 use super::expression::Expression;
+use super::setting::Setting;
 use super::unsettled::Unsettled;
 use crate::model::{Doubt, Name, Run};
 use crate::source::{Diagnostic, Span};
@@ -10,6 +11,9 @@ use crate::syntax::mq::Value;
 pub(crate) trait Content: Default {
     /// People mean it as they type it, so it is worth a remark if MQSC puts it in upper case.
     const MINDS_CASE: bool = false;
+
+    /// MQSC takes it without quotes.
+    const IS_WORD: bool = false;
 
     fn parse(keyword: &str, value: &Value) -> Result<Self, Diagnostic>;
 
@@ -54,6 +58,8 @@ macro_rules! words {
         }
 
         impl super::attribute::Content for $name {
+            const IS_WORD: bool = true;
+
             fn parse(keyword: &str, value: &crate::syntax::mq::Value) -> Result<Self, crate::source::Diagnostic> {
                 super::attribute::choose(keyword, value, &[Self::$first, $(Self::$other),+])
             }
@@ -185,6 +191,8 @@ pub(super) trait Slot {
     fn set(&mut self, keyword: &str, value: &Value, origin: Origin) -> Result<(), Diagnostic>;
 
     fn minds_case(&self) -> bool;
+
+    fn setting(&self, keyword: &'static str) -> Setting;
 }
 
 impl<T: Content> Slot for Attribute<T> {
@@ -199,5 +207,14 @@ impl<T: Content> Slot for Attribute<T> {
 
     fn minds_case(&self) -> bool {
         T::MINDS_CASE
+    }
+
+    fn setting(&self, keyword: &'static str) -> Setting {
+        Setting {
+            keyword,
+            value: self.known().map(|value| value.text().into()),
+            is_given: self.parameter().is_some(),
+            is_word: T::IS_WORD,
+        }
     }
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::attribute::{Origin, Slot};
 use super::authority::ObjectType;
+use super::setting::Setting;
 use crate::source::Diagnostic;
 use crate::syntax::mq::{Command, Verb};
 
@@ -14,6 +15,10 @@ pub(super) struct Slots<'a>(SmallVec<[(&'static str, &'a mut dyn Slot); 8]>);
 impl<'a> Slots<'a> {
     pub fn keep(&mut self, keyword: &'static str, attribute: &'a mut dyn Slot) {
         self.0.push((keyword, attribute));
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.0.iter().map(|(keyword, slot)| slot.setting(keyword))
     }
 
     #[cfg(test)]

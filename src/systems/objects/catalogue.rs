@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::attributes::Attributes;
 use super::change::{Change, Circumstances};
 use super::expression::Expression;
+use super::spelling::Spelling;
 use super::unmodelled::Unmodelled;
 use super::unsettled::Unsettled;
 use crate::model::{Doubt, Name, Run, Varying};
@@ -19,6 +20,9 @@ pub(crate) struct Definition<T> {
     pub span: Option<Span>,
     attributes: T,
     pub unmodelled: Unmodelled,
+    pub(super) spelling: Spelling,
+    /// An `ALTER` or a display brought it in, and no `DEFINE`.
+    pub(super) is_partial: bool,
 }
 
 impl<T> Deref for Definition<T> {
@@ -56,6 +60,8 @@ impl<T> Catalogue<T> {
                 span: None,
                 attributes,
                 unmodelled: Unmodelled::default(),
+                spelling: Spelling::default(),
+                is_partial: false,
             };
             (name.into(), Varying::Known(Some(definition)))
         };
@@ -234,16 +240,32 @@ impl<T: Attributes> Transition<'_, T> {
             span,
             attributes: change.onto(base),
             unmodelled: change.unmodelled.onto(&base.unmodelled),
+            spelling: change.spelling.onto(&base.spelling),
+            is_partial: base.is_partial,
         };
+        let is_partial =
+            command.displayed || (command.verb == Verb::Alter && !circumstances.is_dump);
         let afresh = |template: Option<&Definition<T>>| {
             let template = template.filter(|template| template.noun() == given.noun());
             let span = Some(command.span);
             Some(match template {
-                Some(base) => changed(span, base),
+                Some(base) => Definition {
+                    spelling: match change
+                        .like
+                        .and_then(|like| catalogue.known(like.text.trim_end())?.span)
+                    {
+                        Some(_) => change.spelling.without_like().onto(&base.spelling),
+                        None => change.spelling.onto(&base.spelling),
+                    },
+                    is_partial,
+                    ..changed(span, base)
+                },
                 None => Definition {
                     span,
                     attributes: given.clone(),
                     unmodelled: change.unmodelled.onto(&Unmodelled::default()),
+                    spelling: change.spelling.clone(),
+                    is_partial,
                 },
             })
         };

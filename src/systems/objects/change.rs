@@ -3,6 +3,7 @@
 use super::Platform;
 use super::attributes::Attributes;
 use super::authority::{ObjectType, is_name_char};
+use super::spelling::Spelling;
 use super::unmodelled::Unmodelled;
 use crate::model::{Guard, Name};
 use crate::source::{Diagnostic, Diagnostics, Span};
@@ -25,6 +26,8 @@ pub(super) struct Change<'c, T> {
     /// What the command makes of the built-in defaults.
     pub given: T,
     pub unmodelled: Unmodelled,
+    /// Empty unless it is to be kept.
+    pub spelling: Spelling,
     pub like: Option<&'c Value>,
 }
 
@@ -54,6 +57,7 @@ impl<'c, T: Attributes> Change<'c, T> {
             name,
             given,
             unmodelled,
+            spelling: Spelling::default(),
             like,
         })
     }

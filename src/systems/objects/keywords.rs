@@ -21,7 +21,7 @@ pub(super) enum Class {
 /// The values of an attribute that nobody chose.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub(super) struct Usual {
-    default: &'static str,
+    pub default: &'static str,
     /// Patterns, with `|` between them.
     stock: &'static str,
 }

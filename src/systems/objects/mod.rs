@@ -15,6 +15,7 @@ mod declarations;
 pub(crate) mod deliveries;
 mod expression;
 mod inhibition;
+pub(crate) mod inventory;
 mod keywords;
 pub(crate) mod lint;
 pub(crate) mod queue;
@@ -23,6 +24,8 @@ mod reading;
 pub(crate) mod resolve;
 mod route_wording;
 mod routes;
+mod setting;
+pub(crate) mod spelling;
 mod subscription;
 #[cfg(test)]
 mod tests;
@@ -51,6 +54,7 @@ use self::queue::Queue;
 use self::queue_manager::{AuthInfo, QueueManager};
 pub(crate) use self::reading::{each_command, read_mqsc};
 pub(crate) use self::routes::Router;
+use self::spelling::Spelling;
 use self::subscription::Subscription;
 use self::topic::Topic;
 pub(crate) use self::unmodelled::Unmodelled;
@@ -106,6 +110,7 @@ pub(crate) struct Objects {
     /// The files show the whole queue manager, so a queue that they lack is not here.
     pub lists_every_queue: bool,
     is_in_cluster: OnceLock<bool>,
+    pub keeps_spelling: bool,
 }
 
 /// The objects of a new queue manager.
@@ -127,6 +132,7 @@ impl Default for Objects {
             unmodelled: unmodelled::Commands::default(),
             lists_every_queue: false,
             is_in_cluster: OnceLock::new(),
+            keeps_spelling: false,
         }
     }
 }
@@ -219,6 +225,7 @@ impl Objects {
         let change = Pending {
             command,
             platform: self.platform,
+            keeps_spelling: self.keeps_spelling,
             circumstances,
             diagnostics,
         };
@@ -264,6 +271,7 @@ impl Objects {
 struct Pending<'a> {
     command: &'a Command,
     platform: Platform,
+    keeps_spelling: bool,
     circumstances: Circumstances<'a>,
     diagnostics: &'a mut Diagnostics,
 }
@@ -281,7 +289,10 @@ impl Pending<'_> {
             self.circumstances.is_dump,
             self.diagnostics,
         ) {
-            Ok(change) => {
+            Ok(mut change) => {
+                if self.keeps_spelling {
+                    change.spelling = Spelling::of(self.command);
+                }
                 let catalogue = catalogue_of(change.object_type);
                 let may_be_gone =
                     catalogue::apply(catalogue, &change, self.circumstances, self.diagnostics);

@@ -15,7 +15,7 @@ use crate::syntax::mq::{Command, Parameter, Verb};
 use crate::syntax::text::is_any;
 
 /// The attributes that hold a command line, or a part of one.
-const COMMAND_LINES: [&str; 7] = [
+pub(super) const COMMAND_LINES: [&str; 7] = [
     "STARTCMD", "STARTARG", "STOPCMD", "STOPARG", "APPLICID", "USERDATA", "ENVRDATA",
 ];
 /// Programs that change access.

@@ -78,6 +78,7 @@ pub(super) fn build(
         is_in_dump: false,
     };
 
+    reader.objects.keeps_spelling = given.keeps_spelling;
     let sighted = Sighted::among(&tasks, diagnostics);
     for task in tasks {
         reader.carry_out(task, diagnostics);
