@@ -57,6 +57,7 @@ impl Plans for Zos {
             draft,
             ties,
             unsure,
+            cautions: Vec::new(),
         })
     }
 }
