@@ -33,7 +33,10 @@ impl<'a> Between<'a> {
         let [start, end] = self.ends;
         let search = |shape: &Shape| {
             let inspection = Inspection {
-                three: Three { ends: self.ends, state },
+                three: Three {
+                    ends: self.ends,
+                    state,
+                },
                 shape,
                 budget: &self.budget,
             };
@@ -100,7 +103,11 @@ impl Inspection<'_> {
                 if seen.insert((&region.tests, version, region.approximate)) {
                     let policy = *policy;
                     let differs = changed.each_ref().map(|all| all.contains(&*region.tests));
- all.push(Owned { region, policy, differs });
+                    all.push(Owned {
+                        region,
+                        policy,
+                        differs,
+                    });
                 }
             }
         }
@@ -202,14 +209,23 @@ impl Inspection<'_> {
                 };
                 self.budget.spend(near.len())?;
                 let witness = |point: &Request| witness(self.shape, point);
-                search.each_cell(&mut |cell| self.judge(cell, &witness(cell.point), near, found).map(drop))?;
+                search.each_cell(&mut |cell| {
+                    self.judge(cell, &witness(cell.point), near, found)
+                        .map(drop)
+                })?;
             }
         }
         Ok(())
     }
 
     /// The verdict of the state, if it is settled and does not stray.
-    fn judge(&self, cell: &Cell<'_>, witness: &Request, near: &[&Owned<'_>], found: &mut Found) -> Result<Option<Decision>, Stop> {
+    fn judge(
+        &self,
+        cell: &Cell<'_>,
+        witness: &Request,
+        near: &[&Owned<'_>],
+        found: &mut Found,
+    ) -> Result<Option<Decision>, Stop> {
         match self.three.judge(witness) {
             Judgement::AsAtAnEnd(decision) => return Ok(Some(decision)),
             Judgement::Strays(how) => {
@@ -221,10 +237,18 @@ impl Inspection<'_> {
         }
         let holding = cell.regions.iter().filter_map(|&at| near.get(at));
         let mut changed = holding.filter(|it| it.differs.contains(&true));
-        let differs = (changed.clone()).fold([false; 2], |[a, b], it| [a || it.differs[0], b || it.differs[1]]);
+        let differs = (changed.clone()).fold([false; 2], |[a, b], it| {
+            [a || it.differs[0], b || it.differs[1]]
+        });
         // A doubt names only the first group that would do, so answers compare only where no group's rule changes.
-        let is_for_group = |it: &&Owned<'_>| it.as_ref().iter().any(|test| matches!(test.1, Pattern::Member(_)));
-        if differs == [true; 2] && (changed.any(is_for_group) || !self.three.agree_in_every_case(witness)) {
+        let is_for_group = |it: &&Owned<'_>| {
+            it.as_ref()
+                .iter()
+                .any(|test| matches!(test.1, Pattern::Member(_)))
+        };
+        if differs == [true; 2]
+            && (changed.any(is_for_group) || !self.three.agree_in_every_case(witness))
+        {
             self.three.mind_unsettled(witness, &mut found.gaps);
         }
         Ok(None)

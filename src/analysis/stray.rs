@@ -58,7 +58,8 @@ impl Three<'_> {
     /// Whether the state agrees with an end under every answer to the doubts that the three raise.
     pub fn agree_in_every_case(&self, request: &Request) -> bool {
         let [start, end] = self.ends;
-        let asked = [start, self.state, end].map(|it| Some((it.system, it.system.normalize(request).ok()?)));
+        let asked = [start, self.state, end]
+            .map(|it| Some((it.system, it.system.normalize(request).ok()?)));
         let [Some(start), Some(state), Some(end)] = asked else {
             return false;
         };

@@ -105,7 +105,9 @@ impl Planned<'_> {
         let [changes, _] = self.comparisons();
         let mut clauses = [diff::clauses(changes.diff, self.verbose), changes.routes()].concat();
         let unseen = gaps::reasons(&changes.diff.gaps).into_iter().next();
-        clauses.extend(unseen.map(|reason| format!("perhaps more, which could not be compared: {reason}")));
+        clauses.extend(
+            unseen.map(|reason| format!("perhaps more, which could not be compared: {reason}")),
+        );
         clauses
     }
 

@@ -274,3 +274,29 @@ fn a_name_that_is_a_type_or_an_action_stays_a_name() {
     let names = Vec::from_iter(list(&report["items"]).map(|it| it["request"]["name"].clone()));
     assert_eq!(names, ["queue", "put", ""]);
 }
+
+#[test]
+fn the_guide_starts_its_third_step_from_what_its_second_prints() {
+    let folder = with_samples(&["onboard/before.mqsc", "onboard/after.mqsc", "onboard/group"]);
+    let asked = "-u invsvc get,browse queue ORDERS.IN put queue INVOICE.OUT --client jms";
+    let line = format!("grant -f before.mqsc --members group {asked} --format patch");
+    let patch = folder.authz(&line).exits(0).stdout;
+    folder.git_apply(&patch).exits(0);
+    assert_eq!(folder.read("before.mqsc"), folder.read("after.mqsc"));
+}
+
+#[test]
+fn a_log_is_granted_what_the_files_deny_and_no_failed_password() {
+    let files = "-f samples/evidence/policy.mqsc --members samples/evidence/members.ldif";
+    let grant = |log: &str| {
+        authz(&format!(
+            "grant {files} --log samples/evidence/{log} --format commands"
+        ))
+    };
+    assert_eq!(commands(&grant("passwords.LOG").exits(1)), [""; 0]);
+    let ran = grant("activity-verbose.txt").exits(0);
+    assert!(
+        matches!(commands(&ran)[..], [only] if only.contains("SHIP.LABELS") && only.ends_with("AUTHADD(PUT)"))
+    );
+    assert_eq!(commands(&grant("activity-summary.txt").exits(3)), [""; 0]);
+}

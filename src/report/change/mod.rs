@@ -110,6 +110,7 @@ impl Report<'_> {
             (Standing::Proven, _) => change,
             (Standing::NotNeeded, []) => "nothing is missing".to_owned(),
             (Standing::NotNeeded, [_]) => format!("it is {done} already"),
+            (Standing::NotNeeded, [_, _]) => format!("both requests are {done} already"),
             (Standing::NotNeeded, all) => format!("all {} requests are {done} already", all.len()),
             (_, [_]) => "for this request".to_owned(),
             (_, all) if changed == 0 => format!("for {failed} of {} requests", all.len()),
