@@ -47,6 +47,17 @@ pub(super) fn leading(text: &str) -> Glob {
     Glob::of_words('.', words)
 }
 
+/// An entry's mask behind a `$KEY` or a `$PREFIX`, against a whole name.
+pub(super) fn below(start: &str, mask: Option<&str>) -> Pattern {
+    Glob::new([leading(start).atoms(), rest(mask).atoms()].concat()).into()
+}
+
+/// The names for which a set with this `$KEY` may be chosen.
+pub(super) fn under_key(text: &str) -> Vec<Pattern> {
+    let as_first_qualifier = (!text.contains('.')).then(|| below(text, Some("-")));
+    [key(text)].into_iter().chain(as_first_qualifier).collect()
+}
+
 /// Any first qualifier.
 pub(super) fn any_leading() -> Glob {
     Glob::new([Atom::Run(QUALIFIER)])

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::masks;
 use super::options::Options;
 use super::rule_set::{RuleSet, RuleSets};
-use crate::model::{Field, Glob, Name, Pattern};
+use crate::model::{Field, Name, Pattern};
 use crate::source::{Diagnostic, Diagnostics, Span};
 use crate::syntax::text::{before_any, starts_with_any};
 use crate::syntax::zos::acf2::{DateOrder, Record, RecordKind, RuleEntry, Subject, Verb};
@@ -243,16 +243,11 @@ fn is_for_queues(code: &str, options: &Options) -> bool {
 fn on_key(piece: &Unread, code: &str, sets: Option<&RuleSets>, key: Option<&str>) -> Vec<Unread> {
     let is_passed_to = |key: &&str| sets.is_some_and(|sets| sets.targets.contains_key(*key));
     let names = match key.filter(|key| !is_passed_to(key)) {
-        Some(key) if key.contains('.') => vec![Some(masks::key(key))],
-        Some(key) => vec![Some(masks::key(key)), Some(below(key, Some("-")))],
+        Some(key) => masks::under_key(key).into_iter().map(Some).collect(),
         None => vec![None],
     };
     let within = |names| piece.clone().within(code, names);
     names.into_iter().map(within).collect()
-}
-
-fn below(start: &str, mask: Option<&str>) -> Pattern {
-    Glob::new([masks::leading(start).atoms(), masks::rest(mask).atoms()].concat()).into()
 }
 
 /// The entry is taken to match nothing, and may match all that its other tests admit.
@@ -283,7 +278,7 @@ fn on_mask(
     match (start, entry.mask()) {
         // Only these two masks match where a key has taken the whole name.
         (Some(start), Some(mask)) if mask != "-" => {
-            vec![piece.within(code, Some(below(start, Some(mask))))]
+            vec![piece.within(code, Some(masks::below(start, Some(mask))))]
         }
         _ => on_key(&piece, code, Some(sets), set.head.key.as_deref()),
     }

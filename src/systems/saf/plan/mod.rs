@@ -2,6 +2,7 @@
 
 mod left;
 mod order;
+mod reach;
 #[cfg(test)]
 mod tests;
 
@@ -39,11 +40,14 @@ impl Plans for Zos {
         left::of_text([live, wanted], &mut work);
         let left = work.sentences();
         let (mut steps, activation) = order::steps(sides, dialect, work.changes);
-        // A step that another builds on is not left out by itself, but all of them may be.
-        if steps.iter().any(|(_, ties)| !ties.may_be_idle) && live.diff(wanted).is_same() {
-            steps
-                .iter_mut()
-                .for_each(|(_, ties)| ties.may_be_idle = true);
+        if steps.len() > 1 || steps.iter().any(|(_, ties)| !ties.may_be_idle) {
+            let differences = live.diff(wanted);
+            for (_, ties) in &mut steps {
+                let is_needed = |it: &Vec<_>| reach::holds_any(it, &differences);
+                // A step that another builds on is not left out by itself, but all of them may be.
+                ties.may_be_idle = differences.is_same()
+                    || (ties.may_be_idle && !ties.reach.as_ref().is_some_and(is_needed));
+            }
         }
         let (steps, ties) = steps.into_iter().unzip();
         let draft = Draft {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
+use super::reach;
 use crate::broker::plan::{Step, Ties};
 use crate::model::{Name, Run};
 use crate::syntax::language::Dialect;
@@ -30,7 +31,7 @@ pub(super) fn steps(
     let is_one_round = |a: &Change, b: &Change| {
         let is_admin = |change| is_in(Protects::Administration, change);
         // MQ reads its switches last in any case.
-        b.stage == Stage::ChecksOn
+        (b.stage == Stage::ChecksOn && a.stage != Stage::Groundwork)
             || (discriminant(&a.stage) == discriminant(&b.stage)
                 && !(has_commands && is_admin(a) && !is_admin(b)))
     };
@@ -64,7 +65,7 @@ pub(super) fn steps(
             );
             let ties = Ties {
                 needs,
-                reach: None,
+                reach: reach::of(live, change),
                 may_be_idle: matches!(change.stage, Stage::Rules(_)),
             };
             steps.push((step(dialect, change), ties));
@@ -101,14 +102,17 @@ fn sort([live, wanted]: [&Zos; 2], changes: &mut [Change]) {
         (false, false) => only_takes,
         (is_gained, _) => is_gained,
     };
-    changes.sort_by_key(|change| match change.stage {
+    changes.sort_by_cached_key(|change| match change.stage {
         Stage::Rules(phase) => {
             let turn = match is_admin(change) {
                 true if is_early(change) => 0,
                 false => 1,
                 true => 2,
             };
-            (Stage::Rules(Phase::Define), Some((turn, phase)))
+            (
+                Stage::Rules(Phase::Define),
+                Some((turn, change.space.clone(), phase)),
+            )
         }
         other => (other, None),
     });

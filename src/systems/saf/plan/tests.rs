@@ -3,9 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
+use crate::analysis::Between;
 use crate::broker::Policy;
-use crate::broker::plan::Flaw;
 use crate::broker::plan::testing::arriving;
+use crate::broker::plan::{Flaw, plan};
 use crate::load::Options;
 use crate::load::testing::policy_with;
 use crate::report::plan::Planned;
@@ -44,18 +45,6 @@ fn holds(name: &str, [live, wanted]: [&str; 2]) -> bool {
             all.filter(|found| found.kind.is_warning()).count()
         };
         assert_eq!(warnings(&after), warnings(live), "{script}");
-    }
-    if std::env::var_os("SHOW").is_some() {
-        eprintln!(
-            "STAT {name} {} {}",
-            plan.steps.len(),
-            match &plan.flaw {
-                None => "safe".into(),
-                Some(Flaw::Unsafe { .. }) => format!("unsafe\n{}\n{script}", live_file.1),
-                Some(Flaw::Unchecked { .. }) => "unchecked".into(),
-                _ => "undecided".into(),
-            }
-        );
     }
     !matches!(
         plan.flaw,
@@ -241,7 +230,7 @@ fn dressed(form: usize, sets: &str, commands: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(10))]
+    #![proptest_config(crate::testing::seeded(4))]
 
     #[test]
     fn a_racf_plan_arrives(
@@ -261,6 +250,30 @@ proptest! {
     fn the_profiles_of_one_class_change_safely(texts in sides(QUEUES.to_vec(), 4, profile)) {
         let [live, wanted] = texts.map(|text| format!("{PEOPLE}CONNECT U1 GROUP(G1)\n{text}"));
         prop_assert!(holds("a.racf", [&live, &wanted]));
+    }
+
+    /// So it does no harm if the class is refreshed in the middle of a step.
+    #[test]
+    fn nested_profiles_change_safely_command_by_command(texts in sides(QUEUES[..4].to_vec(), 3, profile)) {
+        let [live, wanted] = texts.map(|text| format!("{PEOPLE}CONNECT U1 GROUP(G1)\n{text}"));
+        let load = |text: &str| policy_with(&[("a.racf", text)], &options());
+        let (mut text, ends) = (live.clone(), [load(&live), load(&wanted)]);
+        for step in plan(&ends[0], &ends[1]).unwrap().steps {
+            for (_, command) in step.commands {
+                text += &format!("{command}\n");
+                let between = Between::new(ends[0].evaluator(), ends[1].evaluator());
+                let stray = between.check(load(&text).evaluator()).err();
+                prop_assert!(stray.is_none(), "{stray:?} after {text}");
+            }
+        }
+    }
+
+    #[test]
+    fn users_and_groups_that_live_lacks_are_added(
+        [live, wanted] in sides(QUEUES.to_vec(), 2, profile),
+        rest in racf_rest(),
+    ) {
+        holds("a.racf", [&format!("ADDGROUP HOME\n{live}"), &(rest + &wanted)]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use self::remit::Remit;
 use super::names::is_plain_operand;
-use crate::model::Name;
+use crate::model::{Name, Pattern};
 use crate::source::Span;
 use crate::syntax::zos::is_open;
 
@@ -43,6 +43,8 @@ pub(super) struct Change {
     pub stage: Stage,
     /// The space whose rules it changes.
     pub space: Option<Name>,
+    /// All the resources there that it can bear on, if they are known.
+    pub resources: Option<Vec<Pattern>>,
     pub summary: String,
     /// Each on one line, but for rule text.
     pub commands: Vec<String>,
@@ -59,6 +61,7 @@ impl Change {
         Self {
             stage,
             space: None,
+            resources: None,
             summary,
             commands,
             refresh: Vec::new(),
@@ -73,8 +76,7 @@ pub(super) mod why {
     pub const OUTSIDE: &str = "Rules for other queue managers stay as they are";
     pub const SHARED: &str =
         "Rules that WANTED lacks stay, since other queue managers use them too";
-    pub const UNREAD: &str =
-        "WANTED is not read in full, so these removals are held back; it may have what they remove";
+    pub(super) const UNREAD: &str = "These steps are held back, since what they remove may be in a part of WANTED that is not read";
     pub const UNWRITABLE: &str =
         "No command is written for a name with a symbol or a character that would break it";
 }
@@ -93,16 +95,20 @@ impl Work {
         self.left.entry(why).or_default().push(what);
     }
 
+    pub fn hold_back(&mut self, summary: &str) {
+        self.leave(why::UNREAD, format!("\"{summary}\""));
+    }
+
     /// For a change that rests on something being missing from WANTED.
     pub fn remove(&mut self, change: Change, is_surely_missing: bool) {
         match is_surely_missing {
             true => self.changes.push(change),
-            false => self.leave(why::UNREAD, change.summary),
+            false => self.hold_back(&change.summary),
         }
     }
 
     pub fn sentences(&self) -> Vec<String> {
-        let sentence = |(why, all): (_, &Vec<String>)| format!("{why}: {}", some_of(all, "; "));
+        let sentence = |(why, all): (_, &Vec<String>)| format!("{why}: {}", some_of(all, ", "));
         self.left.iter().map(sentence).collect()
     }
 }

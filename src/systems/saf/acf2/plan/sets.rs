@@ -259,6 +259,7 @@ fn change(pair: Pair<'_>, phase: Phase, summary: &str, mut commands: Vec<String>
     commands.insert(0, format!("SET RESOURCE({code})"));
     Change {
         space: Some(code.into()),
+        resources: (!pair.is_target).then(|| masks::under_key(key)),
         refresh: vec![format!("F ACF2,REBUILD({code})")],
         ..Change::new(
             Stage::Rules(phase),

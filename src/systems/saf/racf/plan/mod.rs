@@ -2,6 +2,7 @@
 
 mod lists;
 mod options;
+mod pairs;
 mod people;
 mod profiles;
 

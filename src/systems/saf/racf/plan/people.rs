@@ -24,7 +24,12 @@ impl<'a> Planner<'a> {
         for id in BTreeSet::from_iter(live.users.keys().chain(wanted.users.keys())) {
             let groups = live.listed_groups(id).chain(wanted.listed_groups(id));
             let left = wanted.users.get(id).into_iter().flat_map(|it| &it.left);
-            if groups.chain(left).chain([id]).all(|name| is_writable(name)) {
+            let names = Vec::from_iter(groups.chain(left).chain([id]));
+            let is_restricted = live.restriction(id).or(wanted.restriction(id)).is_some();
+            if !is_restricted && !names.iter().any(|name| listed.contains(name)) {
+                continue;
+            }
+            if names.iter().all(|name| is_writable(name)) {
                 self.user(id, &listed, &mut named);
             } else if !live.listed_groups(id).eq(wanted.listed_groups(id)) {
                 self.work.leave(why::UNWRITABLE, format!("user {id}"));
@@ -81,10 +86,12 @@ impl<'a> Planner<'a> {
                 .changes
                 .push(Change::new(Stage::Groundwork, summary, vec![command]));
         }
-        let is_known = old.is_some_and(|it| it.groups.is_some());
+        // One connection is enough to say that the user is in none of the others.
+        let says_nothing = old.is_none_or(|it| it.groups.is_none())
+            && !wanted.listed_groups(id).any(|it| listed.contains(it));
         for group in wanted.listed_groups(id) {
             let is_needed = listed.contains(group)
-                || !is_known
+                || (says_nothing && held.is_empty())
                 || wanted.counts_one_group
                 || new.is_some_and(|it| it.default_group.as_ref() == Some(group))
                     && default.is_some_and(|it| listed.contains(it));
@@ -143,7 +150,7 @@ impl<'a> Planner<'a> {
             } else if self.remit.is_whole || wanted.has_left(id, group) {
                 self.change(id, stage, summary, format!("REMOVE {id} GROUP({group})"));
             } else {
-                self.work.leave(why::UNREAD, summary);
+                self.work.hold_back(&summary);
             }
         }
         self.restriction(id, new);

@@ -1,64 +1,22 @@
 //! The profiles to define, change and delete.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Planner;
 use super::lists::{self, Command, Kind, Terms};
+use super::pairs::{can_be_written, title};
 use crate::model::Name;
 use crate::syntax::zos::racf::{Access, Feature};
-use crate::systems::saf::classes::{Class, Protects};
+use crate::systems::saf::classes::Protects;
 use crate::systems::saf::names::{specimens, split_first};
-use crate::systems::saf::planning::{Change, Phase, Stage, is_writable, some_of, why};
-use crate::systems::saf::racf::generic;
+use crate::systems::saf::planning::{Change, Phase, Stage, some_of};
 use crate::systems::saf::racf::profile::{Definition, EVERYONE, member_class, protected_class};
+use crate::systems::saf::racf::{Racf, generic};
 use crate::systems::saf::switches::Switch;
-
-/// One profile, as LIVE and WANTED have it.
-#[derive(Clone, Copy)]
-struct Pair<'a> {
-    /// Either of them, for the class and the name.
-    profile: &'a Definition,
-    old: Option<&'a Definition>,
-    new: Option<&'a Definition>,
-}
-
-impl<'a> Pair<'a> {
-    fn sides(self) -> impl Iterator<Item = &'a Definition> {
-        self.old.into_iter().chain(self.new)
-    }
-
-    fn names(self) -> impl Iterator<Item = &'a Name> {
-        self.sides().flat_map(Definition::protected_names)
-    }
-
-    fn differs(self) -> bool {
-        let [old, new] = [self.old, self.new].map(|it| it.map(|it| (Terms::of(it), &it.members)));
-        old != new
-    }
-
-    fn is_writable(self) -> bool {
-        let rights = || self.sides().map(|it| &it.rights);
-        let conditional = || rights().flat_map(|it| it.conditional.keys());
-        let ids = rights().flat_map(|it| it.list.keys());
-        let ids = ids.chain(conditional().map(|(id, _)| id));
-        let mut conditions = conditional().flat_map(|(_, when)| when.split([' ', '(', ')']));
-        let mut names = self.names().chain([&self.profile.name]).chain(ids);
-        names.all(|name| is_writable(name)) && conditions.all(|it| it.is_empty() || is_writable(it))
-    }
-}
 
 impl<'a> Planner<'a> {
     pub(super) fn profiles(&mut self) {
-        let mut pairs: BTreeMap<(&Name, &Name), Pair<'a>> = BTreeMap::new();
-        for (racf, is_old) in [(self.live, true), (self.wanted, false)] {
-            for profile in &racf.definitions {
-                let (old, new) = (None, None);
-                let key = (&profile.class, &profile.name);
-                let pair = pairs.entry(key).or_insert(Pair { profile, old, new });
-                *(if is_old { &mut pair.old } else { &mut pair.new }) = Some(profile);
-            }
-        }
-        let mut planned = Vec::from_iter(pairs.into_values().filter(|it| self.is_planned(*it)));
+        let mut planned = self.planned();
         // A queue manager's profile goes before all those of its group.
         let rank = |name: &Name| {
             let is_shared = self.zos.site.group.as_deref() == Some(split_first(name).0);
@@ -75,37 +33,6 @@ impl<'a> Planner<'a> {
         for pair in planned.iter().rev().filter(|pair| pair.new.is_none()) {
             self.delete(pair.profile);
         }
-    }
-
-    /// Whether it differs and may be touched. Any other difference is told.
-    fn is_planned(&mut self, pair: Pair<'a>) -> bool {
-        for (handled, side) in self.work.handled.iter_mut().zip([pair.old, pair.new]) {
-            let entries = side.iter().flat_map(|it| it.rights.conditional.values());
-            handled.extend(entries.map(|entry| entry.span));
-        }
-        if !pair.differs() {
-            return false;
-        }
-        let class = &pair.profile.class;
-        let qualifiers = || pair.names().map(|name| split_first(name).0);
-        let is_shared = |qualifier| !self.remit.holds(qualifier) || self.remit.is_shared(qualifier);
-        let why = if !Class::is_mq(protected_class(class)) {
-            "Profiles outside MQ's classes serve other products, and stay as they are"
-        } else if !pair.is_writable() {
-            why::UNWRITABLE
-        } else if !qualifiers().any(|it| self.remit.holds(it))
-            && (pair.new.is_none() || qualifiers().next().is_some())
-        {
-            why::OUTSIDE
-        } else if pair.new.is_none() && qualifiers().any(is_shared) {
-            why::SHARED
-        } else if !qualifiers().all(|it| self.remit.holds(it)) {
-            "Grouping profiles with members of other queue managers stay as they are"
-        } else {
-            return true;
-        };
-        self.work.leave(why, title(pair.profile));
-        false
     }
 
     fn define(&mut self, new: &'a Definition) {
@@ -172,8 +99,6 @@ impl<'a> Planner<'a> {
         let names = specimens(&generic::pattern(name));
         let hidden = names.iter().find_map(own).or_else(shared)?;
         let model = &*hidden.first;
-        let Definition { rights, .. } = model;
-        let (old, new_side) = (Some(model), None);
         // A grouping profile may have changed by then, and a switch may be gone.
         let is_steady = match member_class(&model.class) {
             Some(_) => (self.wanted.definitions.iter())
@@ -181,14 +106,8 @@ impl<'a> Planner<'a> {
                 .all(|it| Terms::of(it) == Terms::of(model)),
             None => switch_word(model).is_none(),
         };
-        let is_plain = hidden.others.is_empty()
-            && rights.labels.is_empty()
-            && Pair {
-                profile: model,
-                old,
-                new: new_side,
-            }
-            .is_writable();
+        let is_plain =
+            hidden.others.is_empty() && model.rights.labels.is_empty() && can_be_written(model);
         (is_steady && is_plain && switch_word(new).is_none()).then_some(model)
     }
 
@@ -206,7 +125,10 @@ impl<'a> Planner<'a> {
         }
         if added.is_none() && deleted.is_none() {
             let giving = commands.iter().take_while(|it| it.kind == Kind::Gives);
-            let rest = commands.split_off(giving.count());
+            // Only in these classes can one profile stand in for another.
+            let classes = [Protects::Topics, Protects::Administration].map(|it| self.zos.space(it));
+            let is_split = classes.contains(&protected_class(&new.class));
+            let rest = commands.split_off(if is_split { giving.count() } else { 0 });
             self.issue(new, Stage::Rules(Phase::Open), commands);
             self.issue(new, Stage::Rules(Phase::Alter), rest);
         } else if commands.is_empty() {
@@ -240,15 +162,12 @@ impl<'a> Planner<'a> {
             None => Stage::Rules(Phase::Delete),
         };
         let (text, kind) = (format!("RDELETE {class} {name}"), Kind::Removes);
-        self.issue(
-            old,
-            stage,
-            vec![Command {
-                text,
-                summary,
-                kind,
-            }],
-        );
+        let command = Command {
+            text,
+            summary,
+            kind,
+        };
+        self.issue(old, stage, vec![command]);
     }
 
     fn list_commands(&self, of: &Definition, old: &Terms<'_>, new: &Terms<'_>) -> Vec<Command> {
@@ -274,20 +193,13 @@ impl<'a> Planner<'a> {
         let may_have = |name: &&Name| self.wanted.backlog.may_hold_rule(space, Some(name));
         if !self.remit.is_whole || names.iter().any(may_have) {
             for held in commands.extract_if(.., |it| it.kind == Kind::Removes) {
-                (self.work).leave(why::UNREAD, format!("{}: {}", title(profile), held.summary));
+                self.work
+                    .hold_back(&format!("{}: {}", title(profile), held.summary));
             }
         }
         let mut refresh = Vec::new();
-        let has_generics = self
-            .wanted
-            .features
-            .turned_off(Feature::Generic, space)
-            .is_none()
-            && self
-                .live
-                .features
-                .turned_off(Feature::Generic, space)
-                .is_none();
+        let is_on = |racf: &Racf| racf.features.turned_off(Feature::Generic, space).is_none();
+        let has_generics = is_on(self.live) && is_on(self.wanted);
         if has_generics && names.iter().any(|name| generic::is_generic(name)) {
             refresh.push(format!("SETROPTS GENERIC({space}) REFRESH"));
         }
@@ -300,16 +212,13 @@ impl<'a> Planner<'a> {
             let texts = together.iter().map(|it| it.text.clone()).collect();
             self.work.changes.push(Change {
                 space: Some(space.into()),
+                resources: (profile.class == space).then(|| vec![generic::pattern(&profile.name)]),
                 refresh: refresh.clone(),
                 subjects: vec![title(profile)],
                 ..Change::new(stage, summary, texts)
             });
         }
     }
-}
-
-fn title(profile: &Definition) -> String {
-    format!("{} {}", profile.class, profile.name)
 }
 
 /// The command that adds or deletes the members that only `these` has.
