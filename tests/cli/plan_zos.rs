@@ -222,7 +222,7 @@ fn conditional_entries_come_and_go() {
             "{PAY}PERMIT MQP1.A CLASS(MQQUEUE) ID(OTHER) ACCESS(READ) WHEN(PROGRAM({program}))\n"
         )
     };
-    let planned = plan("racf", [&with("OLD"), &with("NEW")], "", 1);
+    let planned = plan("racf", [&with("OLD"), &with("NEW")], "", 3);
     assert_eq!(
         planned.commands[..2],
         [
@@ -230,6 +230,17 @@ fn conditional_entries_come_and_go() {
             "PERMIT MQP1.A CLASS(MQQUEUE) ID(OTHER) DELETE WHEN(PROGRAM(OLD))"
         ]
     );
+}
+
+#[test]
+fn an_entry_is_changed_even_if_only_in_what_is_not_modelled() {
+    let with = |more| format!("$KEY(MQP1) TYPE(MQQ)\n A UID(X) {more} ALLOW\n");
+    let planned = plan("acf2", [&with("VERIFY"), &with("")], "", 1);
+    let replacing = [
+        "RECKEY MQP1 DEL(A UID(X) VERIFY ALLOW)",
+        "RECKEY MQP1 ADD(A UID(X) ALLOW)",
+    ];
+    assert_eq!(planned.commands[1..3], replacing);
 }
 
 #[test]
@@ -273,7 +284,7 @@ fn no_command_passes_column_72() {
 fn a_name_that_would_break_a_command_is_left() {
     let live = "RDEFINE MQQUEUE MQP1.A\n";
     let wanted = format!("{live}RDEFINE MQQUEUE 'MQP1.B) UACC(ALTER' UACC(READ)\n");
-    plan("racf", [live, &wanted], "", 3)
+    plan("racf", [live, &wanted], "", 0)
         .has(&[])
         .leaves("would break it");
 }

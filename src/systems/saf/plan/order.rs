@@ -66,7 +66,7 @@ pub(super) fn steps(
             let ties = Ties {
                 needs,
                 reach: reach::of(live, change),
-                may_be_idle: matches!(change.stage, Stage::Rules(_)),
+                may_be_idle: matches!(change.stage, Stage::Rules(_)) && !change.is_unmodelled,
             };
             steps.push((step(dialect, change), ties));
         }

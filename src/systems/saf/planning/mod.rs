@@ -54,6 +54,8 @@ pub(super) struct Change {
     pub users: Vec<Name>,
     /// Changes that share one of these keep their order, since one builds on the other.
     pub subjects: Vec<String>,
+    /// It may do what is not modelled, so that no search can show it to be idle.
+    pub is_unmodelled: bool,
 }
 
 impl Change {
@@ -67,6 +69,7 @@ impl Change {
             refresh: Vec::new(),
             users: Vec::new(),
             subjects: Vec::new(),
+            is_unmodelled: false,
         }
     }
 }

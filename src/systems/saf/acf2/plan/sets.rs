@@ -109,7 +109,7 @@ impl<'a> Planner<'a> {
             };
             for (handled, set) in self.work.handled.iter_mut().zip([old, new]) {
                 let entries = set.into_iter().flat_map(RuleSet::entries);
-                let unmodelled = entries.filter(|it| it.verify || it.reccheck.is_some());
+                let unmodelled = entries.filter(|it| is_unmodelled(it));
                 handled.extend(unmodelled.map(|entry| entry.span));
             }
             let is_shared = theirs.as_ref().is_some_and(|keys| keys.contains(key))
@@ -237,6 +237,10 @@ impl<'a> Planner<'a> {
     }
 }
 
+fn is_unmodelled(entry: &RuleEntry) -> bool {
+    entry.verify || entry.reccheck.is_some()
+}
+
 fn have_one_head(old: &RuleSet, new: &RuleSet) -> bool {
     old.head.prefix == new.head.prefix && old.head.roleset == new.head.roleset
 }
@@ -258,6 +262,7 @@ fn change(pair: Pair<'_>, phase: Phase, summary: &str, mut commands: Vec<String>
     let Pair { code, key, .. } = pair;
     commands.insert(0, format!("SET RESOURCE({code})"));
     Change {
+        is_unmodelled: pair.sides().flat_map(RuleSet::entries).any(is_unmodelled),
         space: Some(code.into()),
         resources: (!pair.is_target).then(|| masks::under_key(key)),
         refresh: vec![format!("F ACF2,REBUILD({code})")],

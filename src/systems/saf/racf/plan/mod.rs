@@ -26,6 +26,8 @@ struct Planner<'a> {
     /// The ids that some access list gives more than before, and less. `*` stands for UACC too.
     gaining: BTreeSet<&'a str>,
     losing: BTreeSet<&'a str>,
+    /// The profiles with conditional entries or labels, on either side.
+    unmodelled: BTreeSet<String>,
 }
 
 /// `None` unless both sides are under RACF.
@@ -40,6 +42,7 @@ pub(in crate::systems::saf) fn plan(sides: [&Zos; 2], policy: &Policy) -> Option
         work: Work::default(),
         gaining: BTreeSet::new(),
         losing: BTreeSet::new(),
+        unmodelled: BTreeSet::new(),
     };
     planner.profiles();
     planner.options();

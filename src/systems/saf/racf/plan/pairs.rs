@@ -57,6 +57,10 @@ impl<'a> Planner<'a> {
         if !pair.differs() {
             return false;
         }
+        let mut rights = pair.sides().map(|it| &it.rights);
+        if rights.any(|it| !it.conditional.is_empty() || !it.labels.is_empty()) {
+            self.unmodelled.insert(title(pair.profile));
+        }
         let class = &pair.profile.class;
         let qualifiers = || pair.names().map(|name| split_first(name).0);
         let is_shared = |qualifier| !self.remit.holds(qualifier) || self.remit.is_shared(qualifier);

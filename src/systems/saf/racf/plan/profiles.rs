@@ -215,6 +215,7 @@ impl<'a> Planner<'a> {
                 resources: (profile.class == space).then(|| vec![generic::pattern(&profile.name)]),
                 refresh: refresh.clone(),
                 subjects: vec![title(profile)],
+                is_unmodelled: self.unmodelled.contains(&title(profile)),
                 ..Change::new(stage, summary, texts)
             });
         }
