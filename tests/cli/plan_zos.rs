@@ -222,7 +222,7 @@ fn conditional_entries_come_and_go() {
             "{PAY}PERMIT MQP1.A CLASS(MQQUEUE) ID(OTHER) ACCESS(READ) WHEN(PROGRAM({program}))\n"
         )
     };
-    let planned = plan("racf", [&with("OLD"), &with("NEW")], "", 3);
+    let planned = plan("racf", [&with("OLD"), &with("NEW")], "", 1);
     assert_eq!(
         planned.commands[..2],
         [
