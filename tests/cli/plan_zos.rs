@@ -300,5 +300,5 @@ fn objects_beside_the_rules_are_told_of() {
     folder
         .authz("plan live.racf wanted")
         .exits(3)
-        .prints("The MQSC of the two sides differs");
+        .prints("for: queue A");
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use crate::broker::{Policy, Reading};
 use crate::source::{Span, substring};
 use crate::syntax::language::Dialect;
+use crate::systems::objects::ObjectType;
+use crate::systems::objects::inventory::Inventory;
 use crate::systems::saf::Zos;
 use crate::systems::saf::planning::Work;
 use crate::systems::saf::switches::{Cause, Switch};
@@ -29,7 +31,27 @@ pub(super) fn of_site([live, wanted]: [&Zos; 2], work: &mut Work) {
     }
 }
 
-/// The statements that are only compared by their text, and the queue manager's objects.
+/// A script for the security manager can hold no MQSC.
+pub(super) fn of_objects(sides: [&Zos; 2], work: &mut Work) {
+    let [live, wanted] = sides.map(|zos| Inventory::of(&zos.objects));
+    for key in BTreeSet::from_iter(live.all().chain(wanted.all()).map(|(key, _)| key)) {
+        let [before, after] = [&live, &wanted].map(|side| {
+            let item = side.get(key)?;
+            Some((
+                item.noun,
+                Vec::from_iter(item.settings.iter().map(|it| &it.value)),
+            ))
+        });
+        if before != after {
+            let (of, name) = key;
+            let noun = of.map_or("subscription", ObjectType::word);
+            let why = "MQSC objects differ, and only the security manager is planned for";
+            work.leave(why, format!("{noun} {name}").trim_end().to_owned());
+        }
+    }
+}
+
+/// The statements that are only compared by their text.
 pub(super) fn of_text([live, wanted]: [&Policy; 2], work: &mut Work) {
     const WHY: [&str; 2] = [
         "What only LIVE has and is not modelled is not undone",
@@ -45,22 +67,12 @@ pub(super) fn of_text([live, wanted]: [&Policy; 2], work: &mut Work) {
         places.dedup();
         places.into_iter().for_each(|place| work.leave(why, place));
     }
-    if objects(live) != objects(wanted) {
-        let why = "The MQSC of the two sides differs, and only the security manager is planned for";
-        work.leave(why, "see the difference with `authz diff`".to_owned());
-    }
 }
 
 fn unmodelled(policy: &Policy) -> impl Iterator<Item = Span> {
     let unread = policy.unread.unbounded().map(|piece| piece.span);
     let compared = policy.diagnostics.compared.iter().copied();
     compared.chain(unread).filter(|span| !is_mqsc(policy, span))
-}
-
-fn objects(policy: &Policy) -> Vec<Vec<&str>> {
-    let statements = policy.diagnostics.statements.iter();
-    let statements = statements.filter(|span| is_mqsc(policy, span));
-    statements.map(|span| words(policy, *span)).collect()
 }
 
 fn is_mqsc(policy: &Policy, span: &Span) -> bool {

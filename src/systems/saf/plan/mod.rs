@@ -12,6 +12,8 @@ use crate::broker::fix::NoFix;
 use crate::broker::plan::{Draft, Outline, Plans};
 use crate::syntax::language::Dialect;
 
+const RESTS_ON: &str = "The order rests on changed rules taking effect at the refresh, so refresh only where the plan says so.";
+
 impl Plans for Zos {
     fn outline(&self, live: &Policy, wanted: &Policy) -> Result<Outline, NoFix> {
         let sides = match wanted.system_as::<Self>() {
@@ -37,11 +39,17 @@ impl Plans for Zos {
             return Err(NoFix(why.to_owned()));
         };
         left::of_site(sides, &mut work);
+        left::of_objects(sides, &mut work);
         left::of_text([live, wanted], &mut work);
         let left = work.sentences();
+        let has_rules = work.changes.iter().any(|it| it.space.is_some());
         let (mut steps, activation) = order::steps(sides, dialect, work.changes);
-        if steps.len() > 1 || steps.iter().any(|(_, ties)| !ties.may_be_idle) {
+        let mut cautions = Vec::new();
+        if !steps.is_empty() {
             let differences = live.diff(wanted);
+            if has_rules && !differences.changes.is_empty() {
+                cautions.push(RESTS_ON.to_owned());
+            }
             for (_, ties) in &mut steps {
                 let is_needed = |it: &Vec<_>| reach::holds_any(it, &differences);
                 // A step that another builds on is not left out by itself, but all of them may be.
@@ -61,7 +69,7 @@ impl Plans for Zos {
             draft,
             ties,
             unsure,
-            cautions: Vec::new(),
+            cautions,
         })
     }
 }
