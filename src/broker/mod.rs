@@ -145,6 +145,12 @@ impl Policy {
         self.broker.qmgr()
     }
 
+    /// What is taken for granted in reading the LDIF of `--members`.
+    pub fn assumed_of_members(&self) -> Option<&'static str> {
+        let members = self.broker.members(&self.settings.members)?;
+        members.findings().assumption
+    }
+
     pub fn evaluator(&self) -> Evaluator<'_> {
         Evaluator {
             system: self.system(),
@@ -188,9 +194,7 @@ impl Policy {
         let request = self.system().normalize(request)?;
         let mut outcome = evaluate(self.system(), &self.sources, &request, detail);
         if detail >= Detail::Reason && !request.user.is_empty() {
-            let members = self.broker.members(&self.settings.members);
-            let assumed = members.and_then(|members| members.findings().assumption);
-            (outcome.story.assumptions).extend(assumed.map(str::to_owned));
+            (outcome.story.assumptions).extend(self.assumed_of_members().map(str::to_owned));
         }
         Ok(outcome)
     }

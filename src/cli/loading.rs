@@ -72,6 +72,9 @@ pub(super) fn tell(policy: &Policy, options: &Options, output: &Output) -> anyho
     if policy.diagnostics.statements.is_empty() && policy.diagnostics.list.is_empty() {
         output.note("the files hold no rule, so this answer is for a new system");
     }
+    if let Some(assumed) = policy.assumed_of_members() {
+        output.note(&format!("assumed: {assumed}"));
+    }
     if output.verbose {
         let files = layout::count(policy.files.len(), "file");
         let skipped = layout::count(policy.diagnostics.skipped, "statement");

@@ -114,6 +114,11 @@ impl Members {
         self.searched.is_some()
     }
 
+    /// Whether they come from [`Self::under`] and from LDIF alone, which gives each account one name.
+    pub fn is_all_searched(&self) -> bool {
+        self.is_searched() && self.given.tables.groups_by_user.is_empty()
+    }
+
     /// What the LDIF tells beside the memberships.
     pub fn findings(&self) -> &Findings {
         &self.tables().findings

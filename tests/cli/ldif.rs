@@ -131,6 +131,8 @@ fn what_is_missing_is_never_taken_for_no_group() {
         assert_eq!(survey.code == 3, expected.contains(&3), "{tail}");
     }
     let folder = site(&policy(GROUPS), "");
+    folder.write("group", "cn=ops,ou=groups,o=x:x:1:ANN\n");
+    ask(&folder, "check --members group -u ann put queue OPS").exits(0);
     folder.write("m.ldif", PEOPLE);
     assert_eq!(verdicts(&folder, "ann"), [3, 3, 3, 3, 0]);
 }

@@ -1,5 +1,7 @@
 //! The policy without its unused grants, and the proof of it.
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
 use super::marks::Standing;
 use super::survey::Survey;
 use crate::analysis::Direction;
@@ -40,8 +42,11 @@ fn prove(
         });
     }
     let (after, medium) = made.map_err(refuse)?;
-    let mut asked = survey.uses.iter().flat_map(|entry| entry.requests());
-    if let Some(lost) = asked.find(|request| fares_worse(policy, &after, request)) {
+    let asked = survey
+        .uses
+        .par_iter()
+        .flat_map_iter(|entry| entry.requests());
+    if let Some(lost) = asked.find_first(|request| fares_worse(policy, &after, request)) {
         let (who, what) = (lost.who(), policy.system().describe(lost));
         return Err(refuse(&format!("could stop {who} from a use: {what}")));
     }

@@ -7,4 +7,4 @@ mod search;
 pub(crate) use self::entry::{Entry, Export, Omission};
 pub(crate) use self::names::normal_form;
 pub(super) use self::search::search;
-pub(crate) use self::search::{Account, Branch, Findings, Link, Schema, Search};
+pub(crate) use self::search::{Account, Branch, Findings, Found, Index, Link, Schema, Search};

@@ -1,15 +1,18 @@
 //! Who is in which group, as a system would find by searching an export.
 
 mod census;
+mod index;
 mod schema;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::census::Account;
 use self::census::{Census, Known};
+pub(crate) use self::index::{Found, Index};
 pub(crate) use self::schema::{Branch, Link, Schema, Search};
 use self::schema::{LISTS, MEMBER_OF};
 use super::entry::{Entry, Export, Omission};
@@ -36,6 +39,19 @@ pub(crate) struct Findings {
     pub omissions: BTreeSet<Omission>,
     #[serde(skip)]
     pub assumption: Option<&'static str>,
+    #[serde(skip)]
+    indexes: OnceLock<[Index; 2]>,
+}
+
+impl Findings {
+    pub fn has_accounts(&self) -> bool {
+        !(self.users.is_empty() && self.groups.is_empty())
+    }
+
+    /// Of the users, and of the groups. They are made once, so nothing is added afterwards.
+    pub fn indexes(&self) -> &[Index; 2] {
+        (self.indexes).get_or_init(|| [Index::of(&self.users), Index::of(&self.groups)])
+    }
 }
 
 /// Each user with the groups that were found, and what else there is to know.
@@ -80,7 +96,19 @@ pub(in crate::model) fn search(
         graph.found.is_partial = true;
         graph.found.omissions.insert(first.omission(why));
     }
-    graph.finish()
+    let (members, mut found) = graph.finish();
+    if members.is_empty() && is_linked {
+        let why = match search {
+            Some(Search { users, .. }) => format!(
+                "no entry is of class `{}` and under `{}`, so no user is known",
+                users.class, users.base
+            ),
+            None => "no entry has a `uid` or an `sAMAccountName`, so no user is known".to_owned(),
+        };
+        found.is_partial = true;
+        found.omissions.insert(first.omission(why));
+    }
+    (members, found)
 }
 
 /// Its nodes are distinguished names in normal form.

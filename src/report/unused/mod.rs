@@ -9,11 +9,13 @@ use self::rows::{Section, sections};
 use super::layout::{self, Markup};
 use super::script::Script;
 use super::{diff, fix, gaps};
+use crate::analysis::grouped;
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, Medium, NoFix};
 use crate::broker::log::LoggedRequest;
 use crate::broker::usage::{Standing, Survey};
 use crate::load::logs::Log;
+use crate::model::Unread;
 use crate::syntax::language::Dialect;
 
 /// Past these, the rest of a list or a table waits for `-v`.
@@ -105,8 +107,11 @@ impl Report<'_> {
     fn headline(&self) -> (&'static str, String) {
         let (survey, all) = (self.survey, self.survey.grants.len());
         let (idle, grants) = (survey.idle(), layout::count(all, "grant"));
-        let verb = if idle == 1 { "is" } else { "are" };
-        let found = format!("{idle} of {grants} {verb} not used in this evidence");
+        let found = match idle {
+            0 => format!("none of {grants} is shown to be unused"),
+            1 => format!("1 of {grants} is not used in this evidence"),
+            _ => format!("{idle} of {grants} are not used in this evidence"),
+        };
         let hidden = survey.count(|it| matches!(it, Standing::Unobservable(_)));
         match (survey.undecided(), idle) {
             (0, 0) if survey.is_complete() && hidden == 0 => (
@@ -129,26 +134,30 @@ impl Report<'_> {
                 "INCOMPLETE",
                 format!("{found}, and the list may not be whole"),
             ),
-            (open, _) => (
-                "INCOMPLETE",
-                format!("{found}, and for {open} it cannot tell"),
-            ),
+            (open, _) => ("INCOMPLETE", format!("{found}; undecided: {open}")),
         }
     }
 
     fn above(&self) -> Vec<List> {
         let coverage = Coverage::of(self.log, self.survey);
-        let unread = self.log.unread.iter().filter(|it| it.what.may_be_use);
-        let unread = unread.map(|it| self.log.listed(it));
-        let unread = self.survey.unread.iter().cloned().chain(unread);
+        let records = self.log.unread.iter().filter(|it| it.what.may_be_use);
+        let records = grouped(records, |it| it.reason())
+            .into_iter()
+            .map(|(first, all)| {
+                let Unread { place, reason } = self.log.listed(first);
+                match all.iter().map(|it| it.count).sum() {
+                    1 => format!("{place}: {reason}"),
+                    count => format!("{count} records from {place} on: {reason}"),
+                }
+            });
+        let pieces = self
+            .survey
+            .unread
+            .iter()
+            .map(|it| format!("{}: {}", it.place, it.reason));
         vec![
             ("The evidence", coverage.clauses(self.verbose)),
-            (
-                "Not read",
-                unread
-                    .map(|it| format!("{}: {}", it.place, it.reason))
-                    .collect(),
-            ),
+            ("Not read", pieces.chain(records).collect()),
             (
                 "The files deny these uses, so they or the members are not those in force",
                 self.denied(),

@@ -1,4 +1,6 @@
-//! Users and groups: how they are named, and who is privileged.
+//! Users and groups: who is in which, and who is privileged.
+
+mod names;
 
 use std::sync::Arc;
 
@@ -7,10 +9,9 @@ use smallvec::SmallVec;
 
 use super::directory::{self, Directory};
 pub(crate) use super::entity::{Entity, EntityKind};
-use super::register::Register;
 use super::settings::{self, SecurityPolicy};
 use super::unsettled::Unsettled;
-use crate::model::ldap::{Schema, normal_form};
+use crate::model::ldap::Schema;
 use crate::model::{
     Doubt, Field, Group, Members, Name, Narrator, Pattern, Run, Settings, Tell, Test,
 };
@@ -86,8 +87,7 @@ pub(crate) struct Accounts {
     no_groups: bool,
     /// Those of `--members`, with its LDIF searched as this queue manager would.
     pub given: Members,
-    register: Arc<Register>,
-    /// How the files first spell each account of the register.
+    /// How the files first spell each account of the LDIF.
     spellings: HashMap<Entity, Name>,
     /// `given`, by canonical names.
     members: Members,
@@ -112,15 +112,14 @@ impl Accounts {
             Ldap::Yes => directory::schema(&in_force),
             Ldap::If(_) => Schema::Open,
         });
-        let register = Arc::new(Register::new(given.findings()));
         let named = Vec::from_iter(
-            (windows || ldap == Ldap::Yes || !register.is_empty())
+            (windows || ldap == Ldap::Yes || given.findings().has_accounts())
                 .then_some(named)
                 .into_iter()
                 .flatten(),
         );
-        let directory = (ldap == Ldap::Yes)
-            .then(|| Directory::new(&in_force, named.iter(), Arc::clone(&register)));
+        let directory =
+            (ldap == Ldap::Yes).then(|| Directory::new(&in_force, named.iter(), given.clone()));
         let mut accounts = Self {
             windows,
             security_policy: SecurityPolicy::of(settings),
@@ -131,7 +130,6 @@ impl Accounts {
             directory: directory.map(Arc::new),
             no_groups: settings.no_groups,
             given: given.clone(),
-            register,
             spellings: HashMap::default(),
             members: Members::default(),
             with_primary: Members::default(),
@@ -144,16 +142,25 @@ impl Accounts {
         named.iter().for_each(|entity| accounts.learn(entity));
         let user = |name: &str| accounts.canonical(EntityKind::Principal, name);
         let group = |name: &str| accounts.canonical(EntityKind::Group, name);
-        let members = if !accounts.folds() && !given.is_searched() {
-            given.clone()
-        } else if let Some(shared) = (accounts.register.is_empty() && accounts.folds())
-            .then(|| given.in_lower_case())
-            .flatten()
-        {
-            shared.clone()
-        } else {
-            given.renamed(user, group)
+        let has_primary = settings
+            .with_prefix(settings::PRIMARY_GROUP.key)
+            .next()
+            .is_some();
+        // The queue managers of an estate share one table, where its names are canonical already.
+        let shared = match (
+            given.is_searched() || given.findings().has_accounts(),
+            accounts.folds(),
+        ) {
+            (false, false) => Some(&given),
+            (false, true) => given.in_lower_case(),
+            (true, folds) => {
+                let is_canonical = given.is_all_searched() && folds == accounts.uses_ldap();
+                (is_canonical && !has_primary).then_some(&given)
+            }
         };
+        let members = shared
+            .cloned()
+            .unwrap_or_else(|| given.renamed(user, group));
         let mut with_primary = members.clone();
         for (id, name) in settings.with_prefix(settings::PRIMARY_GROUP.key) {
             with_primary.add_primary(user(id), group(name));
@@ -165,19 +172,6 @@ impl Accounts {
         }
     }
 
-    fn learn(&mut self, entity: &Entity) {
-        if let Some(name) = self.registered(entity.kind, &entity.name) {
-            let spelling = self.spellings.entry(Entity::new(entity.kind, name));
-            spelling.or_insert_with(|| entity.name.clone());
-        } else if self.folds()
-            && let (short, Some(qualifier)) = self.split(entity.kind, &entity.name)
-        {
-            let known = self.qualifiers.entry(Entity::new(entity.kind, short));
-            let known = known.or_insert(Some(qualifier.clone()));
-            known.take_if(|known| *known != qualifier);
-        }
-    }
-
     /// Names are blind to case, and have a short and a long form.
     pub fn folds(&self) -> bool {
         self.windows || self.uses_ldap()
@@ -185,87 +179,6 @@ impl Accounts {
 
     fn uses_ldap(&self) -> bool {
         self.ldap == Ldap::Yes
-    }
-
-    /// `alice@HOST`, `HOST\alice` and `cn=alice,o=firm` to `alice` and the rest, in lower case.
-    fn split(&self, kind: EntityKind, name: &str) -> (Name, Option<Name>) {
-        if let Some(directory) = self.directory.as_ref().filter(|_| name.contains('=')) {
-            return directory.split(kind, name);
-        }
-        let name = name.to_lowercase();
-        let prefixed = name.split_once('\\').map(|(domain, short)| (short, domain));
-        match prefixed.or(name.rsplit_once('@')) {
-            Some((short, domain)) if self.windows && !name.contains("@@") => {
-                (short.into(), Some(domain.into()))
-            }
-            _ => (name.as_str().into(), None),
-        }
-    }
-
-    /// The account of the LDIF that has this name. Where the operating system gives the groups, a
-    /// plain name is its own.
-    fn registered(&self, kind: EntityKind, name: &str) -> Option<Name> {
-        let is_for_directory = self.uses_ldap() || name.contains('=');
-        let found = is_for_directory.then(|| self.register.find(kind, name))??;
-        Some(if self.folds() {
-            found.to_lowercase()
-        } else {
-            found.clone()
-        })
-    }
-
-    /// The one spelling that records and requests are compared in: the short one, unless the
-    /// files give that to another account.
-    pub fn canonical(&self, kind: EntityKind, name: &str) -> Name {
-        if let Some(name) = self.registered(kind, name) {
-            return name;
-        }
-        if !self.folds() {
-            return name.into();
-        }
-        let (short, qualifier) = self.split(kind, name);
-        let plain = Entity::new(kind, short.clone());
-        // The LDIF gives the plain name to an account with another distinguished one.
-        if self.uses_ldap() && qualifier.is_some() && self.register.count(&plain) > 0 {
-            return normal_form(name);
-        }
-        let known = self.qualifiers.get(&plain);
-        let (Some(given), Some(known)) = (qualifier, known) else {
-            return short;
-        };
-        match name.contains('=') {
-            _ if known.as_ref() == Some(&given) => short,
-            true => normal_form(name),
-            false => format!("{short}@{given}").into(),
-        }
-    }
-
-    /// Whether the files give this short name to several accounts.
-    pub fn is_ambiguous(&self, entity: &Entity) -> bool {
-        match self.register.count(entity) {
-            0 => self.qualifiers.get(entity) == Some(&None),
-            count => count > 1,
-        }
-    }
-
-    /// Whether a record names this entity in its long form.
-    pub(super) fn is_shortened(&self, entity: &Entity) -> bool {
-        self.qualifiers.contains_key(entity) && self.register.count(entity) == 0
-    }
-
-    /// The entity as a command must name it: on Windows, with the domain that the files give it.
-    /// An account of the LDIF is spelt as the files spell it, or else by its distinguished name.
-    pub fn in_full(&self, entity: &Entity) -> Entity {
-        let dn = || self.register.dn(entity).filter(|_| self.uses_ldap());
-        if let Some(name) = self.spellings.get(entity).or_else(dn) {
-            return Entity::new(entity.kind, name.clone());
-        }
-        match self.qualifiers.get(entity) {
-            Some(Some(domain)) if !self.uses_ldap() => {
-                Entity::new(entity.kind, format!("{}@{domain}", entity.name))
-            }
-            _ => entity.clone(),
-        }
     }
 
     pub(super) fn primary_group(&self, user: &str) -> Option<&Name> {

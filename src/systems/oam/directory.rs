@@ -3,14 +3,11 @@
 //! A plain name is the value of `SHORTUSR`, or else of `USRFIELD`; for a group, of `GRPFIELD`. A
 //! distinguished name shows it only if it starts with that attribute.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::entity::{Entity, EntityKind};
-use super::register::Register;
-use crate::model::ldap::{Branch, Link, Schema, Search, normal_form};
-use crate::model::{Claim, Name};
+use crate::model::ldap::{Branch, Found, Index, Link, Schema, Search, normal_form};
+use crate::model::{Claim, Members, Name};
 use crate::source::substring;
 use crate::systems::objects::Attribute;
 use crate::systems::objects::queue_manager::{AuthInfo, GroupSource, Nesting};
@@ -27,7 +24,8 @@ pub(super) struct Directory {
     distinguished: HashSet<Entity>,
     /// Those of them that are the value of `USRFIELD`, and so no short name.
     by_user_field: HashSet<Entity>,
-    register: Arc<Register>,
+    /// Those of `--members`, whose LDIF settles the names of the accounts that it holds.
+    members: Members,
 }
 
 /// A name, at its first `=` and its first comma.
@@ -49,6 +47,15 @@ fn parts(name: &str) -> Option<Parts<'_>> {
         value,
         rest,
     })
+}
+
+/// The accounts of one kind that the LDIF of `members` holds.
+pub(super) fn index(members: &Members, kind: EntityKind) -> &Index {
+    let [users, groups] = members.findings().indexes();
+    match kind {
+        EntityKind::Group => groups,
+        EntityKind::Principal | EntityKind::Everyone => users,
+    }
 }
 
 /// How the definitions that may be in force search the directory, if they all do so alike.
@@ -98,7 +105,7 @@ impl Directory {
     pub fn new<'e>(
         in_force: &[&AuthInfo],
         named: impl Iterator<Item = &'e Entity>,
-        register: Arc<Register>,
+        members: Members,
     ) -> Self {
         let agreed = |attribute: fn(&AuthInfo) -> &Attribute<Name>| {
             let value = |authinfo| Some(attribute(authinfo).known()?.to_lowercase());
@@ -112,11 +119,11 @@ impl Directory {
             group_field: agreed(|authinfo| &authinfo.group_field),
             distinguished: HashSet::default(),
             by_user_field: HashSet::default(),
-            register,
+            members,
         };
         for Entity { kind, name } in named {
             let name = normal_form(name);
-            if directory.register.find(*kind, &name).is_some() {
+            if matches!(index(&directory.members, *kind).find(&name), Found::One(_)) {
                 continue;
             }
             let Some(parts) = parts(&name).filter(|it| directory.is_plain(*kind, it.attribute))
@@ -155,7 +162,7 @@ impl Directory {
     pub fn may_be_one(&self, first: &Entity, second: &Entity) -> bool {
         let is_distinguished = |entity: &Entity| {
             self.distinguished.contains(entity)
-                || self.register.dn(entity).is_some()
+                || index(&self.members, entity.kind).dn(&entity.name).is_some()
                 || parts(&entity.name).is_some_and(|parts| !parts.rest.is_empty())
         };
         if first.kind != second.kind

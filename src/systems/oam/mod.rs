@@ -10,7 +10,6 @@ mod inquiry;
 pub(crate) mod profile;
 mod records;
 mod regions;
-mod register;
 pub(super) mod settings;
 mod stated;
 mod topic_access;
