@@ -68,7 +68,7 @@ pub(in crate::model) fn search(
         return (BTreeMap::new(), found);
     };
     let search = match schema {
-        Schema::Given(search) => Some(search),
+        Schema::Given(search) => Some(&**search),
         Schema::Usual => None,
         Schema::Open => {
             let why = "the files leave open how the queue manager searches the directory";

@@ -63,7 +63,7 @@ pub(super) fn schema(in_force: &[&AuthInfo]) -> Schema {
     let mut searches = in_force.iter().copied().map(search);
     let first = searches.next().flatten();
     let agreed = first.filter(|first| searches.all(|other| other.as_ref() == Some(first)));
-    agreed.map_or(Schema::Open, Schema::Given)
+    agreed.map_or(Schema::Open, |search| Schema::Given(search.into()))
 }
 
 fn search(authinfo: &AuthInfo) -> Option<Search> {

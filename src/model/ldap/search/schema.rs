@@ -22,7 +22,7 @@ const SUPERCLASSES: [(&str, &str); 3] = [
 pub(crate) enum Schema {
     /// The system does not ask the directory itself, so the common attributes are taken.
     Usual,
-    Given(Search),
+    Given(Box<Search>),
     /// The files do not settle it.
     Open,
 }
