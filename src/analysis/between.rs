@@ -1,17 +1,18 @@
 //! Whether a state on the way from one policy to another gives each request the verdict of one of them.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashSet;
 
+use super::askers::{Askers, has_standing, is_personal, joined};
 use super::budget::{Budget, Flow, Stop};
-use super::cells::{Cell, Search, witness};
-use super::changed::{changed_members, changed_regions};
+use super::cells::{Cell, Search, may_concern, witness};
+use super::changed::Changed;
 use super::diff::shapes_of;
 use super::overlap::{Overlaps, may_overlap};
 use super::stray::{Judgement, Stray, Three};
 use super::{Evaluator, Gap, Gaps};
 use crate::model::{Decision, Detail, Name, Pattern, Region, Request, Shape, Test};
+
+type Filter<'a> = dyn Fn(&Shape, &[Test]) -> bool + 'a;
 
 /// The two ends of a way, with one budget for all states on it.
 pub(crate) struct Between<'a> {
@@ -29,6 +30,15 @@ impl<'a> Between<'a> {
 
     /// The first stray request of `state`, or else what the search cannot speak for.
     pub fn check(&self, state: Evaluator<'_>) -> Result<Gaps, Box<Stray>> {
+        self.check_where(state, &|_, _| true)
+    }
+
+    /// The same, where only requests that pass tests for which `may_stray` holds are in question.
+    pub fn check_where(
+        &self,
+        state: Evaluator<'_>,
+        may_stray: &Filter<'_>,
+    ) -> Result<Gaps, Box<Stray>> {
         let mut found = Found::default();
         let [start, end] = self.ends;
         let search = |shape: &Shape| {
@@ -38,6 +48,7 @@ impl<'a> Between<'a> {
                     state,
                 },
                 shape,
+                may_stray,
                 budget: &self.budget,
             };
             inspection.run(&mut found)
@@ -60,6 +71,7 @@ struct Found {
 struct Inspection<'a> {
     three: Three<'a>,
     shape: &'a Shape,
+    may_stray: &'a Filter<'a>,
     budget: &'a Budget,
 }
 
@@ -85,6 +97,9 @@ impl AsRef<[Test]> for Owned<'_> {
 
 impl Inspection<'_> {
     fn run(&self, found: &mut Found) -> Flow {
+        if !(self.may_stray)(self.shape, &[]) {
+            return Ok(());
+        }
         let [start, end] = self.three.ends;
         let policies = [start, self.three.state, end];
         let [before, now, after] = policies.map(|policy| policy.system.regions(self.shape));
@@ -113,18 +128,29 @@ impl Inspection<'_> {
         }
         let overlaps = Overlaps::new(&all, behind.len() + to_come.len());
         let near = |tests: &[Test]| overlaps.with(tests, all.len(), self.budget);
-        // A stray request lies in a region that has changed, and in one that is still to change.
-        let meets = |ours: &[Test], others: &[&[Test]]| {
-            self.budget.spend(others.len())?;
-            Ok(others.iter().any(|theirs| may_overlap(ours, theirs)))
-        };
-        let mut shortfalls = [Vec::new(), Vec::new()];
+        let askers = has_standing(end, self.shape).then(|| Askers::new(policies, self.shape));
+        let (mut shortfalls, mut searched) = ([Vec::new(), Vec::new()], HashSet::default());
         let sides = [(start, &behind, &to_come), (end, &to_come, &behind)];
         for ((end, foci, others), shortfalls) in sides.into_iter().zip(&mut shortfalls) {
-            for &tests in foci {
-                if meets(tests, others)? {
-                    let askers = self.search(tests, &near(tests)?, end, found)?;
-                    shortfalls.push(Shortfall { tests, askers });
+            for &tests in foci
+                .iter()
+                .filter(|tests| (self.may_stray)(self.shape, tests))
+            {
+                // A stray request lies in a region that has changed, and in one that is still to change.
+                self.budget.spend(others.len())?;
+                let met =
+                    Vec::from_iter(others.iter().copied().filter(|it| may_overlap(tests, it)));
+                match &askers {
+                    _ if met.is_empty() => {}
+                    Some(_) if is_personal(tests) => {}
+                    Some(_) if met.contains(&tests) && !searched.insert(tests) => {}
+                    Some(askers) => {
+                        self.search_by_standing(tests, &met, &near(tests)?, askers, found)?
+                    }
+                    None => {
+                        let askers = self.search(tests, &near(tests)?, end, found)?;
+                        shortfalls.push(Shortfall { tests, askers });
+                    }
                 }
             }
         }
@@ -167,15 +193,29 @@ impl Inspection<'_> {
             }
             Ok(())
         })?;
-        for Owned { region, policy, .. } in near {
-            if region.has_keyword() {
-                (found.gaps).mind_keyword(policy.sources, region, tests, self.shape);
-            } else if region.approximate {
-                let place = || region.rule.map(|rule| policy.sources.place(rule));
-                found.gaps.add(|| Gap::Inexact(place()));
+        self.mind_inexact(tests, near, found);
+        Ok(askers)
+    }
+
+    /// `met` are the regions that overlap `tests`, and differ from the other end.
+    fn search_by_standing(
+        &self,
+        tests: &[Test],
+        met: &[&[Test]],
+        near: &[&Owned<'_>],
+        askers: &Askers<'_>,
+        found: &mut Found,
+    ) -> Flow {
+        for asker in askers.among(near, self.budget)? {
+            // One without a standing may run as another id, to which a region does apply.
+            let is_special = !askers.is_summed_up(&asker);
+            let concerns = |tests: &&[Test]| is_special || may_concern(self.shape, &asker, tests);
+            if may_concern(self.shape, &asker, tests) && met.iter().any(concerns) {
+                self.search_as(&asker, tests, near, found)?;
             }
         }
-        Ok(askers)
+        self.mind_inexact(tests, near, found);
+        Ok(())
     }
 
     /// One user may have a right through some groups at the start, and through others at the end.
@@ -187,35 +227,44 @@ impl Inspection<'_> {
         found: &mut Found,
     ) -> Flow {
         let tests = [lost.tests, awaited.tests].concat();
-        for (first, second) in (lost.askers.iter())
-            .flat_map(|first| awaited.askers.iter().map(move |second| (first, second)))
-        {
-            let mut groups = first.groups.clone().unwrap_or_default();
-            let more = second.groups.iter().flatten();
-            groups.extend(Vec::from_iter(
-                more.filter(|it| !groups.contains(it)).cloned(),
-            ));
-            for user in [first, second]
-                .iter()
-                .skip(usize::from(first.user == second.user))
-            {
-                let asker = Request {
-                    groups: Some(groups.clone()),
-                    ..(*user).clone()
-                };
-                let search = Search {
-                    asker: Some(&asker),
-                    ..Search::new(self.shape, &tests, near, self.budget)
-                };
-                self.budget.spend(near.len())?;
-                let witness = |point: &Request| witness(self.shape, point);
-                search.each_cell(&mut |cell| {
-                    self.judge(cell, &witness(cell.point), near, found)
-                        .map(drop)
-                })?;
+        for first in &lost.askers {
+            for second in &awaited.askers {
+                self.search_as(&joined(first, second), &tests, near, found)?;
+                if first.user != second.user {
+                    self.search_as(&joined(second, first), &tests, near, found)?;
+                }
             }
         }
         Ok(())
+    }
+
+    fn search_as(
+        &self,
+        asker: &Request,
+        tests: &[Test],
+        near: &[&Owned<'_>],
+        found: &mut Found,
+    ) -> Flow {
+        self.budget.spend(near.len())?;
+        let search = Search {
+            asker: Some(asker),
+            ..Search::new(self.shape, tests, near, self.budget)
+        };
+        search.each_cell(&mut |cell| {
+            let witness = witness(self.shape, cell.point);
+            self.judge(cell, &witness, near, found).map(drop)
+        })
+    }
+
+    fn mind_inexact(&self, tests: &[Test], near: &[&Owned<'_>], found: &mut Found) {
+        for Owned { region, policy, .. } in near {
+            if region.has_keyword() {
+                (found.gaps).mind_keyword(policy.sources, region, tests, self.shape);
+            } else if region.approximate {
+                let place = || region.rule.map(|rule| policy.sources.place(rule));
+                found.gaps.add(|| Gap::Inexact(place()));
+            }
+        }
     }
 
     /// The verdict of the state, if it is settled and does not stray.
@@ -267,33 +316,4 @@ fn needs_every_group(policy: Evaluator<'_>, request: &Request) -> bool {
         request
     };
     allows(request) && !(request.groups.iter().flatten()).any(|group| allows(&without(group)))
-}
-
-/// What differs between the state and one end.
-struct Changed<'r> {
-    regions: Vec<&'r Region<'r>>,
-    regrouped: BTreeSet<Name>,
-    /// One for each user who joined or left a group.
-    moved: Vec<Region<'r>>,
-}
-
-impl<'r> Changed<'r> {
-    fn of(end: &'r [Region<'r>], state: &'r [Region<'r>]) -> Self {
-        let all = end.iter().chain(state).zip(changed_regions(end, state));
-        let (regrouped, moved) = changed_members(end, state);
-        Self {
-            regions: all
-                .filter_map(|(region, is)| is.then_some(region))
-                .collect(),
-            regrouped,
-            moved,
-        }
-    }
-
-    fn foci(&self) -> Vec<&[Test]> {
-        let all = self.regions.iter().copied().chain(&self.moved);
-        let mut seen = HashSet::default();
-        let all = all.map(|region| &*region.tests);
-        all.filter(|tests| seen.insert(*tests)).collect()
-    }
 }

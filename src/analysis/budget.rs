@@ -38,6 +38,11 @@ impl Budget {
         Self::new(50_000_000)
     }
 
+    /// For a part of a summary, which may say that it is cut short.
+    pub fn glance() -> Self {
+        Self::new(5_000_000)
+    }
+
     /// For a side question, such as whether one pattern implies another.
     pub fn small() -> Self {
         Self::new(100_000)

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::model::{Group, Name, Pattern, Region, fingerprint};
+use crate::model::{Group, Name, Pattern, Region, Test, fingerprint};
 
 /// For each region of the old policy and then of the new, whether it is changed or reordered.
 pub(super) fn changed_regions(old: &[Region<'_>], new: &[Region<'_>]) -> Vec<bool> {
@@ -119,6 +119,37 @@ pub(super) fn changed_members(
         }
     }
     (groups, users.into_iter().map(Region::of_user).collect())
+}
+
+/// What differs between two lists of regions.
+pub(super) struct Changed<'r> {
+    regions: Vec<&'r Region<'r>>,
+    /// The groups that have other members.
+    pub regrouped: BTreeSet<Name>,
+    /// One for each user who joined or left a group.
+    pub moved: Vec<Region<'r>>,
+}
+
+impl<'r> Changed<'r> {
+    pub fn of(old: &'r [Region<'r>], new: &'r [Region<'r>]) -> Self {
+        let all = old.iter().chain(new).zip(changed_regions(old, new));
+        let (regrouped, moved) = changed_members(old, new);
+        Self {
+            regions: all
+                .filter_map(|(region, is)| is.then_some(region))
+                .collect(),
+            regrouped,
+            moved,
+        }
+    }
+
+    /// The tests of each, once.
+    pub fn foci(&self) -> Vec<&[Test]> {
+        let all = self.regions.iter().copied().chain(&self.moved);
+        let mut seen = HashSet::default();
+        let all = all.map(|region| &*region.tests);
+        all.filter(|tests| seen.insert(*tests)).collect()
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::askers::{has_standing, is_personal};
 use super::budget::{Budget, Flow};
 use super::cells::{Cell, Search};
 use super::changed::{changed_members, changed_regions};
@@ -40,14 +41,26 @@ impl Diff {
 }
 
 pub(crate) fn diff(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
+    compare(old, new, false)
+}
+
+/// For a summary, and not for a proof. Where askers have a standing, it spends little, and does not
+/// repeat what follows from a change of that alone, as a right to connect does for every channel.
+pub(crate) fn glance(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
+    compare(old, new, true)
+}
+
+fn compare(old: Evaluator<'_>, new: Evaluator<'_>, is_glance: bool) -> Diff {
     let mut diff = Diff::default();
-    let budget = &Budget::whole_policy();
+    let (budget, brief) = (&Budget::whole_policy(), &Budget::glance());
     let compare = |shape: &Shape| {
+        let is_brief = is_glance && has_standing(new, shape);
         let of = |shape| Comparison {
             old,
             new,
             shape,
-            budget,
+            is_brief,
+            budget: if is_brief { brief } else { budget },
         };
         let [before, after] = [old, new].map(|policy| policy.system.regions(shape));
         of(shape).run(&before, &after, &mut diff)?;
@@ -127,6 +140,7 @@ struct Comparison<'a> {
     old: Evaluator<'a>,
     new: Evaluator<'a>,
     shape: &'a Shape,
+    is_brief: bool,
     budget: &'a Budget,
 }
 
@@ -177,6 +191,9 @@ impl Comparison<'_> {
         }
         let overlaps = Overlaps::new(&all, foci.len());
         for (turn, focus) in foci.into_iter().enumerate() {
+            if self.is_brief && is_personal(&focus.tests) {
+                continue;
+            }
             let near = overlaps.with(&focus.tests, all.len(), self.budget)?;
             self.search(turn, focus, &near, diff)?;
             if focus.tests.is_empty() {

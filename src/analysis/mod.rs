@@ -3,6 +3,7 @@
 //! There is one search. It cuts the requests of a shape into *cells* that no region divides, and
 //! makes a witness for each. The evaluator's verdict on the witness holds for the whole cell.
 
+mod askers;
 mod automaton;
 mod between;
 mod budget;
@@ -37,7 +38,7 @@ mod what_can;
 mod who_can;
 
 pub(crate) use between::Between;
-pub(crate) use diff::{Change, Diff, diff};
+pub(crate) use diff::{Change, Diff, diff, glance};
 pub(crate) use finder::{Answer, Evidence, Finder};
 pub(crate) use flip::{Direction, Side};
 pub(crate) use gaps::{Gap, Gaps};

@@ -82,7 +82,8 @@ pub(crate) trait System: Any + Send + Sync {
     fn regions(&self, shape: &Shape) -> Vec<Region<'_>>;
 
     /// Equal for two askers only if each request of `shape` fares alike for both, whichever rule says so.
-    /// It spares a search that would go through many such askers.
+    /// It spares a search that would go through many such askers. It must follow from verdicts of
+    /// other shapes, and sum up all that the regions say which test nothing but the asker.
     fn standing(&self, _shape: &Shape, _asker: &Request) -> Option<u64> {
         None
     }

@@ -6,6 +6,7 @@
 use super::states::States;
 use crate::analysis::{Between, Gaps, Stray};
 use crate::broker::Policy;
+use crate::model::{Shape, Test};
 
 /// All states that are checked may come to this much text, but no plan gets fewer than the second.
 const MOST_BYTES: usize = 100_000_000;
@@ -138,7 +139,12 @@ impl Ordering<'_> {
         }
         self.checks_left = self.checks_left.checked_sub(1).ok_or(Halt::OutOfBudget)?;
         let state = self.states.after(&steps).ok_or(Halt::Refused)?;
-        let gaps = (self.between.check(state.evaluator())).map_err(Halt::Strays)?;
+        // The state before them is safe, so only what they reach can stray.
+        let ties = Vec::from_iter(next.iter().filter_map(|&step| self.states.ties.get(step)));
+        let is_reached =
+            |shape: &Shape, tests: &[Test]| ties.iter().any(|it| it.may_reach(shape, tests));
+        let gaps = self.between.check_where(state.evaluator(), &is_reached);
+        let gaps = gaps.map_err(Halt::Strays)?;
         if gaps.is_out_of_budget() {
             return Err(Halt::OutOfBudget);
         }

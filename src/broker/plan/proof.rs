@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::order::{Flaw, Order, order};
 use super::states::States;
 use super::{Draft, Outline, Step, Ties};
-use crate::analysis::Diff;
+use crate::analysis::{Between, Diff, diff, glance};
 use crate::broker::Policy;
 use crate::broker::fix::NoFix;
 use crate::syntax::language::Dialect;
@@ -92,7 +92,9 @@ pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
         left,
         unsure,
         cautions,
-        changes: (after.as_ref()).map_or_else(Diff::default, |after| live.diff(after)),
+        changes: (after.as_ref()).map_or_else(Diff::default, |after| {
+            glance(live.evaluator(), after.evaluator())
+        }),
         rest: after.as_ref().unwrap_or(live).diff(wanted),
         after,
         flaw: found.flaw,
@@ -153,6 +155,8 @@ fn needed(states: &States<'_>) -> Result<(Vec<usize>, Option<Policy>), NoFix> {
 impl Policy {
     /// Whether what was read of the two gives the same access and routes.
     fn is_read_like(&self, other: &Self) -> bool {
-        crate::analysis::diff(self.evaluator(), other.evaluator()).is_same()
+        let (ours, theirs) = (self.evaluator(), other.evaluator());
+        // That search stops at the first difference, where `diff` would go on to word them all.
+        Between::new(ours, ours).check(theirs).is_ok() && diff(ours, theirs).is_same()
     }
 }

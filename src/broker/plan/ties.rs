@@ -1,7 +1,7 @@
 //! How the steps of a draft bear on each other.
 
 use crate::analysis::may_overlap;
-use crate::model::Test;
+use crate::model::{Field, Shape, Test, patterns_on};
 
 /// What a system knows of one step. The default claims nothing.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,20 @@ pub(crate) enum Way {
 }
 
 impl Ties {
+    /// False if the step changes no verdict on a request of `shape` that passes `tests`.
+    pub(super) fn may_reach(&self, shape: &Shape, tests: &[Test]) -> bool {
+        let is_met = |reach: &Reach| {
+            let is_reached = |action: &&str| {
+                let mut all = patterns_on(Field::Action, &reach.tests);
+                all.all(|pattern| pattern.matches_text(Field::Action, action))
+            };
+            reach.object_type == shape.object_type
+                && shape.actions.iter().any(is_reached)
+                && may_overlap(&reach.tests, tests)
+        };
+        self.reach.as_ref().is_none_or(|all| all.iter().any(is_met))
+    }
+
     /// False if no verdict that one of the two steps changes can be changed again by the other.
     pub(super) fn may_clash(&self, other: &Self) -> bool {
         let (Some(ours), Some(theirs)) = (&self.reach, &other.reach) else {

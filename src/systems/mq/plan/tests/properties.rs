@@ -157,6 +157,5 @@ proptest! {
     fn so_it_is_among_many_profiles(own in [(); 2].map(|()| prop::collection::vec(queue_record(), 1..8))) {
         let plan = arriving(&queue_manager(&[], &[], &own[0]), &queue_manager(&[], &[], &own[1]));
         prop_assert!(is_checked(&plan.flaw), "{:#?}", plan.commands());
-        if std::env::var_os("SHOW").is_some() { eprintln!("STAT {}", plan.flaw.is_some()); if let Some(Flaw::Unsafe{step, stray}) = &plan.flaw { eprintln!("{own:#?} {:#?} {step} {stray:?}", plan.commands()); } }
     }
 }
