@@ -20,16 +20,17 @@ pub(super) fn is_personal(tests: &[Test]) -> bool {
     !tests.is_empty() && tests.iter().all(|(field, _)| field.is_subject())
 }
 
-type Standings = Option<[u64; 3]>;
+/// One for each policy.
+type Standings = Option<Vec<u64>>;
 
 pub(super) struct Askers<'a> {
-    policies: [Evaluator<'a>; 3],
+    policies: &'a [Evaluator<'a>],
     shape: &'a Shape,
     known: RefCell<HashMap<Request, Standings>>,
 }
 
 impl<'a> Askers<'a> {
-    pub fn new(policies: [Evaluator<'a>; 3], shape: &'a Shape) -> Self {
+    pub fn new(policies: &'a [Evaluator<'a>], shape: &'a Shape) -> Self {
         Self {
             policies,
             shape,
@@ -37,7 +38,7 @@ impl<'a> Askers<'a> {
         }
     }
 
-    /// One for each way in which a user in any number of groups can stand in the three policies.
+    /// One for each way in which a user in any number of groups can stand in the policies.
     pub fn among(
         &self,
         regions: &[impl AsRef<[Test]>],
@@ -68,7 +69,7 @@ impl<'a> Askers<'a> {
         Ok(self.distinct(all))
     }
 
-    /// Whether one that [`Self::among`] gave has a standing in all three.
+    /// Whether one that [`Self::among`] gave has a standing in every policy.
     pub fn is_summed_up(&self, asker: &Request) -> bool {
         self.known.borrow().get(asker).is_some_and(Option::is_some)
     }
@@ -76,14 +77,15 @@ impl<'a> Askers<'a> {
     fn distinct(&self, askers: impl IntoIterator<Item = Request>) -> Vec<Request> {
         let (mut seen, mut known) = (HashSet::default(), self.known.borrow_mut());
         let standings = |asker: &Request| {
-            let [a, b, c] = self
-                .policies
-                .map(|it| it.system.standing(self.shape, asker));
-            Some([a?, b?, c?])
+            let all = self.policies.iter();
+            all.map(|it| it.system.standing(self.shape, asker))
+                .collect()
         };
         let is_new = |asker: &Request| {
             let standings = known.entry(asker.clone()).or_insert_with_key(standings);
-            standings.is_none_or(|standings| seen.insert(standings))
+            standings
+                .clone()
+                .is_none_or(|standings| seen.insert(standings))
         };
         askers.into_iter().filter(is_new).collect()
     }

@@ -128,7 +128,7 @@ impl Inspection<'_> {
         }
         let overlaps = Overlaps::new(&all, behind.len() + to_come.len());
         let near = |tests: &[Test]| overlaps.with(tests, all.len(), self.budget);
-        let askers = has_standing(end, self.shape).then(|| Askers::new(policies, self.shape));
+        let askers = has_standing(end, self.shape).then(|| Askers::new(&policies, self.shape));
         let (mut shortfalls, mut searched) = ([Vec::new(), Vec::new()], HashSet::default());
         let sides = [(start, &behind, &to_come), (end, &to_come, &behind)];
         for ((end, foci, others), shortfalls) in sides.into_iter().zip(&mut shortfalls) {

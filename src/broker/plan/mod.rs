@@ -19,19 +19,9 @@ use crate::syntax::language::Dialect;
 
 pub(crate) trait Plans {
     /// `self` is the system of `live`, and `wanted` has one of the same kind.
-    fn draft(&self, _live: &Policy, _wanted: &Policy) -> Result<Draft, NoFix> {
+    fn outline(&self, _live: &Policy, _wanted: &Policy) -> Result<Outline, NoFix> {
         let why = "this broker has no commands that change its rules; replace its file, and see what that changes with `authz diff`";
         Err(NoFix(why.to_owned()))
-    }
-
-    /// In place of [`Self::draft`], for a system that can say more.
-    fn outline(&self, live: &Policy, wanted: &Policy) -> Result<Outline, NoFix> {
-        Ok(Outline {
-            draft: self.draft(live, wanted)?,
-            ties: Vec::new(),
-            unsure: Vec::new(),
-            cautions: Vec::new(),
-        })
     }
 }
 

@@ -29,13 +29,14 @@ pub(super) struct Order {
 
 enum Halt {
     OutOfBudget,
-    /// One of the commands is refused at this point.
-    Refused,
+    /// One of the commands is refused at this point, or a verdict is open.
+    Unclear,
     Strays(Box<Stray>),
 }
 
 struct Ordering<'a> {
     states: &'a States<'a>,
+    deferral: Deferral,
     between: Between<'a>,
     checks_left: usize,
     gaps: Gaps,
@@ -44,15 +45,41 @@ struct Ordering<'a> {
     total: usize,
 }
 
-/// `end` is the state after all of `steps`. Unless `may_reorder`, their order is only checked.
+#[derive(Clone, Copy, PartialEq)]
+enum Deferral {
+    /// No step is put off: the order is only checked.
+    None,
+    /// A step is put off while the state after it is not safe.
+    Unsafe,
+    /// Also while a verdict in that state is open.
+    Unsure,
+}
+
+/// `end` is the state after all of `steps`.
 pub(super) fn order(
     states: &States<'_>,
     steps: &[usize],
     end: &Policy,
     may_reorder: bool,
 ) -> Order {
+    if !may_reorder {
+        return attempt(states, steps, end, Deferral::None);
+    }
+    let found = attempt(states, steps, end, Deferral::Unsafe);
+    // A second attempt is a luxury that a large policy cannot afford.
+    let is_worth_it = matches!(found.flaw, Some(Flaw::Undecided(_)))
+        && states.within(MOST_BYTES) > 4 * FEWEST_STATES;
+    let second = is_worth_it.then(|| attempt(states, &found.steps, end, Deferral::Unsure));
+    second
+        .filter(|second| second.flaw.is_none())
+        .unwrap_or(found)
+}
+
+fn attempt(states: &States<'_>, steps: &[usize], end: &Policy, deferral: Deferral) -> Order {
+    let may_reorder = deferral != Deferral::None;
     let mut ordering = Ordering {
         states,
+        deferral,
         between: Between::new(states.live.evaluator(), end.evaluator()),
         checks_left: states.within(MOST_BYTES).max(FEWEST_STATES),
         gaps: Gaps::default(),
@@ -62,7 +89,7 @@ pub(super) fn order(
     let mut pending = steps.to_vec();
     let halt = loop {
         let before = pending.len();
-        match ordering.pass(&mut pending, may_reorder) {
+        match ordering.pass(&mut pending) {
             Some(Halt::OutOfBudget) => break Some(Halt::OutOfBudget),
             Some(_) if may_reorder && pending.len() < before => {}
             halt => break halt,
@@ -73,7 +100,7 @@ pub(super) fn order(
         steps: [ordering.done, pending].concat(),
         flaw: match halt {
             Some(Halt::Strays(stray)) => Some(Flaw::Unsafe { step, stray }),
-            Some(Halt::OutOfBudget | Halt::Refused) => Some(Flaw::Unchecked { step }),
+            Some(Halt::OutOfBudget | Halt::Unclear) => Some(Flaw::Unchecked { step }),
             None if ordering.gaps.is_empty() => None,
             None => Some(Flaw::Undecided(ordering.gaps)),
         },
@@ -82,7 +109,7 @@ pub(super) fn order(
 
 impl Ordering<'_> {
     /// Takes each step that is safe when its turn comes, and tells what held up the first of the others.
-    fn pass(&mut self, pending: &mut Vec<usize>, may_reorder: bool) -> Option<Halt> {
+    fn pass(&mut self, pending: &mut Vec<usize>) -> Option<Halt> {
         let mut first = None;
         // Those before this position are put off.
         let mut at = 0;
@@ -93,7 +120,7 @@ impl Ordering<'_> {
             pending.drain(at..at + taken);
             match halt {
                 Some(Halt::OutOfBudget) => return halt,
-                Some(_) if !may_reorder => return halt,
+                Some(_) if self.deferral == Deferral::None => return halt,
                 Some(halt) => (first, at) = (first.or(Some(halt)), at + 1),
                 None => at += usize::from(is_waiting),
             }
@@ -138,7 +165,7 @@ impl Ordering<'_> {
             return Ok(());
         }
         self.checks_left = self.checks_left.checked_sub(1).ok_or(Halt::OutOfBudget)?;
-        let state = self.states.after(&steps).ok_or(Halt::Refused)?;
+        let state = self.states.after(&steps).ok_or(Halt::Unclear)?;
         // The state before them is safe, so only what they reach can stray.
         let ties = Vec::from_iter(next.iter().filter_map(|&step| self.states.ties.get(step)));
         let is_reached =
@@ -147,6 +174,9 @@ impl Ordering<'_> {
         let gaps = gaps.map_err(Halt::Strays)?;
         if gaps.is_out_of_budget() {
             return Err(Halt::OutOfBudget);
+        }
+        if self.deferral == Deferral::Unsure && !gaps.is_empty() {
+            return Err(Halt::Unclear);
         }
         if self.gaps.is_empty() {
             self.gaps = gaps;

@@ -69,7 +69,20 @@ pub(crate) fn detect(name: &str, text: &str) -> Option<Dialect> {
             Some(Dialect::Setmqaut)
         }
         (Some(Dialect::Configmap), Some(Dialect::Setmqaut)) if !is_yaml => Some(Dialect::Setmqaut),
-        (content, extension) => content.or(extension),
+        (content, extension) => content.or(extension).or_else(|| of_empty_plan(text)),
+    }
+}
+
+/// A plan without commands is all comments, so only its first words tell what it is.
+fn of_empty_plan(text: &str) -> Option<Dialect> {
+    let (mark, rest) = text.split_once(' ')?;
+    let is_plan = ["NOTHING TO DO:", "NOT PROVEN:"]
+        .iter()
+        .any(|start| rest.starts_with(start));
+    match mark {
+        "*" if is_plan => Some(Dialect::Mqsc),
+        "/*" if is_plan => Some(Dialect::Racf),
+        _ => None,
     }
 }
 

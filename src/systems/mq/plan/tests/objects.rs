@@ -1,4 +1,6 @@
 use super::{assert_says, on_queues, planned, proven};
+use crate::broker::plan::plan;
+use crate::load::testing::policy;
 
 const CONNECT: &str = "SET AUTHREC OBJTYPE(QMGR) GROUP('nobody') AUTHADD(CONNECT)\n";
 
@@ -113,4 +115,29 @@ fn a_long_list_is_cut_into_lines_that_runmqsc_takes() {
     let plan = planned(CONNECT, &wanted);
     assert!(plan.is_proven());
     assert!(plan.commands()[0].lines().all(|line| line.len() < 500));
+}
+
+#[test]
+fn an_order_that_is_proven_is_preferred_to_one_that_turns_on_unknown_groups() {
+    let live = "DEFINE CHANNEL(A) CHLTYPE(SVRCONN) MCAUSER('u')";
+    let wanted =
+        "DEFINE CHANNEL(A) CHLTYPE(SVRCONN)\nSET AUTHREC OBJTYPE(QMGR) GROUP('a') AUTHADD(CONNECT)";
+    assert!(proven(live, wanted)[0].starts_with("ALTER CHANNEL"));
+}
+
+#[test]
+fn among_many_groups_a_record_is_left_out_only_if_it_has_no_effect() {
+    let grant = |n| format!("SET AUTHREC OBJTYPE(QMGR) GROUP('g{n}') AUTHADD(CONNECT)\n");
+    let old = (0..45).map(grant).collect::<String>() + "DEFINE CHANNEL(A) CHLTYPE(SVRCONN)\n";
+    let with = |record| policy("a.mqsc", &format!("{old}SET CHLAUTH(A) {record}"));
+    let live = policy("a.mqsc", &old);
+    let found = plan(
+        &live,
+        &with("TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(CHANNEL)"),
+    )
+    .unwrap();
+    assert!(found.is_proven() && found.steps.is_empty());
+    // It takes the place of the stock list, and so lets administrators in.
+    let found = plan(&live, &with("TYPE(BLOCKUSER) USERLIST('x')")).unwrap();
+    assert!(found.is_proven() && found.steps.len() == 1);
 }

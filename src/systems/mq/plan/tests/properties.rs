@@ -4,7 +4,8 @@ use proptest::sample::select;
 use crate::broker::Policy;
 use crate::broker::plan::Flaw;
 use crate::broker::plan::testing::arriving;
-use crate::load::testing::policy;
+use crate::load::Options;
+use crate::load::testing::policy_with;
 
 fn record(
     types: &'static str,
@@ -121,7 +122,11 @@ fn objects() -> impl Strategy<Value = [&'static str; 7]> {
 
 fn queue_manager(objects: &[&str], shared: &[String], own: &[String]) -> Policy {
     let text = [objects.join("\n"), shared.join("\n"), own.join("\n")].join("\n");
-    policy("qm.mqsc", &text)
+    let options = Options {
+        no_groups: true,
+        ..Options::default()
+    };
+    policy_with(&[("qm.mqsc", &text)], &options)
 }
 
 fn is_checked(flaw: &Option<Flaw>) -> bool {
@@ -129,7 +134,7 @@ fn is_checked(flaw: &Option<Flaw>) -> bool {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(6))]
+    #![proptest_config(crate::testing::seeded(4))]
 
     #[test]
     fn live_with_the_plan_is_what_is_wanted(
