@@ -65,6 +65,7 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
         Some(path) => wishes::of_file(path, &scope, output)?,
         None if args.log.is_empty() => Wishes {
             allowed: change::typed(policy, &scope.asker(args.who.given())?, &args.question)?,
+            typed: args.who.given().ids().cloned().collect(),
             ..Wishes::default()
         },
         None => wishes::of_logs(&args.log, (policy, options), &args.who.given(), output)?,

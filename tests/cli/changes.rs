@@ -300,3 +300,89 @@ fn a_log_is_granted_what_the_files_deny_and_no_failed_password() {
     );
     assert_eq!(commands(&grant("activity-summary.txt").exits(3)), [""; 0]);
 }
+
+#[test]
+fn a_line_in_a_loop_stays_for_the_other_queue_manager() {
+    let script =
+        "for qm in QM1 QM2; do\nsetmqaut -m $qm -t q -n A -g temps +put\ndone\nendmqm QM1\n";
+    for asked in ["", "put queue A"] {
+        let folder = Folder::with(&[("a.sh", script)]);
+        let line = format!("revoke -f a.sh -m QM1 -g temps {asked} --format patch");
+        folder
+            .git_apply(&folder.authz(&line).exits(0).stdout)
+            .exits(0);
+        folder
+            .authz("check -f a.sh -m QM1 -g temps put queue A")
+            .exits(1);
+        folder
+            .authz("check -f a.sh -m QM2 -g temps put queue A")
+            .exits(0);
+        assert!(folder.read("a.sh").ends_with("endmqm QM1\n"));
+    }
+}
+
+#[test]
+fn a_new_windows_account_keeps_its_domain() {
+    let mqsc = "SET AUTHREC OBJTYPE(QMGR) GROUP('ops@CORP') AUTHADD(CONNECT)\n";
+    let folder = Folder::with(&[
+        ("a.mqsc", mqsc),
+        ("m.csv", "user,group\nann@CORP,pay@CORP\n"),
+    ]);
+    for who in [r"-g 'CORP\pay'", "-u ann --members m.csv"] {
+        let line = format!("grant -f a.mqsc --set mq.platform=windows {who} put queue A");
+        folder.authz(&line).exits(0).prints("GROUP('pay@corp')");
+    }
+}
+
+#[test]
+fn callers_who_run_as_the_id_are_said_to_share_the_change() {
+    let folder = pay();
+    let shared = "DEFINE CHANNEL('WEB') CHLTYPE(SVRCONN) MCAUSER('bob')\n";
+    folder.write("pay.mqsc", folder.read("pay.mqsc") + shared);
+    let ran = folder.authz(&format!("revoke {PAY} -u carol put queue PAY.REPLY"));
+    ran.exits(0).prints("channel WEB has MCAUSER bob");
+}
+
+#[test]
+fn a_grant_on_a_transmission_queue_says_how_far_it_goes() {
+    let folder = Folder::with(&[("a.mqsc", "DEFINE QLOCAL(QM2) USAGE(XMITQ)\n")]);
+    let ran = folder.authz("grant -f a.mqsc -g ops put queue X qmgr=QM2");
+    ran.exits(0).prints("reaches every queue at the other end");
+}
+
+#[test]
+fn an_acf2_leaver_is_found_inside_a_uid_string() {
+    let line = "revoke -f samples/acf2/mqp1 -u MQP1CHIN";
+    authz(line).exits(3).prints("--uid");
+    let ran = authz(&format!("{line} --uid 'STCMQ MQP1CHIN' --format commands")).exits(0);
+    assert_eq!(
+        commands(&ran)
+            .iter()
+            .filter(|it| it.starts_with("RECKEY"))
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn a_change_for_one_member_is_none_for_the_group() {
+    let rules = "$KEY(MQP1) TYPE(MQQ) ROLESET\n PAY.- ROLE(PAYR) ALLOW\n";
+    let line = "revoke -f a.acf2 -u U2 -g PAYR put queue PAY.IN --format json";
+    let report = Folder::with(&[("a.acf2", rules)])
+        .authz(line)
+        .exits(0)
+        .json();
+    assert_eq!(list(&report["others"]).count(), 0);
+}
+
+#[test]
+fn racf_takes_no_impossible_id_and_lets_a_member_leave_its_grouping_profile() {
+    let ask = |line: &str| authz(&format!("{line} -f samples/racf/mqp1 --format commands"));
+    ask("grant -u john.smith --no-groups put queue A")
+        .exits(1)
+        .prints("is no RACF");
+    let rules = "RDEFINE GMQQUEUE G1 UACC(NONE) ADDMEM(MQP1.A MQP1.B)\nPERMIT G1 CLASS(GMQQUEUE) ID(U1 U2) ACCESS(UPDATE)\n";
+    let ran =
+        Folder::with(&[("a.racf", rules)]).authz("revoke -f a.racf -u U1 --no-groups put queue A");
+    ran.exits(0).prints("DELMEM(MQP1.A)");
+}

@@ -1,12 +1,14 @@
 //! All that a program needs: what it asks, and what its client asks for it.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 
 use super::turning::Task;
-use super::{Client, Fate, Item, Proposal, Subject};
+use super::{Client, Fate, Item, Proposal, Subject, as_read};
 use crate::broker::Policy;
 use crate::broker::fix::{Medium, NoFix};
-use crate::model::{Decision, Detail, Need, Related, Request};
+use crate::model::{Decision, Name, Need, Related, Request};
 
 /// What is to be allowed. All requests are normalized.
 #[derive(Default)]
@@ -19,6 +21,8 @@ pub(crate) struct Wishes {
     /// What was asked for, and is no request that a grant could allow.
     pub obstacles: Vec<Item>,
     pub remarks: Vec<String>,
+    /// The users and groups, before their requests were normalized.
+    pub typed: BTreeSet<Name>,
 }
 
 /// Without a `medium`, the files are changed if they can be.
@@ -28,12 +32,12 @@ pub(crate) fn grant(
     client: Client,
     medium: Option<Medium>,
 ) -> Result<Proposal, NoFix> {
-    let is_denied = |request: &Request| decision(policy, request) == Some(Decision::Deny);
-    let (forbidden, open): (Vec<_>, Vec<_>) = wishes.denied.drain(..).partition(is_denied);
+    let typed = Vec::from_iter(std::mem::take(&mut wishes.typed));
     let task = Task {
         policy,
         wanted: Decision::Allow,
-        forbidden: &forbidden,
+        forbidden: &wishes.denied,
+        typed: &typed,
         medium,
     };
     let attempt = |is_viable: &dyn Fn(&Request) -> bool| {
@@ -49,24 +53,20 @@ pub(crate) fn grant(
         (proposal, optional) = attempt(&|request| !refused.contains(request))?;
     }
     let after = proposal.after(policy);
-    optional.retain(|related| decision(after, &related.request) == Some(Decision::Deny));
+    optional.retain(|related| as_read(after, &related.request) == Decision::Deny);
     proposal.not_granted = optional;
-    proposal.remarks.extend(open.iter().map(|request| {
+    let is_allowed = |request: &&Request| as_read(policy, request) == Decision::Allow;
+    for request in wishes.denied.iter().filter(is_allowed) {
         let (who, what) = (request.who(), policy.system().describe(request));
-        format!("{who} is expected not to {what}, but the files do not deny that; `authz revoke` takes access away")
-    }));
+        let why = "the files allow it already, and `authz revoke` takes access away";
+        proposal.items.push(Item {
+            subject: Subject::Other(format!("{who} not to {what}")),
+            fate: Fate::Refused(why.to_owned()),
+        });
+    }
     proposal.remarks.extend(wishes.remarks);
     proposal.items.extend(wishes.obstacles);
     Ok(proposal)
-}
-
-fn decision(policy: &Policy, request: &Request) -> Option<Decision> {
-    Some(
-        policy
-            .decide_as_read(request, Detail::Verdict)
-            .ok()?
-            .decision,
-    )
 }
 
 /// Each request once: those to grant, and those that are only worth a word.

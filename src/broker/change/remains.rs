@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::as_read;
 use crate::analysis::{Change, Direction, Extent, Gap, Gaps, what_can};
 use crate::broker::Policy;
 use crate::broker::fix::Fix;
-use crate::model::{Decision, Detail, Field, Name, Pattern, Request, Via};
+use crate::model::{Decision, Field, Name, Pattern, Request, Via};
 
 /// The other members of a group that gains or loses something.
 pub(crate) struct Bystanders {
@@ -23,7 +24,12 @@ impl Bystanders {
     pub(super) fn of(before: &Policy, fix: &Fix, askers: &[&Name]) -> Vec<Self> {
         let askers = BTreeSet::from_iter(askers.iter().map(|name| name.to_lowercase()));
         let mut by_group: BTreeMap<_, Self> = BTreeMap::new();
-        for change in &fix.diff.changes {
+        // A change for one user, if in some group, is none for that group.
+        let is_for_groups = |change: &&Change| {
+            let mut subject = change.extent.scope.subject();
+            subject.all(|it| !matches!(it.pattern, Pattern::Exact(_)))
+        };
+        for change in fix.diff.changes.iter().filter(is_for_groups) {
             for condition in change.extent.scope.subject() {
                 let Pattern::Member(group) = &condition.pattern else {
                     continue;
@@ -62,7 +68,7 @@ impl Bystanders {
             uid: None,
             ..change.extent.witness.clone()
         };
-        let [before, after] = policies.map(|policy| decision(policy, &request));
+        let [before, after] = policies.map(|policy| as_read(policy, &request));
         let mut names = change.extent.scope.within.iter();
         let is_one_object = request.name.is_empty()
             || names.any(|it| it.field == Field::Name && matches!(it.pattern, Pattern::Exact(_)));
@@ -73,15 +79,6 @@ impl Bystanders {
             self.perhaps.insert(member.clone());
         }
     }
-}
-
-fn decision(policy: &Policy, request: &Request) -> Option<Decision> {
-    Some(
-        policy
-            .decide_as_read(request, Detail::Verdict)
-            .ok()?
-            .decision,
-    )
 }
 
 /// What the asker may still do after a revocation.
@@ -136,7 +133,7 @@ impl Kept {
                 });
             for (other, via) in others.chain(routes) {
                 let is_new = kept.requests.iter().all(|(known, ..)| *known != other);
-                let is_allowed = decision(policy, &other) == Some(Decision::Allow);
+                let is_allowed = as_read(policy, &other) == Decision::Allow;
                 if is_new && is_allowed && !revoked.contains(&other) {
                     let groups = through(policy, request, &other);
                     kept.requests.push((other, via, groups));
@@ -156,7 +153,7 @@ fn through(policy: &Policy, asker: &Request, allowed: &Request) -> Vec<Name> {
             uid: None,
             ..allowed.clone()
         };
-        decision(policy, &member) == Some(Decision::Allow)
+        as_read(policy, &member) == Decision::Allow
     };
     let mut groups = policy.broker.groups_of(asker);
     groups.retain(|group| allows(std::slice::from_ref(group)) && !allows(&[]));

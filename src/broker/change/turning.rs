@@ -2,16 +2,17 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Bystanders, Fate, Item, Proposal, Subject, media};
+use super::{Bystanders, Fate, Item, Proposal, Subject, as_read, media};
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, Goal, Manner, Medium, NoFix, least};
-use crate::model::{Decision, Detail, Request};
+use crate::model::{Decision, Detail, Name, Request};
 
 pub(super) struct Task<'a> {
     pub policy: &'a Policy,
     pub wanted: Decision,
-    /// Requests that are denied, and must stay so.
+    /// Requests that the change may not open.
     pub forbidden: &'a [Request],
+    pub typed: &'a [Name],
     pub medium: Option<Medium>,
 }
 
@@ -93,12 +94,6 @@ impl Task<'_> {
     }
 }
 
-/// Unread text leaves every verdict open, and the change is still worth printing.
-fn as_read(policy: &Policy, request: &Request) -> Decision {
-    let outcome = policy.decide_as_read(request, Detail::Verdict);
-    outcome.map_or(Decision::Unknown, |outcome| outcome.decision)
-}
-
 impl Progress<'_> {
     fn current(&self) -> &Policy {
         self.made
@@ -178,6 +173,7 @@ impl Progress<'_> {
             let goal = Goal {
                 along,
                 manner,
+                typed: self.task.typed,
                 ..Goal::new(policy, request, &outcome, wanted)
             };
             self.respecting_denials(least(&goal, Some(self.medium), &shortfall)?)
@@ -189,7 +185,10 @@ impl Progress<'_> {
     }
 
     fn respecting_denials(&self, fix: Fix) -> Result<Fix, NoFix> {
-        let is_opened = |request: &&Request| as_read(&fix.after, request) != Decision::Deny;
+        let is_opened = |request: &&Request| {
+            ![Decision::Deny, as_read(self.task.policy, request)]
+                .contains(&as_read(&fix.after, request))
+        };
         let Some(opened) = self.task.forbidden.iter().find(is_opened) else {
             return Ok(fix);
         };

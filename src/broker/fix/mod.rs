@@ -19,7 +19,7 @@ pub(super) use proof::{goes_backwards, least};
 
 use super::Policy;
 use crate::analysis::Diff;
-use crate::model::{Decision, Outcome, Request};
+use crate::model::{Decision, Name, Outcome, Request};
 use crate::syntax::language::Dialect;
 
 pub(crate) trait Fixes {
@@ -43,6 +43,8 @@ pub(crate) struct Goal<'a> {
     /// Further requests of the same batch, which the one change must turn too.
     pub along: &'a [Request],
     pub manner: Manner,
+    /// Users and groups as they were typed. A normalized request may have lost their domains.
+    pub typed: &'a [Name],
 }
 
 impl<'a> Goal<'a> {
@@ -59,6 +61,7 @@ impl<'a> Goal<'a> {
             outcome,
             wanted,
             along: &[],
+            typed: &[],
             manner: Manner::Narrowest,
         }
     }

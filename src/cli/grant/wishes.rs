@@ -33,6 +33,7 @@ pub(super) fn of_file(path: &Path, scope: &Scope, output: &Output) -> anyhow::Re
     for case in cases {
         let case = case.map_err(placed)?;
         let line = case.line;
+        wishes.typed.extend(case.request.ids().cloned());
         let requests = change::require_member(scope, &case.request)
             .and_then(|()| change::normalized(policy, &case.request))
             .map_err(|error| anyhow!("{name}:{line}: {error}"))?;
@@ -69,6 +70,7 @@ pub(super) fn of_logs(
     input::take_stock(&log.files.join("`, `"), &log, output)?;
     let mut wishes = Wishes {
         are_logged: true,
+        typed: asker.ids().cloned().collect(),
         ..Wishes::default()
     };
     let mut obstacle = |place: String, fate| {

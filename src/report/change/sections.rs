@@ -250,6 +250,11 @@ impl Report<'_> {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = self.proposal.remarks.clone();
+        if self.policy.files.iter().any(|file| file.what_if) {
+            notes.push(
+                "all this rests on the text of `--with`, which is no part of the change".to_owned(),
+            );
+        }
         let is_live_too =
             |made: &Fix| made.medium == Medium::Files && !made.change.commands.is_empty();
         if self.wanted == Decision::Deny && self.proposal.fix.as_ref().is_some_and(is_live_too) {

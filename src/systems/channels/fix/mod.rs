@@ -10,7 +10,7 @@ mod tests;
 use self::caller::NamedCaller;
 use self::identity::Login;
 pub(crate) use self::identity::{Opening, is_assigned, misspelt, unadopted};
-pub(crate) use self::own::{OwnMapping, own_mappings, uses_as_channel_id};
+pub(crate) use self::own::{OwnMapping, assigned_ids, own_mappings};
 use super::Platform;
 use super::admission::{Chlauth, quietly};
 use super::credential::Credential;

@@ -1,6 +1,7 @@
 //! What channels hold for one user by name.
 
 use super::NewRecord;
+use crate::model::Name;
 use crate::source::Span;
 use crate::syntax::mq::mqsc_value;
 use crate::systems::channels::Platform;
@@ -61,27 +62,27 @@ pub(crate) fn own_mappings(platform: &impl Platform, user: &str) -> Vec<OwnMappi
     own
 }
 
-/// A sentence for each channel or record that has other callers run as `user`.
-pub(crate) fn uses_as_channel_id(platform: &impl Platform, user: &str) -> Vec<String> {
-    let is_user = |id: &str| platform.canonical_id(id) == platform.canonical_id(user);
-    let mut uses = Vec::new();
+/// Each id that a channel or a record has other callers run as, with a clause that says which.
+pub(crate) fn assigned_ids(platform: &impl Platform) -> Vec<(Name, String)> {
+    let mut assigned = Vec::new();
     for (name, channel, _) in platform.objects().channels.all_states() {
-        if is_user(channel.mca_user.text()) {
-            uses.push(format!(
-                "channel {name} has MCAUSER {user}, so its callers lose the same"
-            ));
-        }
+        let id = channel.mca_user.text();
+        assigned.push((
+            platform.canonical_id(id),
+            format!("channel {name} has MCAUSER {id}"),
+        ));
     }
     for (key, mapping) in platform.channels().records.known_mappings() {
-        if matches!(&mapping.source, Source::Map(id, _) if is_user(&id.text))
-            && !is_for(platform, key, user)
+        if let Source::Map(id, _) = &mapping.source
+            && !is_for(platform, key, &id.text)
         {
-            let (kind, profile) = (key.kind.word(), &key.profile);
-            uses.push(format!(
-                "a record of type {kind} on {profile} maps callers to {user}, so they lose the same"
-            ));
+            let (kind, profile, id) = (key.kind.word(), &key.profile, &id.text);
+            let clause = format!("a record of type {kind} on {profile} maps callers to {id}");
+            assigned.push((platform.canonical_id(id), clause));
         }
     }
-    uses.dedup();
-    uses
+    assigned.retain(|(id, _)| !id.is_empty());
+    assigned.sort();
+    assigned.dedup();
+    assigned
 }

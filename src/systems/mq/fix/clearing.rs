@@ -9,7 +9,7 @@ use crate::broker::Policy;
 use crate::broker::change::{Holder, Holdings};
 use crate::broker::fix::{Candidate, Edit, Manner, NoFix};
 use crate::source::Span;
-use crate::systems::channels::fix::{OwnMapping, own_mappings, uses_as_channel_id};
+use crate::systems::channels::fix::{OwnMapping, own_mappings};
 use crate::systems::mq::Mq;
 use crate::systems::oam::{Change, Entity, EntityKind, Line, SecurityPolicy, Shelf, profile};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -33,6 +33,10 @@ pub(super) fn holdings(mq: &Mq, policy: &Policy, holder: &Holder) -> Result<Hold
         let why = format!("{entity} is privileged, and no record can take anything from it");
         return Err(NoFix(why));
     }
+    if accounts.is_ambiguous(&entity) {
+        let why = format!("the files have several accounts named `{name}`; give its long form");
+        return Err(NoFix(why));
+    }
     let mut holdings = Holdings::default();
     let mappings = match holder {
         Holder::User(_) => own_mappings(mq, name),
@@ -45,7 +49,7 @@ pub(super) fn holdings(mq: &Mq, policy: &Policy, holder: &Holder) -> Result<Hold
         holdings.ways.extend(ways(mq, policy, removals)?);
     }
     if kind == EntityKind::Principal {
-        holdings.remarks = uses_as_channel_id(mq, name);
+        holdings.remarks = caveats::shared_with_callers(mq, &|id| *id == entity.name);
         let has_records = !of_records(mq, &entity).is_empty();
         holdings.remarks.extend(match accounts.security_policy {
             SecurityPolicy::Unstated if has_records => Some(caveats::primary_group(name, "takes this from")),

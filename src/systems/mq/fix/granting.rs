@@ -53,9 +53,8 @@ impl Fixer<'_> {
 
     /// Whom to grant to. Unless it is known that MQ keeps records for single users, that is a group.
     fn grantees(&self, needs: &[Need]) -> Result<Vec<Entity>, NoFix> {
-        let (accounts, records) = (&self.oam.accounts, &self.oam.records);
-        let is_named =
-            |entity: &Entity| records.iter().any(|(.., record)| record.entity == *entity);
+        let accounts = &self.oam.accounts;
+        let is_named = |entity: &Entity| self.is_named(entity);
         let is_near = |entity: &Entity| {
             needs.iter().any(|need| match need {
                 Need::Object(place, _) => self.winner(place, entity).is_some(),

@@ -201,9 +201,24 @@ impl<'a> Fixer<'a> {
         Line {
             object_type: shelf.object_type,
             profile: profile.to_owned(),
-            entity: self.oam.accounts.in_full(entity),
+            entity: self.spelt(entity),
             change,
         }
+    }
+
+    fn spelt(&self, entity: &Entity) -> Entity {
+        let accounts = &self.oam.accounts;
+        if !accounts.windows || self.is_named(entity) {
+            return accounts.in_full(entity);
+        }
+        let members = self.goal.policy.settings.members.iter();
+        let listed = members.flat_map(|(user, groups)| groups.iter().chain([user]));
+        accounts.as_given(entity, self.goal.typed.iter().chain(listed))
+    }
+
+    fn is_named(&self, entity: &Entity) -> bool {
+        let mut records = self.oam.records.iter();
+        records.any(|(.., record)| record.entity == *entity)
     }
 
     /// Adds the command that makes `change` for the entity at the place, which `clause` tells.

@@ -1,10 +1,12 @@
 //! Takes an authority away: by a further command, or by deleting the one that gave it.
 
 use super::{Draft, Fixer, Need, Place, Source};
-use crate::broker::Policy;
 use crate::broker::fix::{Candidate, Edit, NoFix, Untouchable};
+use crate::broker::{Policy, PolicyFile, Reading};
 use crate::source::{Span, substring};
+use crate::syntax::language::Dialect;
 use crate::syntax::recognise;
+use crate::syntax::text::is_any;
 use crate::systems::oam::{Change, Entity, sufficient};
 use crate::systems::objects::topics::{Node, is_within};
 use crate::systems::objects::{Authorities, ObjectType};
@@ -167,6 +169,23 @@ pub(super) fn deletion(policy: &Policy, span: Span) -> Option<Edit> {
             .trim_end_matches(['-', '+'])
             .ends_with(['\\', '&', '|', '>'])
         && recognise::mentions_rule(statement)
-        && Untouchable::of(file).is_none();
+        && Untouchable::of(file).is_none()
+        && !has_blocks(file);
     is_alone.then_some(edit)
+}
+
+/// In a script with loops, branches or functions, a line may run for other queue managers too, or be
+/// all that a block holds.
+fn has_blocks(file: &PolicyFile) -> bool {
+    const OPENERS: [&str; 7] = ["do", "then", "case", "function", "call", "goto", "xargs"];
+    let is_opener =
+        |word: &str| is_any(word, &OPENERS) || word.ends_with(['{', '(']) || word.contains("()");
+    let lines = file.source.text.lines();
+    let code = lines.filter(|line| !line.trim_start().starts_with('#'));
+    matches!(
+        file.reading,
+        Reading::As(Dialect::Setmqaut | Dialect::Batch)
+    ) && code
+        .flat_map(|line| line.split([' ', '\t', ';']))
+        .any(is_opener)
 }

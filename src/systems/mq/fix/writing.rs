@@ -112,11 +112,13 @@ pub(super) fn add(policy: &Policy, mq: &Mq, commands: &[Command]) -> Option<Edit
         _ if works_elsewhere(&file.source.text) => None,
         Reading::As(Dialect::Setmqaut) => {
             let lines = Vec::from_iter(commands.iter().map(|command| command.shell(qmgr)));
-            Some(before_the_end(policy, id, &lines, &["exit"]))
+            Some(before_the_end(policy, id, &lines, &["exit", "endmqm"]))
         }
         Reading::As(Dialect::Batch) => {
             let lines: Option<Vec<_>> = commands.iter().map(|it| it.batch(qmgr)).collect();
-            lines.map(|lines| before_the_end(policy, id, &lines, &["exit", "pause", "endlocal"]))
+            lines.map(|lines| {
+                before_the_end(policy, id, &lines, &["exit", "pause", "endlocal", "endmqm"])
+            })
         }
         _ => None,
     })

@@ -92,6 +92,19 @@ impl Accounts {
             && self.find(entity.kind, &entity.name) == Found::Nobody
     }
 
+    /// As [`Self::in_full`], for an entity that no record names: it keeps a domain that one of `given` has.
+    pub fn as_given<'n>(&self, entity: &Entity, given: impl Iterator<Item = &'n Name>) -> Entity {
+        let domain = |name: &Name| match self.split(entity.kind, name) {
+            (short, domain) if short == entity.name => domain,
+            _ => None,
+        };
+        let mut on_windows = given.take_while(|_| self.windows && !self.uses_ldap());
+        match on_windows.find_map(domain) {
+            Some(domain) => Entity::new(entity.kind, format!("{}@{domain}", entity.name)),
+            None => self.in_full(entity),
+        }
+    }
+
     /// The entity as a command must name it: on Windows, with the domain that the files give it.
     /// An account of the LDIF is spelt as the files spell it, or else by its distinguished name.
     pub fn in_full(&self, entity: &Entity) -> Entity {

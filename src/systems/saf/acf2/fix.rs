@@ -14,7 +14,7 @@ use crate::syntax::language::Dialect;
 use crate::syntax::zos::acf2::{Form, RuleEntry, Services, Who};
 use crate::systems::saf::cards::{by_commands, cards, last_file};
 use crate::systems::saf::manager::{Ask, Purpose};
-use crate::systems::saf::names::split_first;
+use crate::systems::saf::names::{matches, split_first};
 
 struct Target<'a> {
     policy: &'a Policy,
@@ -96,7 +96,9 @@ pub(super) fn holdings(acf2: &Acf2, policy: &Policy, holder: &Holder) -> Holding
     let is_own = |entry: &&RuleEntry| match (masks::subject(&entry.who), holder) {
         ((Whom::User, id), Holder::User(asker)) => id == asker.user,
         ((Whom::Uid, mask), Holder::User(asker)) => {
-            mask == asker.uid.as_ref().unwrap_or(&asker.user)
+            let uid = asker.uid.as_ref().unwrap_or(&asker.user);
+            let fits = masks::uid(mask).is_some_and(|it| matches(&it, uid));
+            mask == uid || (fits && names_logonid(mask, &asker.user))
         }
         ((Whom::Role, role), Holder::Group(name)) => role == *name,
         _ => false,
@@ -126,8 +128,28 @@ pub(super) fn holdings(acf2: &Acf2, policy: &Policy, holder: &Holder) -> Holding
         ways: Vec::from_iter(changes.into_iter().reduce(Candidate::and)),
         ..Holdings::default()
     };
-    holdings.suggest(holder.name(), named.iter().copied());
+    match holder {
+        Holder::User(asker) if asker.uid.is_none() => {
+            let is_possible =
+                |mask: &&&str| **mask != asker.user && names_logonid(mask, &asker.user);
+            holdings.doubt = named.iter().find(is_possible).map(|mask| {
+                format!("`{mask}` may be for this logonid too; give the UID string with `--uid`")
+            });
+            let assumed =
+                "the UID string is taken to be the logonid alone (give the real one with `--uid`)";
+            holdings.remarks.push(assumed.to_owned());
+        }
+        _ => {}
+    }
+    if holdings.doubt.is_none() {
+        holdings.suggest(holder.name(), named.iter().copied());
+    }
     holdings
+}
+
+/// A mask that ends in the logonid singles it out, whatever the fields before it.
+fn names_logonid(mask: &str, logonid: &str) -> bool {
+    !logonid.is_empty() && mask.trim_end_matches([' ', '*', '-']).ends_with(logonid)
 }
 
 /// Whom an entry is for, with its keyword and its value.

@@ -14,6 +14,8 @@ use crate::systems::saf::cards::by_commands;
 use crate::systems::saf::classes::Class;
 use crate::systems::saf::manager::{Ask, Level, Purpose};
 
+const LONGEST_ID: usize = 8;
+
 pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<Candidate, NoFix> {
     let (class, resource) = (ask.space, ask.resource);
     let group = (goal.manner == Manner::ByHabit).then(|| customary_group(racf, ask));
@@ -28,6 +30,14 @@ pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<C
     {
         return Err(NoFix::wildcard(text, "a RACF command"));
     }
+    if id.len() > LONGEST_ID
+        || id.contains(|c: char| !c.is_ascii_alphanumeric() && !"#$@".contains(c))
+    {
+        let why = format!(
+            "`{id}` is no RACF id, which has up to eight letters, digits, `#`, `$` and `@`"
+        );
+        return Err(NoFix(why));
+    }
     if class.starts_with("MQ") && resource.contains(|c: char| c.is_ascii_lowercase()) {
         return Err(NoFix(format!(
             "letter case: class {class} holds names in upper case only, so no profile can be for `{resource}` alone; check the name, or use the MX classes with SCYCASE(MIXED)"
@@ -41,7 +51,7 @@ pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<C
         (_, Level::Control | Level::Alter, _) => Access::Update,
     }
     .word();
-    let mut commands = Vec::new();
+    let (mut commands, mut leaving) = (Vec::new(), None);
     let mut summary = format!("give {id} {access} access to {resource}");
     match racf.profiles(class, resource).first() {
         Some(profile) if profile.is_defined_as(class, resource) => {}
@@ -51,6 +61,15 @@ pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<C
             let from = format!("FROM({model}) FCLASS({model_class})");
             commands.push(format!("RDEFINE {class} {resource} {from}"));
             summary += &format!(", in a new profile that copies {model}");
+            // While it is a member, the grouping profile's higher entry would still count.
+            if goal.wanted == Decision::Deny
+                && model_class != class
+                && profile.name == resource
+                && profile.others.is_empty()
+            {
+                leaving = Some(format!("RALTER {model_class} {model} DELMEM({resource})"));
+                summary += " and takes its place";
+            }
         }
         None => {
             commands.push(format!("RDEFINE {class} {resource} UACC(NONE)"));
@@ -59,6 +78,7 @@ pub(super) fn candidate(racf: &Racf, ask: &Ask<'_>, goal: &Goal<'_>) -> Result<C
     }
     let permit = format!("PERMIT {resource} CLASS({class}) ID({id}) ACCESS({access})");
     commands.push(permit);
+    commands.extend(leaving);
     Ok(change(racf, goal.policy, class, summary, &commands))
 }
 
