@@ -114,9 +114,12 @@ impl<'a> Planner<'a> {
         for together in edits.chunk_by(|_, _| is_one) {
             let (mut summaries, mut commands) = (Vec::new(), Vec::new());
             for (keyword, verb, masks) in together {
-                summaries.push(match gives(keyword, verb) {
-                    true => format!("give role {name} to {}", some_of(masks, ", ")),
-                    false => format!("take role {name} from {}", some_of(masks, ", ")),
+                let whom = some_of(masks, ", ");
+                summaries.push(match (*keyword, *verb) {
+                    ("INCLUDE", "ADD") => format!("give role {name} to {whom}"),
+                    ("INCLUDE", _) => format!("take role {name} from {whom}"),
+                    (_, "ADD") => format!("exclude {whom} from role {name}"),
+                    _ => format!("stop excluding {whom} from role {name}"),
                 });
                 commands.push(format!(
                     "CHANGE {name} {keyword}({}) {verb}",
