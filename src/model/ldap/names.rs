@@ -13,7 +13,11 @@ pub(crate) fn normal_form(name: &str) -> Name {
     for piece in name.split_inclusive([',', '=']) {
         let is_escaped = normal.ends_with("\\,");
         let text = piece.trim_end_matches([',', '=']);
-        normal.push_str(if is_escaped { text } else { text.trim() });
+        normal.push_str(if is_escaped {
+            text.trim_end()
+        } else {
+            text.trim()
+        });
         normal.push_str(substring(piece, text.len()..));
     }
     normal.into()
