@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Evaluator;
 use super::budget::{Budget, Stop};
-use super::cells::Search;
+use super::cells::{Cell, Search, witness};
+use super::{Direction, Evaluator, Gaps};
 use crate::model::{Field, Name, Request, Shape, Test};
 
 /// Whether the system sums up askers for this shape. Other shapes then judge what it sums up.
@@ -108,4 +108,43 @@ pub(super) fn joined(first: &Request, second: &Request) -> Request {
         }
     }
     both
+}
+
+/// Whether a few askers show that nothing changes within `tests`, where to try each pair of groups would take long.
+pub(super) fn is_steady(
+    policies: [Evaluator<'_>; 2],
+    shape: &Shape,
+    tests: &[Test],
+    near: &[impl AsRef<[Test]>],
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    const FEWEST_REGIONS: usize = 40;
+    let [_, new] = policies;
+    let is_for_anyone = !tests.iter().any(|(field, _)| field.is_subject());
+    if near.len() < FEWEST_REGIONS
+        || !is_for_anyone
+        || shape.detour.is_some()
+        || !has_standing(new, shape)
+    {
+        return Ok(false);
+    }
+    let mut compare = |cell: &Cell<'_>| {
+        let (witness, gaps) = (witness(shape, cell.point), &mut Gaps::default());
+        match policies.map(|policy| policy.settled(&witness, gaps)) {
+            [Some(old), Some(new)] if Direction::between(&old, &new).is_none() => Ok(()),
+            _ => Err(Stop::Found),
+        }
+    };
+    let askers = Askers::new(&policies, shape).among(near, budget)?;
+    let searched = askers.iter().try_for_each(|asker| {
+        let search = Search {
+            asker: Some(asker),
+            ..Search::new(shape, tests, near, budget)
+        };
+        search.each_cell(&mut compare)
+    });
+    match searched {
+        Err(Stop::Found) => Ok(false),
+        other => other.map(|()| true),
+    }
 }

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::askers::{Askers, has_standing, is_personal};
-use super::budget::{Budget, Flow, Stop};
-use super::cells::{Cell, Search, witness};
+use super::askers::{has_standing, is_personal, is_steady};
+use super::budget::{Budget, Flow};
+use super::cells::{Cell, Search};
 use super::changed::{changed_members, changed_regions};
 use super::flip::{self, Compared, Direction, Flip, Side};
 use super::overlap::Overlaps;
@@ -234,7 +234,13 @@ impl Comparison<'_> {
                 });
             }
         };
-        if !self.is_steady_by_standing(&focus.tests, &distinct)? {
+        if !is_steady(
+            [self.old, self.new],
+            self.shape,
+            &focus.tests,
+            &distinct,
+            self.budget,
+        )? {
             search.survey(&mut find, &mut tell)?;
         }
         if gaps.met > gaps_before
@@ -260,39 +266,6 @@ impl Comparison<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Whether a few askers show that nothing changes here, where to try each pair of groups would take long.
-    fn is_steady_by_standing(&self, tests: &[Test], near: &[&Versioned<'_>]) -> Result<bool, Stop> {
-        const FEWEST_REGIONS: usize = 40;
-        let policies = [self.old, self.new];
-        let is_for_anyone = !tests.iter().any(|(field, _)| field.is_subject());
-        if near.len() < FEWEST_REGIONS
-            || !is_for_anyone
-            || self.shape.detour.is_some()
-            || !has_standing(self.new, self.shape)
-        {
-            return Ok(false);
-        }
-        let mut compare = |cell: &Cell<'_>| {
-            let (witness, gaps) = (witness(self.shape, cell.point), &mut Gaps::default());
-            match policies.map(|policy| policy.settled(&witness, gaps)) {
-                [Some(old), Some(new)] if Direction::between(&old, &new).is_none() => Ok(()),
-                _ => Err(Stop::Found),
-            }
-        };
-        let askers = Askers::new(&policies, self.shape).among(near, self.budget)?;
-        let searched = askers.iter().try_for_each(|asker| {
-            let search = Search {
-                asker: Some(asker),
-                ..Search::new(self.shape, tests, near, self.budget)
-            };
-            search.each_cell(&mut compare)
-        });
-        match searched {
-            Err(Stop::Found) => Ok(false),
-            other => other.map(|()| true),
-        }
     }
 
     fn sources(&self, version: &Versioned<'_>) -> &Sources {
