@@ -8,8 +8,6 @@ use crate::broker::change::{Client, Holder, Proposal, Standing, Wishes, clear, g
 use crate::broker::fix::Medium;
 use crate::load::testing::{policy_with, setting};
 use crate::model::{Decision, Detail, Request};
-use crate::report::change::Report;
-use crate::syntax::language::Dialect;
 
 const OBJECTS: &str = "DEFINE TOPIC(T) TOPICSTR('a')\nDEFINE TOPIC(T.B) TOPICSTR('a/b')\n\
     DEFINE TOPIC(T.C) TOPICSTR('a/c')\nDEFINE QALIAS(B) TARGTYPE(TOPIC) TARGET(T.C)\n";
@@ -65,18 +63,12 @@ fn allows(policy: &Policy, request: &Request) -> bool {
     policy.decide(request, Detail::Verdict).unwrap().decision == Decision::Allow
 }
 
-/// The policy that a user has who runs what is printed, or applies the patch.
-fn applied(text: &str, proposal: &Proposal, wanted: Decision, medium: Medium) -> Policy {
-    let policy = &load(&[text]);
-    let report = Report {
-        policy,
-        proposal,
-        wanted,
-        verbose: false,
-    };
-    match medium {
-        Medium::Commands => load(&[text, &report.script(Dialect::Mqsc)]),
-        Medium::Files => load(&[&proposal.after(policy).files[0].source.text]),
+/// The policy that a user has who runs the commands, or applies the patch.
+fn applied(text: &str, proposal: &Proposal) -> Policy {
+    match &proposal.fix {
+        None => load(&[text]),
+        Some(fix) if fix.medium == Medium::Files => load(&[&fix.after.files[0].source.text]),
+        Some(fix) => load(&[text, &fix.commands().join("\n")]),
     }
 }
 
@@ -106,7 +98,7 @@ proptest! {
         };
         let proposal = propose(&before);
         prop_assert!(is_done(&proposal));
-        let after = applied(&text, &proposal, Decision::Allow, medium);
+        let after = applied(&text, &proposal);
         prop_assert!(asked.iter().all(|request| allows(&after, request)));
         for request in world() {
             prop_assert!(allows(&after, &request) || !allows(&before, &request), "{request:?}");
@@ -119,7 +111,7 @@ proptest! {
         let before = load(&[&text]);
         let proposal = revoke(&before, &asked, Some(medium));
         prop_assert!(is_done(&proposal));
-        let after = applied(&text, &proposal, Decision::Deny, medium);
+        let after = applied(&text, &proposal);
         prop_assert!(asked.iter().all(|request| !allows(&after, request)));
         for request in world() {
             let (was, is) = (allows(&before, &request), allows(&after, &request));
@@ -136,7 +128,7 @@ proptest! {
         let (before, asker) = (load(&[&text]), Request::new("u", "", "", "").groups(&["a"]));
         let proposal = clear(&before, &Holder::User(&asker), &asker, Some(medium));
         prop_assert!(is_done(&proposal));
-        let after = applied(&text, &proposal, Decision::Deny, medium);
+        let after = applied(&text, &proposal);
         for request in world() {
             let stranger = Request { user: "v".into(), ..request.clone() };
             prop_assert_eq!(allows(&after, &request), allows(&before, &stranger), "{:?}", request);
