@@ -46,8 +46,8 @@ pub(crate) struct Changed {
 
 /// All the records of one request. [`super::Trial`] puts it to the policy.
 ///
-/// A use that [`Self::lacks`] its name, type or action could have used any grant that
-/// [`Self::may_be`] admits.
+/// A use that [`Self::lacks`] its name, type or action could have used any grant that fits
+/// what its [`Self::requests`] do give.
 #[derive(Clone)]
 pub(crate) struct LoggedRequest {
     /// Which of the log's files has the first such record, counted from 0.
@@ -145,14 +145,6 @@ impl LoggedRequest {
     /// Its own request, and then the others. They are not normalized.
     pub fn requests(&self) -> impl Iterator<Item = &Request> {
         std::iter::once(&self.request).chain(self.others.requests())
-    }
-
-    /// Whether this may be about that action on some object of that type, as far as the record tells.
-    pub fn may_be(&self, action: &str, object_type: &str) -> bool {
-        self.requests().any(|request| {
-            (self.lacks(Lack::ACTION) || request.action == action)
-                && (self.lacks(Lack::TYPE) || request.object_type == object_type)
-        })
     }
 
     pub fn lacks(&self, field: Lack) -> bool {
