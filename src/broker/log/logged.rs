@@ -39,7 +39,6 @@ impl Lack {
 /// Where and when a log shows that a rule was changed.
 #[derive(Clone, Copy)]
 pub(crate) struct Changed {
-    pub file: usize,
     pub line: usize,
     pub time: DateTime,
 }

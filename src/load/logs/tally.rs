@@ -226,12 +226,12 @@ impl<'a> Tally<'a> {
 
     fn note_change(&mut self, line: usize, change: Change, seen: &Seen) {
         self.pass_over(Change::ABOUT, seen);
-        let (file, line) = self.place(line);
+        let (_, line) = self.place(line);
         if let Some(Period { last: time, .. }) = seen.period
             && self.changes.len() < MOST_CHANGES
             && !self.policy.is_other_qmgr(change.qmgr.as_deref())
         {
-            let changed = Changed { file, line, time };
+            let changed = Changed { line, time };
             let latest = self
                 .changes
                 .entry((change.object_type.into(), change.name))
