@@ -38,6 +38,11 @@ impl Budget {
         Self::new(50_000_000)
     }
 
+    /// For a trial that may fail at no harm, such as that of a plan without one step.
+    pub fn trial() -> Self {
+        Self::new(15_000_000)
+    }
+
     /// For a part of a summary, which may say that it is cut short.
     pub fn glance() -> Self {
         Self::new(5_000_000)

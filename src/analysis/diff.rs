@@ -41,18 +41,23 @@ impl Diff {
 }
 
 pub(crate) fn diff(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
-    compare(old, new, false)
+    compare(old, new, false, &Budget::whole_policy())
+}
+
+/// Whether the two are shown to be the same with little work.
+pub(crate) fn is_plainly_same(old: Evaluator<'_>, new: Evaluator<'_>) -> bool {
+    compare(old, new, false, &Budget::trial()).is_same()
 }
 
 /// For a summary, and not for a proof. Where askers have a standing, it spends little, and does not
 /// repeat what follows from a change of that alone, as a right to connect does for every channel.
 pub(crate) fn glance(old: Evaluator<'_>, new: Evaluator<'_>) -> Diff {
-    compare(old, new, true)
+    compare(old, new, true, &Budget::whole_policy())
 }
 
-fn compare(old: Evaluator<'_>, new: Evaluator<'_>, is_glance: bool) -> Diff {
+fn compare(old: Evaluator<'_>, new: Evaluator<'_>, is_glance: bool, budget: &Budget) -> Diff {
     let mut diff = Diff::default();
-    let (budget, brief) = (&Budget::whole_policy(), &Budget::glance());
+    let brief = &Budget::glance();
     let compare = |shape: &Shape| {
         let is_brief = is_glance && has_standing(new, shape);
         let of = |shape| Comparison {

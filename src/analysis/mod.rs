@@ -38,7 +38,7 @@ mod what_can;
 mod who_can;
 
 pub(crate) use between::Between;
-pub(crate) use diff::{Change, Diff, diff, glance};
+pub(crate) use diff::{Change, Diff, diff, glance, is_plainly_same};
 pub(crate) use finder::{Answer, Evidence, Finder};
 pub(crate) use flip::{Direction, Side};
 pub(crate) use gaps::{Gap, Gaps};

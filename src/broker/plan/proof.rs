@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::order::{Flaw, Order, order};
 use super::states::States;
 use super::{Draft, Outline, Step, Ties};
-use crate::analysis::{Between, Diff, diff, glance};
+use crate::analysis::{Between, Diff, glance, is_plainly_same};
 use crate::broker::Policy;
 use crate::broker::fix::NoFix;
 use crate::syntax::language::Dialect;
@@ -153,10 +153,11 @@ fn needed(states: &States<'_>) -> Result<(Vec<usize>, Option<Policy>), NoFix> {
 }
 
 impl Policy {
-    /// Whether what was read of the two gives the same access and routes.
+    /// Whether what was read of the two is shown to give the same access and routes.
     fn is_read_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.evaluator(), other.evaluator());
         // That search stops at the first difference, where `diff` would go on to word them all.
-        Between::new(ours, ours).check(theirs).is_ok() && diff(ours, theirs).is_same()
+        let found = Between::new(ours, ours).check(theirs);
+        found.is_ok_and(|gaps| gaps.is_empty()) && is_plainly_same(ours, theirs)
     }
 }
