@@ -16,7 +16,7 @@ use crate::systems::saf::cards::{by_commands, cards, last_file};
 use crate::systems::saf::manager::{Ask, Purpose};
 use crate::systems::saf::names::{matches, split_first};
 
-struct Target<'a> {
+pub(super) struct Target<'a> {
     policy: &'a Policy,
     acf2: &'a Acf2,
     type_code: &'a str,
@@ -106,18 +106,11 @@ pub(super) fn holdings(acf2: &Acf2, policy: &Policy, holder: &Holder) -> Holding
     let (mut done, mut changes, mut named) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
     for (type_code, sets) in acf2.types.iter().chain(&acf2.guessed) {
         for set in sets.iter() {
-            let key = set.head.key.as_deref().unwrap_or_default();
-            let target = Target {
-                policy,
-                acf2,
-                type_code,
-                key,
-                set: Some(set),
-            };
+            let target = Target::of(policy, acf2, type_code, set);
             named.extend(set.entries().map(|entry| masks::subject(&entry.who).1));
             let own = set.entries().filter(is_own);
             for entry in own.filter(|entry| entry.allows() && done.insert(entry.span)) {
-                let resource = [key, entry.mask().unwrap_or_default()].join(".");
+                let resource = [target.key, entry.mask().unwrap_or_default()].join(".");
                 let resource = resource.trim_matches('.');
                 let summary = format!("remove the grant on {resource} to {}", holder.name());
                 changes.push(target.remove(summary, entry));
@@ -166,6 +159,16 @@ fn subject<'a>(ask: &'a Ask<'_>, is_role_set: bool) -> Result<(Who, &'static str
 }
 
 impl<'a> Target<'a> {
+    pub fn of(policy: &'a Policy, acf2: &'a Acf2, type_code: &'a str, set: &'a RuleSet) -> Self {
+        Self {
+            policy,
+            acf2,
+            type_code,
+            key: set.head.key.as_deref().unwrap_or_default(),
+            set: Some(set),
+        }
+    }
+
     fn entries(&self) -> impl Iterator<Item = &'a RuleEntry> {
         self.set.into_iter().flat_map(RuleSet::entries)
     }
@@ -202,7 +205,7 @@ impl<'a> Target<'a> {
             .then(|| Edit::append(policy, member, &set))
     }
 
-    fn remove(&self, summary: String, entry: &RuleEntry) -> Candidate {
+    pub fn remove(&self, summary: String, entry: &RuleEntry) -> Candidate {
         let text = &self.policy.sources.file(entry.span.file).text;
         let is_in_source = self
             .source()

@@ -5,18 +5,17 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::Acf2;
+use super::fix::Target;
 use super::masks::{self, Whom};
 use super::rule_set::{Compiled, RuleSet};
 use crate::broker::Policy;
-use crate::broker::fix::{Candidate, Edit, NoFix, Untouchable};
+use crate::broker::fix::{Candidate, Edit, NoFix};
 use crate::broker::log::{Lack, LoggedRequest};
 use crate::broker::usage::{Agreement, Grant, Grants, Marks, why};
 use crate::model::{Decision, Detail, Field, Key, Name, Request, Row, System, Value};
-use crate::source::{Span, substring};
-use crate::syntax::language::Dialect;
-use crate::syntax::zos::acf2::{Form, Permission, RuleEntry, Who};
+use crate::source::Span;
+use crate::syntax::zos::acf2::{Permission, RuleEntry, Who};
 use crate::systems::saf::Zos;
-use crate::systems::saf::cards::{by_commands, last_file};
 use crate::systems::saf::classes::Protects;
 use crate::systems::saf::names::upper;
 
@@ -149,39 +148,14 @@ impl<'a> Entries<'a> {
         }
     }
 
-    fn removal(&self, Allowing { code, set, row }: &Allowing<'_>) -> Result<Candidate, NoFix> {
-        let (policy, span) = (self.policy, row.value.entry.span);
-        let text = substring(&policy.sources.file(span.file).text, span.range());
-        let (summary, key) = (
-            format!("remove the entry at {}", policy.sources.place(span)),
-            &set.head.key,
-        );
-        let mut candidate = match key.as_ref().filter(|_| !code.is_empty()) {
-            Some(key) => {
-                let commands = [
-                    format!("SET RESOURCE({code})"),
-                    format!("RECKEY {key} DEL({text})"),
-                ];
-                let last = self.acf2.last_command;
-                let mut candidate = by_commands(policy, Dialect::Acf2, last, summary, &commands);
-                // A member holds the source of rule sets, and no commands.
-                let has_commands = last.map(|it| it.file) == last_file(policy, Dialect::Acf2);
-                candidate.edits.take_if(|_| !has_commands);
-                candidate.activated_by(format!("`F ACF2,REBUILD({code})`"))
-            }
-            None => Candidate::editing(summary, vec![Edit::remove(policy, span)]),
-        };
-        let is_patchable = policy
-            .file(span.file)
-            .is_some_and(|it| Untouchable::of(it).is_none());
-        if let Some((form, source)) = set.head.text
-            && form != Form::Listing
-            && is_patchable
-            && source.contains(span)
-        {
-            candidate.edits = Some(vec![Edit::remove(policy, span)]);
+    fn removal(&self, Allowing { code, set, row }: &Allowing<'_>) -> Candidate {
+        let (policy, entry) = (self.policy, &row.value.entry);
+        let summary = format!("remove the entry at {}", policy.sources.place(entry.span));
+        // No command can name a set that has no key or no type.
+        match set.head.key.is_none() || code.is_empty() {
+            true => Candidate::editing(summary, vec![Edit::remove(policy, entry.span)]),
+            false => Target::of(policy, self.acf2, code, set).remove(summary, entry),
         }
-        Ok(candidate)
     }
 }
 
@@ -296,7 +270,7 @@ impl Grants for Entries<'_> {
             ..Candidate::default()
         };
         for it in grants.iter().filter_map(|at| self.all.get(*at)) {
-            all = all.and(self.removal(it)?);
+            all = all.and(self.removal(it));
         }
         Ok(all.activated_by("`REFRESH SECURITY(*)` on each queue manager".to_owned()))
     }
