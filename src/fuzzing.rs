@@ -3,7 +3,8 @@
 use crate::broker::{Policy, Reading};
 use crate::lint::{Linter, Subject};
 use crate::load::{self, Options};
-use crate::model::{Decision, Detail};
+use crate::model::ldap::{Branch, Link, Schema, Search};
+use crate::model::{Decision, Detail, Members};
 use crate::report::explain::Explanation;
 use crate::report::layout::Markup;
 use crate::source::SourceFile;
@@ -21,12 +22,36 @@ pub fn run(target: &str, bytes: &[u8]) {
             };
             drop(load::requests::Requests::new(bytes, None, target).map(Iterator::count))
         }
-        "members" => drop(load::members::parse(
-            "input",
-            &text,
-            &mut Default::default(),
-        )),
+        "members" => members(&text),
         dialect => policy(Reading::named(dialect).expect("a known target"), &text),
+    }
+}
+
+/// LDIF means something only once it is searched, so each way to search is tried.
+fn members(text: &str) {
+    let mut members = Members::default();
+    drop(load::members::parse("input", text, &mut members));
+    let branch = |class: &str, named_by: &str| Branch {
+        base: "".into(),
+        class: class.into(),
+        named_by: named_by.into(),
+        also_by: "".into(),
+    };
+    members.findings().indexes();
+    for (link, attribute) in [
+        (Link::Members, "member"),
+        (Link::ShortNames, "memberuid"),
+        (Link::GroupsOfUser, "memberof"),
+    ] {
+        let search = Search {
+            users: branch("inetorgperson", "uid"),
+            groups: branch("groupofnames", "cn"),
+            link,
+            attribute: attribute.into(),
+            nests: true,
+        };
+        let searched = members.under(Schema::Given(search.into()));
+        searched.findings().indexes();
     }
 }
 

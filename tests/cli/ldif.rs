@@ -111,6 +111,8 @@ fn what_is_missing_is_never_taken_for_no_group() {
             [0, 0, 3, 3, 0],
         ),
         ("\nhunter2 is no LDIF\n", [0, 0, 3, 3, 0]),
+        ("\n# refldap://other/ou=groups,o=x\n", [0, 0, 3, 3, 0]),
+        ("\n# refldap://x/CN=Configuration,o=x\n", [0, 0, 1, 1, 0]),
         ("member: cn=Ann D", [0, 0, 3, 3, 0]),
         ("member;range=0-1499: cn=x,o=y\n", [0, 0, 3, 1, 0]),
         ("member:< file:///more\n", [0, 0, 3, 1, 0]),
@@ -135,6 +137,42 @@ fn what_is_missing_is_never_taken_for_no_group() {
     ask(&folder, "check --members group -u ann put queue OPS").exits(0);
     folder.write("m.ldif", PEOPLE);
     assert_eq!(verdicts(&folder, "ann"), [3, 3, 3, 3, 0]);
+}
+
+#[test]
+fn a_member_of_shows_that_a_group_is_missing() {
+    let folder = site(&policy(GROUPS), "");
+    let (others, _) = TEAMS.split_once("dn: cn=ops").unwrap();
+    folder.write("m.ldif", format!("{PEOPLE}{others}"));
+    assert_eq!(verdicts(&folder, "ann"), [0, 0, 3, 1, 0]);
+}
+
+#[test]
+fn an_odd_search_attribute_matters_only_to_the_ldif() {
+    for odd in ["NESTGRP(MAYBE)", "NESTGRP(' ')", "CLASSUSR(a,b)", "FINDGRP"] {
+        let folder = site(&policy(&format!("AUTHORMD(SEARCHGRP) {odd}")), "");
+        folder
+            .authz("check -f qm.mqsc -u ann -g ops put queue OPS")
+            .exits(0);
+        ask(&folder, "check -u bob put queue OPS").exits(3);
+    }
+}
+
+#[test]
+fn an_export_of_active_directory_is_read() {
+    let ldif = "\ndn: CN=Doe\\, Ann,OU=People,O=x\nchangetype: add\nobjectClass: user\n\
+        objectGUID:: 3q2+7w==\nuid: Ann\n\ndn: CN=Pay,OU=Groups,O=x\nchangetype: add\n\
+        objectClass: group\nmember: \n CN=Doe\\, Ann,OU=People,\n O=x\n\n";
+    let folder = site(
+        &policy(&format!("{GROUPS} CLASSUSR('user') CLASSGRP('group')")),
+        "",
+    );
+    let text = format!("\u{feff}{}", ldif.replace('\n', "\r\n"));
+    folder.write(
+        "m.ldif",
+        Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    assert_eq!(verdicts(&folder, "ann"), [0, 1, 1, 1, 1]);
 }
 
 #[test]

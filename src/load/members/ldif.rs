@@ -43,7 +43,7 @@ pub(super) fn read(file: &str, text: &str, export: &mut Export) {
                 reader.omit("...", "the search above is cut short")
             }
             Content::Header => reader.owes_result = true,
-            Content::Remark(text) => reader.mind_cookie(text.trim_start_matches(['#', ' '])),
+            Content::Remark(text) => reader.remark(text.trim_start_matches(['#', ' '])),
             Content::Attribute(attribute) => reader.attribute(&attribute),
             Content::Unknown if matches!(reader.entry, Within::Unread) => {}
             Content::Unknown => reader.omit("...", "this line is not LDIF"),
@@ -179,13 +179,29 @@ impl Reader<'_> {
     }
 
     fn between_entries(&mut self, name: &str, text: &str) {
-        let is_idle = || PARTITIONS.iter().any(|it| text.to_lowercase().contains(it));
         match name {
             "pagedresults" => self.mind_cookie(&format!("{name}: {text}")),
-            "ref" if is_idle() => {}
-            "ref" => self.omit("ref: ...", "a part of the directory is on another server"),
+            "ref" => self.referral(text),
             _ if TRAILER.contains(&name) => {}
             _ => self.omit("...", "this line belongs to no entry"),
+        }
+    }
+
+    /// With `-L`, `ldapsearch` prints as comments what would be trailers.
+    fn remark(&mut self, text: &str) {
+        match text
+            .strip_prefix("ref")
+            .map(|url| url.trim_start_matches([':', ' ']))
+        {
+            Some(url) if url.starts_with("ldap") && url.contains("://") => self.referral(url),
+            _ => self.mind_cookie(text),
+        }
+    }
+
+    fn referral(&mut self, url: &str) {
+        let url = url.to_lowercase();
+        if !PARTITIONS.iter().any(|it| url.contains(it)) {
+            self.omit("ref: ...", "a part of the directory is on another server");
         }
     }
 

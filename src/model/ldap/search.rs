@@ -89,6 +89,7 @@ pub(in crate::model) fn search(
         Some(search) => graph.link(search.link, &search.attribute),
         None => graph.link_in_every_way(),
     };
+    graph.mind_absent_groups();
     if !is_linked {
         let attribute = search.map_or("member", |search| &search.attribute);
         let why =
@@ -183,6 +184,32 @@ impl<'e> Graph<'e> {
         };
         let mut entries = self.export.entries.iter();
         entries.any(|(dn, entry)| self.search.is_none_or(|it| it.groups.holds(dn)) && lists(entry))
+    }
+
+    /// Where groups list their members, a `memberOf` may still show that the export lacks one.
+    fn mind_absent_groups(&mut self) {
+        let Some(search) = self.search.filter(|it| it.link != Link::GroupsOfUser) else {
+            return;
+        };
+        let nested = self
+            .census
+            .group_entries()
+            .into_iter()
+            .filter(|_| search.nests);
+        for (_, entry) in self.census.user_entries().into_iter().chain(nested) {
+            for spelt in entry.all(MEMBER_OF) {
+                let group = normal_form(spelt);
+                let is_absent =
+                    search.groups.holds(&group) && !self.export.entries.contains_key(&group);
+                if is_absent && !self.partial.contains(&group) {
+                    self.census.add_group(spelt, &group, None);
+                    let why = format!(
+                        "its group `{spelt}` is not in the LDIF, so its members are not known"
+                    );
+                    self.omit(&group, entry.omission(why));
+                }
+            }
+        }
     }
 
     /// The node of a group's member, which the export need not hold.

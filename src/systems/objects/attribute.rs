@@ -5,7 +5,7 @@ use super::setting::Setting;
 use super::unsettled::Unsettled;
 use crate::model::{Doubt, Name, Run};
 use crate::source::{Diagnostic, Span};
-use crate::syntax::mq::Value;
+use crate::syntax::mq::{Unknown, Value};
 
 /// What an attribute can hold. The default is MQ's built-in one.
 pub(crate) trait Content: Default {
@@ -190,6 +190,9 @@ impl<W: Word> Attribute<W> {
 pub(super) trait Slot {
     fn set(&mut self, keyword: &str, value: &Value, origin: Origin) -> Result<(), Diagnostic>;
 
+    /// It was set, but to what is not known.
+    fn blur(&mut self, keyword: &str, origin: Origin);
+
     fn minds_case(&self) -> bool;
 
     fn setting(&self, keyword: &'static str) -> Setting;
@@ -203,6 +206,18 @@ impl<T: Content> Slot for Attribute<T> {
         };
         self.origin = origin;
         Ok(())
+    }
+
+    fn blur(&mut self, keyword: &str, origin: Origin) {
+        let (text, hole) = (
+            format!("{keyword}(...)").into(),
+            Unknown {
+                variable: None,
+                before: Name::default(),
+                after: Name::default(),
+            },
+        );
+        (self.value, self.origin) = (Err(Box::new(Expression { text, hole })), origin);
     }
 
     fn minds_case(&self) -> bool {

@@ -59,6 +59,11 @@ pub(super) trait Attributes: Clone + PartialEq {
         None
     }
 
+    /// Whether a faulty value of this keyword leaves it unknown, and the rest of the command stands.
+    fn tolerates(_keyword: &str) -> bool {
+        false
+    }
+
     /// Sets what the command names, and gives what there is to remark on the values.
     fn read(&mut self, command: &Command) -> Result<Vec<Diagnostic>, Diagnostic> {
         let given = |parameter| Origin::Given {
@@ -75,8 +80,15 @@ pub(super) trait Attributes: Clone + PartialEq {
             else {
                 continue;
             };
-            let value = parameter.single()?;
-            slot.set(keyword, value, given(parameter.span))?;
+            let origin = given(parameter.span);
+            let set = |value| slot.set(keyword, value, origin).map(|()| value);
+            let value = match parameter.single().and_then(set) {
+                Err(_) if Self::tolerates(keyword) => {
+                    slot.blur(keyword, origin);
+                    continue;
+                }
+                other => other?,
+            };
             if slot.minds_case() {
                 remarks.extend(value.lost_its_case());
             }

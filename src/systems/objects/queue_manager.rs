@@ -121,6 +121,14 @@ impl Attributes for AuthInfo {
         slots.keep("NESTGRP", &mut self.nesting);
     }
 
+    /// These bear only on how an LDIF is searched, so no other answer should fail for them.
+    fn tolerates(keyword: &str) -> bool {
+        [
+            "BASEDNU", "CLASSUSR", "BASEDNG", "CLASSGRP", "FINDGRP", "NESTGRP",
+        ]
+        .contains(&keyword)
+    }
+
     fn stock() -> Vec<(&'static str, Self)> {
         let passwords = |authinfo_type: AuthInfoType, check: PasswordCheck| Self {
             authinfo_type: Attribute::stock(authinfo_type),
