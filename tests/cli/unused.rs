@@ -1,5 +1,7 @@
 //! `authz unused`.
 
+mod brute_force;
+
 use crate::support::{Folder, Ran, authz, list};
 
 const DEPOT: &str =
@@ -114,7 +116,7 @@ fn a_hidden_record_gets_no_credit_and_an_emptied_one_stays() {
         "ops QUEUE ** PUT,DSP",
     ];
     let log = trace("ann", &[open("A.IN", PUT), open("A.NEW", GET)]);
-    let folder = site("", &grants, &log);
+    let folder = site("DEFINE QLOCAL('A.IN')", &grants, &log);
     let left = [
         "not-observable group ops dsp queue **",
         "unused group pay put queue A.**",
@@ -173,6 +175,119 @@ fn a_dynamic_queue_leaves_its_model_undecided() {
             "unused group pay get queue Q",
         ],
     );
+}
+
+#[test]
+fn a_queue_that_no_file_defines_may_be_checked_elsewhere() {
+    let grants = [
+        "pay QUEUE APP.** PUT,GET",
+        "pay QUEUE SYSTEM.CLUSTER.TRANSMIT.QUEUE PUT",
+        "pay TOPIC T PUB",
+        "pay QUEUE OTHER PUT,GET",
+    ];
+    let open_ones = |definitions, call| {
+        let folder = site(definitions, &grants, &trace("ann", &[call]));
+        let all = standings(&ask(&folder, "--format json"));
+        let open = all
+            .iter()
+            .filter_map(|it| it.strip_prefix("undecided group pay "));
+        Vec::from_iter(open).join("; ")
+    };
+    let cluster = "pub topic T; put queue SYSTEM.CLUSTER.TRANSMIT.QUEUE";
+    assert_eq!(open_ones("", open("APP.X", PUT)), cluster);
+    assert_eq!(open_ones("DEFINE QLOCAL(APP.X)", open("APP.X", PUT)), "");
+    assert_eq!(open_ones("", open("APP.X", GET)), "");
+    let dynamic = open("APP.65F1A2B304C5D6E7", GET);
+    assert_eq!(open_ones("", dynamic), "get queue OTHER");
+    let (id, lines) = open("X", PUT);
+    let routed = (id, lines + "  Object_Q_mgr_name: 'OTHER'\n");
+    assert!(open_ones("", routed).contains("put queue OTHER"));
+}
+
+#[test]
+fn a_handle_from_before_the_trace_leaves_its_whole_open_undecided() {
+    let objects = "DEFINE TOPIC(T) TOPICSTR('a')\nDEFINE QLOCAL(Q)\nDEFINE QLOCAL(R)";
+    let on = |call, queue: &str, qmgr: &str, grants: &[&str]| {
+        let lines = format!("  Resolved_Q_Name: '{queue}'\n  Resolved_Q_mgr: '{qmgr}'\n");
+        site(objects, grants, &trace("ann", &[(call, lines)]))
+    };
+    let managed = on(
+        "GET",
+        "SYSTEM.MANAGED.DURABLE.1",
+        "QM1",
+        &["pay TOPIC T SUB"],
+    );
+    finds(&managed, 3, &["undecided group pay sub topic T"]);
+    assert_eq!(
+        list(&ask(&managed, "--format json").json()["denied"]).len(),
+        0
+    );
+    let remote = on("PUT", "X", "QM2", &["pay QUEUE Q PUT,PASSALL"]);
+    let left = [
+        "undecided group pay passall queue Q",
+        "undecided group pay put queue Q",
+    ];
+    finds(&remote, 3, &left);
+    let grants = [
+        "pay QUEUE Q GET",
+        "pay QUEUE ALIAS GET",
+        "pay QUEUE R GET",
+        "pay QMGR self ALTUSR",
+        "link QUEUE Q GET",
+    ];
+    let left = [
+        "undecided group link get queue Q",
+        "undecided group pay altusr the queue manager",
+        "undecided group pay get queue ALIAS",
+        "unused group pay get queue R",
+    ];
+    let local = on("GET", "Q", "QM1", &grants);
+    finds(&local, 3, &left);
+    ask(&local, "").prints("began before the trace");
+}
+
+#[test]
+fn an_id_may_be_cut_short_or_in_another_case() {
+    let grants = ["pay QUEUE Q GET", "ops QUEUE Q GET", "ops QUEUE Q BROWSE"];
+    for (shown, other) in [("paymentservi", "paymentservice"), ("ANN", "ann")] {
+        let log = trace(shown, &[open("Q", GET)]) + &trace("bob", &[("CONNX", String::new())]);
+        let folder = site("DEFINE QLOCAL(Q)", &grants, &log);
+        folder.write(
+            "group",
+            format!("pay:x:1:paymentservi,bob,ann\nops:x:2:{other},bob\n"),
+        );
+        let found = standings(&ask(&folder, "--no-groups --format json").exits(3));
+        let of_ops = Vec::from_iter(found.iter().filter(|it| it.contains("ops")));
+        let left = [
+            "undecided group ops get queue Q",
+            "unused group ops browse queue Q",
+        ];
+        assert_eq!(of_ops, left);
+    }
+}
+
+#[test]
+fn an_alias_that_a_script_may_define_leaves_its_topic_undecided() {
+    let script = "setmqaut -m QM1 -t qmgr -g pay +connect\nsetmqaut -m QM1 -t q -n N -g pay +put\n\
+        setmqaut -m QM1 -t topic -n T -g pay +pub\necho 'DEFINE TOPIC(T) TOPICSTR(A)' | runmqsc QM1\n\
+        echo 'DEFINE QALIAS(N) TARGET(Q)' | runmqsc QM1\nif [ -n \"$X\" ]; then\n\
+        echo 'ALTER QALIAS(N) TARGTYPE(TOPIC) TARGET(T)' | runmqsc QM1\nfi\n";
+    let log = trace("ann", &[open("N", PUT)]);
+    let folder = Folder::with(&[("a.sh", script), ("group", MEMBERS), ("log", &log)]);
+    let ran = folder.authz("unused -f a.sh --members group --log log --format json");
+    assert_eq!(
+        standings(&ran.exits(3)),
+        ["undecided group pay pub topic T"]
+    );
+}
+
+#[test]
+fn a_grant_on_a_backout_queue_is_unused_with_a_warning() {
+    let objects = "DEFINE QLOCAL(Q) BOQNAME(BACK) BOTHRESH(3)\nDEFINE QALIAS(A) TARGET(Q)";
+    let grants = ["pay QUEUE A GET", "pay QUEUE BACK PUT"];
+    let folder = site(objects, &grants, &trace("ann", &[open("A", GET)]));
+    finds(&folder, 1, &["unused group pay put queue BACK"]);
+    ask(&folder, "").prints("group pay reads A, and loses");
 }
 
 #[test]
@@ -307,6 +422,15 @@ fn under_qpid_only_an_allow_log_rule_can_be_unused() {
             .unwrap()
             .contains("\n-acl allow-log bob@QPID purge")
     );
+}
+
+#[test]
+fn a_record_that_the_qpid_rules_would_not_write_settles_nothing() {
+    let rules = "acl allow bob@QPID consume queue\nacl allow-log bob@QPID consume all\n";
+    let log = "ACL Allow id:bob@QPID action:consume ObjectType:queue Name:in\n";
+    let folder = Folder::with(&[("a.acl", rules), ("log", log)]);
+    let ran = folder.authz("unused -f a.acl --log log --format json");
+    assert!(standings(&ran.exits(3)).contains(&"undecided bob@QPID consume all".to_owned()));
 }
 
 #[test]

@@ -237,6 +237,13 @@ impl Accounts {
         entities.find(|entity| self.is_privileged(entity))
     }
 
+    /// Whether the asker needs no record, however an open question of LDAP is answered.
+    pub fn is_surely_privileged(&self, asker: &Asker) -> bool {
+        let is_sure = |it: &&Entity| it.kind != EntityKind::Group || !self.privilege_is_open();
+        let mut entities = asker.entities.iter().filter(is_sure);
+        entities.any(|entity| self.is_privileged(entity))
+    }
+
     /// The entity that makes the asker privileged in this run.
     pub fn privilege<'a>(&self, asker: &'a Asker, run: &mut Run<'_>) -> Option<&'a Entity> {
         if self.uses_ldap() && asker.entities.iter().any(|entity| entity.name == MQM) {

@@ -187,6 +187,8 @@ impl Grants for Allows<'_> {
             deciding.retain(logs);
         }
         match deciding.as_slice() {
+            // The files would have logged nothing, so they are not those in force.
+            [] if is_allowed && used.id == LOGGED => self.leave_open(user, why::UNSETTLED, marks),
             [] if is_allowed => {}
             [] => {
                 self.leave_open(user, why::DENIED, marks);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::holdings::Holdings;
-use crate::model::{Name, Request, Run};
+use crate::model::{Name, Request, Run, Varying};
 use crate::systems::oam::{Entity, Shelf, profile, sufficient};
 use crate::systems::objects::resolve::{Check, Operation};
 use crate::systems::objects::topics::Walk;
@@ -22,6 +22,8 @@ pub(super) struct Backing {
     pub places: SmallVec<[Place; 2]>,
     /// What a walk up the topic tree asks for. A topic object whose place is not known may grant it.
     pub walked: Authorities,
+    /// Under other conditions of a script, other objects are checked.
+    pub varies: bool,
 }
 
 impl Holdings<'_> {
@@ -32,8 +34,9 @@ impl Holdings<'_> {
             return backing;
         };
         let authority = operation.authority;
-        let resolution = self.mq.resolver().resolve(operation, &mut Run::quiet());
-        for check in resolution.checks {
+        let checks = |run: &mut Run<'_>| self.mq.resolver().resolve(operation, run).checks;
+        backing.varies = Varying::of(checks).is_none_or(|cases| cases.known().is_none());
+        for check in checks(&mut Run::quiet()) {
             match check {
                 Check::Object(object_type, name) => backing.add(object_type, name, authority),
                 Check::Context => backing.add(ObjectType::Qmgr, "", authority),

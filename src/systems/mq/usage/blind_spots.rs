@@ -48,7 +48,7 @@ fn mark_agents(holdings: &Holdings<'_>, marks: &mut Marks) {
         .filter(may_deliver)
     {
         let asker = mq.oam.accounts.asker(&id, None);
-        if mq.oam.accounts.privileged_entity(&asker).is_some() {
+        if mq.oam.accounts.is_surely_privileged(&asker) {
             continue;
         }
         let own = holdings

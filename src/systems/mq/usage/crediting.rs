@@ -1,53 +1,35 @@
 //! What one record of use says about each grant.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::backing::{Backing, Place};
-use super::holdings::{Held, Holdings};
+use super::caveats::Sightings;
+use super::holdings::Holdings;
+use super::sweep::{Sweep, asking, kind};
+use super::untold::{self, ELSEWHERE, MODEL};
 use crate::broker::Policy;
 use crate::broker::log::{Evidence, Lack, LoggedRequest};
 use crate::broker::usage::{Agreement, Marks, why};
 use crate::model::{Decision, Detail, Name, Request, System};
 use crate::systems::mq::Mq;
-use crate::systems::oam::{Asker, sufficient};
+use crate::systems::oam::Asker;
 use crate::systems::objects::{Authorities as A, ObjectType};
 
 const UNGROUPED: &str = "a user whose groups are not known may hold it; `--members` gives them";
-const MODEL: &str = "a queue that the files do not define may have been made from this model";
 const ADRIFT: &str = "the files do not give the topic string of its object";
-const IMPLIED: &str = "a wider context option was used, which implies this one";
-const NO_OPTIONS: &str = "a record does not show all that its object was opened for";
-
-/// The calls on a handle. They are records only where its open was not seen.
-const CALLS: [&str; 4] = ["MQGET", "MQPUT", "MQINQ", "MQSET"];
-/// `DISPLAY QSTATUS`, which has no context options.
-const QUEUE_STATUS: &str = "AMQ8450";
-/// Each option implies those before it (IBM MQ, "Authorizations for MQI calls").
-const CONTEXT: [A; 4] = [A::PASSID, A::PASSALL, A::SETID, A::SETALL];
-
-/// Which of a user's grants a use may be behind, whatever their profiles.
-#[derive(Clone, Copy, Eq, Hash, PartialEq)]
-enum Sweep {
-    All,
-    /// Those that this authority on some object of the type could need.
-    Any(ObjectType, A),
-    /// These authorities on topic objects that could lie anywhere.
-    Adrift(A),
-    /// This authority on queues that could be models.
-    Models(A),
-}
+const NAMESAKE: &str =
+    "a record may be of its holder, whose id it gives cut short or in another form";
+const ALTERNATE: &str = "a user who holds altusr may have opened a queue for its holder";
 
 pub(super) struct Ledger<'a> {
     pub holdings: Holdings<'a>,
-    /// The users who were seen to do more than hold a connection, and whether a trace shows them.
-    pub at_work: BTreeMap<Name, bool>,
+    pub seen: Sightings,
     /// What has been marked already, so that no use costs a pass over all grants.
     swept: HashSet<(Name, Sweep)>,
     opened_to_all: HashSet<Place>,
     /// Whether each user may hold grants beside those of known groups.
     may_hold_more: HashMap<Name, bool>,
+    namesakes: HashMap<Name, Vec<Name>>,
 }
 
 /// One of the requests that a record may be about, which the files do not deny.
@@ -63,7 +45,8 @@ impl<'a> Ledger<'a> {
     pub fn new(mq: &'a Mq, policy: &'a Policy) -> Self {
         Self {
             holdings: Holdings::new(mq, policy),
-            at_work: BTreeMap::new(),
+            seen: Sightings::default(),
+            namesakes: HashMap::default(),
             swept: HashSet::default(),
             opened_to_all: HashSet::default(),
             may_hold_more: HashMap::default(),
@@ -73,8 +56,12 @@ impl<'a> Ledger<'a> {
     pub fn open_all(&mut self, user: Option<&str>, why: &'static str, marks: &mut Marks) {
         match user.filter(|user| !user.is_empty()) {
             Some(user) => {
-                let asker = self.holdings.mq.oam.accounts.asker(user, None);
+                let accounts = &self.holdings.mq.oam.accounts;
+                let asker = accounts.asker(user, None);
                 self.sweep(&asker, Sweep::All, why, marks);
+                for other in self.namesakes(&asker) {
+                    self.sweep(&accounts.asker(&other, None), Sweep::All, why, marks);
+                }
             }
             None if self.swept.insert((Name::default(), Sweep::All)) => {
                 (self.holdings.each()).for_each(|(grant, _)| marks.leave_open(grant, why));
@@ -83,10 +70,15 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    fn namesakes(&mut self, asker: &Asker) -> Vec<Name> {
+        let known = self.namesakes.entry(asker.user.clone());
+        (known.or_insert_with(|| self.holdings.namesakes(&asker.user))).clone()
+    }
+
     pub fn record(&mut self, used: &LoggedRequest, marks: &mut Marks) -> Agreement {
         let mq = self.holdings.mq;
         let asker = mq.asker(&used.request);
-        if mq.oam.accounts.privileged_entity(&asker).is_some() {
+        if mq.oam.accounts.is_surely_privileged(&asker) {
             return Agreement::Allowed;
         }
         let is_blank = [Lack::USER, Lack::ACTION, Lack::TYPE].map(|it| used.lacks(it));
@@ -95,11 +87,45 @@ impl<'a> Ledger<'a> {
             return Agreement::Allowed;
         }
         self.see(&asker, used, marks);
-        let readings = self.readings(used);
-        if readings.is_empty() {
-            self.deny(&asker, used, marks);
-            return Agreement::Denied;
+        let mut is_allowed = self.attribute(&asker, used, None, marks);
+        for user in self.namesakes(&asker) {
+            let renamed = |request: &Request| Request {
+                user: user.clone(),
+                ..request.clone()
+            };
+            let theirs = LoggedRequest {
+                request: renamed(&used.request),
+                others: used.others.map(renamed),
+                ..used.clone()
+            };
+            let other = mq.asker(&theirs.request);
+            is_allowed |= self.attribute(&other, &theirs, Some(NAMESAKE), marks);
         }
+        if is_allowed {
+            return Agreement::Allowed;
+        }
+        self.deny(&asker, used, marks);
+        Agreement::Denied
+    }
+
+    /// Marks what is behind a use, if it is this asker's, and tells whether the files may allow it.
+    fn attribute(
+        &mut self,
+        asker: &Asker,
+        used: &LoggedRequest,
+        of_asker: Option<&'static str>,
+        marks: &mut Marks,
+    ) -> bool {
+        for request in used.requests() {
+            for (sweep, why) in untold::objects(&self.holdings, used, request) {
+                self.sweep(asker, sweep, why, marks);
+            }
+        }
+        if untold::is_of_managed_queue(used) {
+            return true;
+        }
+        self.mind_alternate_users(asker, used, marks);
+        let readings = self.readings(used);
         // A display shows the queue behind an alias, and each name that leads there gets the credit.
         let mut named = readings.iter().filter(|it| !it.is_model);
         let first = named.next().map(|it| &it.request);
@@ -109,37 +135,45 @@ impl<'a> Ledger<'a> {
             let request = &reading.request;
             let doubt = match reading.decision {
                 None => {
-                    self.sweep_for(&asker, request, why::VAGUE, marks);
+                    self.sweep_open(asker, used, request, why::VAGUE, marks);
                     continue;
                 }
                 _ if reading.is_model => Some(MODEL),
                 _ if !is_told => Some(why::VAGUE),
-                Some(Decision::Allow) => None,
+                Some(Decision::Allow) => of_asker,
                 Some(_) => Some(why::UNSETTLED),
             };
             // Where the groups are open, each that would do is marked, and nothing else is in doubt.
             if reading.decision == Some(Decision::Unknown) && asker.groups_known {
-                self.sweep_for(&asker, request, why::UNSETTLED, marks);
+                self.sweep(asker, Sweep::like(request), why::UNSETTLED, marks);
             }
-            self.mark(&asker, request, doubt, marks);
-            let (untold, why) = untold(used, request);
-            for authority in untold.each() {
-                let action = authority.word().into();
-                self.mark(
-                    &asker,
-                    &Request {
-                        action,
-                        ..request.clone()
-                    },
-                    Some(why),
-                    marks,
-                );
+            self.mark(asker, request, doubt, marks);
+            if let Some(routed) = untold::cluster_route(&self.holdings, request) {
+                self.mark(asker, &routed, Some(ELSEWHERE), marks);
             }
+            let (options, why) = untold::options(used, request);
+            for authority in options.each() {
+                self.mark(asker, &asking(request, authority), Some(why), marks);
+            }
+            self.seen.note_backout(&self.holdings, asker, request);
         }
         if let (None, Some((_, authority))) = (first, kind(&used.request)) {
-            self.sweep(&asker, Sweep::Models(authority), MODEL, marks);
+            self.sweep(asker, Sweep::Undefined(authority), MODEL, marks);
         }
-        Agreement::Allowed
+        !readings.is_empty()
+    }
+
+    /// MQ checks the grants of the alternate user, who may be anybody.
+    fn mind_alternate_users(&mut self, asker: &Asker, used: &LoggedRequest, marks: &mut Marks) {
+        let holdings = &self.holdings;
+        let may_act_for_another = untold::may_be_for_another(used)
+            && (holdings.of_asker(asker)).any(|(_, held)| held.authority == A::ALTUSR);
+        for request in used.requests().filter(|_| may_act_for_another) {
+            if used.lacks(Lack::NAME) {
+                return self.open_all(None, ALTERNATE, marks);
+            }
+            self.open_to_all(used, request, ALTERNATE, marks);
+        }
     }
 
     fn readings(&self, used: &LoggedRequest) -> Vec<Reading> {
@@ -170,21 +204,27 @@ impl<'a> Ledger<'a> {
         if is_snapshot && used.request.action == A::CONNECT.word() {
             return;
         }
-        let is_traced = self.at_work.entry(asker.user.clone()).or_insert_with(|| {
-            (self.holdings.of_asker(asker)).for_each(|(grant, _)| marks.see_holder(grant));
-            (self.holdings.perhaps_of(asker)).for_each(|(grant, _)| marks.may_see_holder(grant));
-            false
-        });
+        let is_traced = self
+            .seen
+            .at_work
+            .entry(asker.user.clone())
+            .or_insert_with(|| {
+                (self.holdings.of_asker(asker)).for_each(|(grant, _)| marks.see_holder(grant));
+                (self.holdings.perhaps_of(asker))
+                    .for_each(|(grant, _)| marks.may_see_holder(grant));
+                false
+            });
         *is_traced |= !is_snapshot;
+        if untold::missed_its_open(used) {
+            self.seen.began_earlier.insert(asker.user.clone());
+        }
     }
 
     /// The files or the members are not those in force, so any grant that would fit may be the one.
     fn deny(&mut self, asker: &Asker, used: &LoggedRequest, marks: &mut Marks) {
         for request in used.requests() {
-            self.sweep_for(asker, request, why::DENIED, marks);
-            for place in self.holdings.backing(request).places {
-                self.open_to_all(place, why::DENIED, marks);
-            }
+            self.sweep_open(asker, used, request, why::DENIED, marks);
+            self.open_to_all(used, request, why::DENIED, marks);
         }
     }
 
@@ -196,7 +236,14 @@ impl<'a> Ledger<'a> {
         doubt: Option<&'static str>,
         marks: &mut Marks,
     ) {
-        let Backing { places, walked } = self.holdings.backing(request);
+        let Backing {
+            places,
+            walked,
+            varies,
+        } = self.holdings.backing(request);
+        if varies {
+            self.sweep(asker, Sweep::like(request), why::UNSETTLED, marks);
+        }
         let known = self.may_hold_more.entry(asker.user.clone());
         let may_hold_more =
             *known.or_insert_with(|| self.holdings.perhaps_of(asker).next().is_some());
@@ -220,28 +267,41 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn open_to_all(&mut self, place: Place, why: &'static str, marks: &mut Marks) {
-        if !self.opened_to_all.contains(&place) {
-            let holders = self.holdings.holders(&place).into_iter();
-            (self.holdings).granting(&place, holders, |grant, _| marks.leave_open(grant, why));
-            self.opened_to_all.insert(place);
-        }
-    }
-
-    fn sweep_for(
+    /// Leaves open whatever anybody holds that would allow this open.
+    fn open_to_all(
         &mut self,
-        asker: &Asker,
+        used: &LoggedRequest,
         request: &Request,
         why: &'static str,
         marks: &mut Marks,
     ) {
-        let sweep = kind(request).map_or(Sweep::All, |(of, authority)| Sweep::Any(of, authority));
-        self.sweep(asker, sweep, why, marks);
+        let holdings = &self.holdings;
+        let requests = untold::whole_open(used, request);
+        for place in requests.flat_map(|request| holdings.backing(&request).places) {
+            if self.opened_to_all.insert(place.clone()) {
+                let holders = holdings.holders(&place).into_iter();
+                holdings.granting(&place, holders, |grant, _| marks.leave_open(grant, why));
+            }
+        }
+    }
+
+    /// Leaves open whatever the asker holds that such an open could need, on any object.
+    fn sweep_open(
+        &mut self,
+        asker: &Asker,
+        used: &LoggedRequest,
+        request: &Request,
+        why: &'static str,
+        marks: &mut Marks,
+    ) {
+        for request in untold::whole_open(used, request) {
+            self.sweep(asker, Sweep::like(&request), why, marks);
+        }
     }
 
     fn sweep(&mut self, asker: &Asker, sweep: Sweep, why: &'static str, marks: &mut Marks) {
         let holdings = &self.holdings;
-        let is_privileged = holdings.mq.oam.accounts.privileged_entity(asker).is_some();
+        let is_privileged = holdings.mq.oam.accounts.is_surely_privileged(asker);
         if is_privileged || !self.swept.insert((asker.user.clone(), sweep)) {
             return;
         }
@@ -251,51 +311,4 @@ impl<'a> Ledger<'a> {
             }
         }
     }
-}
-
-impl Sweep {
-    fn takes(self, held: &Held<'_>, holdings: &Holdings<'_>) -> bool {
-        let (on, name, objects) = (
-            held.shelf.object_type,
-            &held.profile.name,
-            &holdings.mq.objects,
-        );
-        match self {
-            Self::All => true,
-            // The queue may be at another queue manager, or an alias for a topic.
-            Self::Any(ObjectType::Queue, asked)
-                if asked.any(A::OUTPUT) && on != ObjectType::Queue =>
-            {
-                held.authority == asked || (asked, held.authority) == (A::PUT, A::PUB)
-            }
-            Self::Any(of, asked) => on == of && held.authority.any(sufficient(asked)),
-            Self::Adrift(asked) => {
-                on == ObjectType::Topic && held.authority.any(asked) && holdings.is_adrift(name)
-            }
-            Self::Models(asked) => {
-                (on, held.authority) == (ObjectType::Queue, asked)
-                    && !objects.lists_every_queue
-                    && objects.queues.known(name).is_none()
-            }
-        }
-    }
-}
-
-fn kind(request: &Request) -> Option<(ObjectType, A)> {
-    ObjectType::parse(&request.object_type).zip(A::action(&request.action).map(|(_, it)| it))
-}
-
-/// The further authorities that the same open may have been checked for, and why.
-fn untold(used: &LoggedRequest, request: &Request) -> (A, &'static str) {
-    let Some((object_type, asked)) = kind(request) else {
-        return (A::NONE, NO_OPTIONS);
-    };
-    let context = CONTEXT.into_iter();
-    let (untold, why) = match used.id {
-        id if CALLS.contains(&id) => (A::ALLMQI - A::CONNECT - A::WALKED, NO_OPTIONS),
-        QUEUE_STATUS if asked == A::PUT => (context.collect(), NO_OPTIONS),
-        _ if CONTEXT.contains(&asked) => (context.take_while(|it| *it != asked).collect(), IMPLIED),
-        _ => (A::NONE, NO_OPTIONS),
-    };
-    ((untold & object_type.authorities()) - asked, why)
 }

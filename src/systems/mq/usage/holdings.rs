@@ -6,8 +6,9 @@ use foldhash::HashMap;
 
 use crate::broker::Policy;
 use crate::broker::usage::Grant;
+use crate::model::Name;
 use crate::systems::mq::Mq;
-use crate::systems::oam::{Asker, Entity, Profile, Record, Shelf};
+use crate::systems::oam::{Asker, Entity, EntityKind, Profile, Record, Shelf};
 use crate::systems::objects::{Authorities, ObjectType};
 
 pub(super) struct Held<'a> {
@@ -82,6 +83,19 @@ impl<'a> Holdings<'a> {
 
     pub fn each(&self) -> impl Iterator<Item = (usize, &Held<'a>)> {
         self.all.iter().enumerate()
+    }
+
+    /// Whether there may be a queue of this name, or under this profile, that no file defines.
+    pub fn lacks_queue(&self, name: &str) -> bool {
+        let objects = &self.mq.objects;
+        !objects.lists_every_queue && objects.queues.known(name).is_none()
+    }
+
+    /// The other users whom a record may mean by this id.
+    pub fn namesakes(&self, id: &str) -> Vec<Name> {
+        let entities = self.of_entity.keys();
+        let users = entities.filter(|it| it.kind == EntityKind::Principal);
+        self.mq.oam.accounts.namesakes(id, users.map(|it| &it.name))
     }
 
     /// Those of the entities that the asker is known to have.

@@ -2,9 +2,12 @@
 
 mod backing;
 mod blind_spots;
+mod caveats;
 mod crediting;
 mod holdings;
 mod removal;
+mod sweep;
+mod untold;
 
 use self::crediting::Ledger;
 use super::Mq;
@@ -51,6 +54,6 @@ impl Grants for Ledger<'_> {
     }
 
     fn caveats(&self, grants: &[usize]) -> Vec<String> {
-        removal::caveats(&self.holdings, grants, &self.at_work)
+        caveats::of(&self.holdings, grants, &self.seen)
     }
 }

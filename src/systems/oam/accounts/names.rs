@@ -1,11 +1,36 @@
 //! The one name that each account is compared by, and the one that a command gives it.
 
+use std::collections::BTreeSet;
+
 use super::{Accounts, Entity, EntityKind};
 use crate::model::Name;
 use crate::model::ldap::{Found, normal_form};
 use crate::systems::oam::directory::index;
 
+/// `MQ_USER_ID_LENGTH`: what a trace or a display keeps of an id.
+const LONGEST_SHOWN: usize = 12;
+
 impl Accounts {
+    /// Those of `named` and of the members whom a trace may show as the canonical `id`: cut short,
+    /// without a domain, or in another case.
+    pub fn namesakes<'a>(&'a self, id: &str, named: impl Iterator<Item = &'a Name>) -> Vec<Name> {
+        let users = Vec::from_iter(named.chain(self.members.iter().map(|(user, _)| user)));
+        let is_known = users.iter().any(|user| *user == id);
+        let is_shared = self.is_ambiguous(&Entity::new(EntityKind::Principal, id));
+        let may_be_cut = id.chars().count() == LONGEST_SHOWN;
+        let fits = |user: &&Name| match user.split_at_checked(id.len()) {
+            _ if *user == id => false,
+            // The LDIF has several with this short name, and so knows each by its distinguished one.
+            _ if is_shared && user.contains('=') => true,
+            Some((start, rest)) if start == id || (!is_known && start.eq_ignore_ascii_case(id)) => {
+                rest.is_empty() || may_be_cut || (self.windows && rest.starts_with('@'))
+            }
+            _ => false,
+        };
+        let namesakes = BTreeSet::from_iter(users.into_iter().filter(fits));
+        namesakes.into_iter().cloned().collect()
+    }
+
     fn find(&self, kind: EntityKind, name: &str) -> Found<'_> {
         index(&self.given, kind).find(name)
     }
