@@ -36,6 +36,10 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('what-can', 'what-can', [CompletionResultType]::ParameterValue, 'List all that a user or a group may do, after precedence')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show who gains and who loses which access between two versions of a policy')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Write the review that an auditor signs')
+            [CompletionResult]::new('plan', 'plan', [CompletionResultType]::ParameterValue, 'Print the commands that give a live system the access that other files give')
+            [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Print the least change that allows all that a program must do, proven and with its side effects')
+            [CompletionResult]::new('revoke', 'revoke', [CompletionResultType]::ParameterValue, 'Print a proven change that takes access away, with who else loses and what is kept')
+            [CompletionResult]::new('unused', 'unused', [CompletionResultType]::ParameterValue, 'List the grants that a trace or a log never uses, and print the policy without them')
             [CompletionResult]::new('setmqaut', 'setmqaut', [CompletionResultType]::ParameterValue, 'Check a setmqaut command as IBM''s program does, and add it to a file')
             [CompletionResult]::new('dspmqaut', 'dspmqaut', [CompletionResultType]::ParameterValue, 'Show what one user or group may do to one MQ object, as IBM''s dspmqaut does')
             [CompletionResult]::new('dmpmqaut', 'dmpmqaut', [CompletionResultType]::ParameterValue, 'List MQ''s authority records, as IBM''s dmpmqaut does')
@@ -53,7 +57,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -80,7 +84,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             break
         }
         'authz;explain' {
-            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Explain each refusal in this broker log; - for standard input')
+            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Explain each refusal in this log, or in these events or this trace; - for standard input')
             [CompletionResult]::new('--expect', '--expect', [CompletionResultType]::ParameterName, 'The verdict that a fix should bring about')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
@@ -91,7 +95,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -117,7 +121,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             break
         }
         'authz;simulate' {
-            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Replay this broker log, expecting what it says; - for standard input')
+            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Replay this log, trace or status display, expecting what it says; - for standard input')
             [CompletionResult]::new('--expect', '--expect', [CompletionResultType]::ParameterName, 'What to expect of requests that do not say: allow, deny or unknown')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
@@ -128,7 +132,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -156,7 +160,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -188,7 +192,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -213,7 +217,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -248,7 +252,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -275,7 +279,7 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
             [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
             [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
-            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, or user,group CSV')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
             [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
             [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
@@ -288,6 +292,125 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'authz;plan' {
+            [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'A policy that authz.toml names; other flags add to it')
+            [CompletionResult]::new('--dialect', '--dialect', [CompletionResultType]::ParameterName, 'The language of the files, where their content does not tell')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
+            [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
+            [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
+            [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The form of the answer')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colours')
+            [CompletionResult]::new('--no-groups', '--no-groups', [CompletionResultType]::ParameterName, 'A user whose groups are not given has none')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Refuse shorthand and paste damage, as the real system would')
+            [CompletionResult]::new('--keep-going', '--keep-going', [CompletionResultType]::ParameterName, 'Skip a wrong command where the real system would go on without it')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'authz;grant' {
+            [CompletionResult]::new('--requests', '--requests', [CompletionResultType]::ParameterName, 'Allow the requests of this file, as `simulate` reads it; those that expect deny must stay denied')
+            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Allow what this log or trace shows to be asked, by everybody or by the user of -u; repeat it for several')
+            [CompletionResult]::new('--client', '--client', [CompletionResultType]::ParameterName, 'Add what this kind of client needs without being told to')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--estate', '--estate', [CompletionResultType]::ParameterName, 'A folder with a file or a folder for each queue manager, in place of -f')
+            [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'A policy that authz.toml names; other flags add to it')
+            [CompletionResult]::new('--dialect', '--dialect', [CompletionResultType]::ParameterName, 'The language of the files, where their content does not tell')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
+            [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
+            [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
+            [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'The user; on a channel, the id that the client asserts')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The user; on a channel, the id that the client asserts')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'A group or role of the user; repeat it, or give '''' for none. Alone, it asks about any member')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A group or role of the user; repeat it, or give '''' for none. Alone, it asks about any member')
+            [CompletionResult]::new('--uid', '--uid', [CompletionResultType]::ParameterName, 'The ACF2 UID string, if it is not the logonid')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The client''s IP address')
+            [CompletionResult]::new('--date', '--date', [CompletionResultType]::ParameterName, 'The day to ask about [default: today]')
+            [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'Admit the client on this MQ channel first, and ask about the id that it runs as')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'For reach and administer, the queue manager that the user is connected to [default: that of -m]')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The form of the answer')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colours')
+            [CompletionResult]::new('--no-groups', '--no-groups', [CompletionResultType]::ParameterName, 'A user whose groups are not given has none')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Refuse shorthand and paste damage, as the real system would')
+            [CompletionResult]::new('--keep-going', '--keep-going', [CompletionResultType]::ParameterName, 'Skip a wrong command where the real system would go on without it')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'authz;revoke' {
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--estate', '--estate', [CompletionResultType]::ParameterName, 'A folder with a file or a folder for each queue manager, in place of -f')
+            [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'A policy that authz.toml names; other flags add to it')
+            [CompletionResult]::new('--dialect', '--dialect', [CompletionResultType]::ParameterName, 'The language of the files, where their content does not tell')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
+            [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
+            [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
+            [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'The user; on a channel, the id that the client asserts')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The user; on a channel, the id that the client asserts')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'A group or role of the user; repeat it, or give '''' for none. Alone, it asks about any member')
+            [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'A group or role of the user; repeat it, or give '''' for none. Alone, it asks about any member')
+            [CompletionResult]::new('--uid', '--uid', [CompletionResultType]::ParameterName, 'The ACF2 UID string, if it is not the logonid')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The client''s IP address')
+            [CompletionResult]::new('--date', '--date', [CompletionResultType]::ParameterName, 'The day to ask about [default: today]')
+            [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'Admit the client on this MQ channel first, and ask about the id that it runs as')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'For reach and administer, the queue manager that the user is connected to [default: that of -m]')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The form of the answer')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colours')
+            [CompletionResult]::new('--no-groups', '--no-groups', [CompletionResultType]::ParameterName, 'A user whose groups are not given has none')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Refuse shorthand and paste damage, as the real system would')
+            [CompletionResult]::new('--keep-going', '--keep-going', [CompletionResultType]::ParameterName, 'Skip a wrong command where the real system would go on without it')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'authz;unused' {
+            [CompletionResult]::new('--log', '--log', [CompletionResultType]::ParameterName, 'Records of use: MQ''s activity trace or status displays, ACFRPTRV''s report, or the log of qpidd')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A policy file, a folder of them, or - for standard input; repeat it to apply several in order')
+            [CompletionResult]::new('--estate', '--estate', [CompletionResultType]::ParameterName, 'A folder with a file or a folder for each queue manager, in place of -f')
+            [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'A policy that authz.toml names; other flags add to it')
+            [CompletionResult]::new('--dialect', '--dialect', [CompletionResultType]::ParameterName, 'The language of the files, where their content does not tell')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--qmgr', '--qmgr', [CompletionResultType]::ParameterName, 'The queue manager, where the files or the estate hold several')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'The value of a variable or placeholder in the files')
+            [CompletionResult]::new('--set', '--set', [CompletionResultType]::ParameterName, 'A fact about the broker that its files do not hold')
+            [CompletionResult]::new('--members', '--members', [CompletionResultType]::ParameterName, 'Group members: /etc/group, the output of getent or id, user,group CSV, or LDIF')
+            [CompletionResult]::new('--connection-model', '--connection-model', [CompletionResultType]::ParameterName, 'How Qpid decides connections [default: auto]')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'The encoding of the files, if not UTF-8')
+            [CompletionResult]::new('--with', '--with', [CompletionResultType]::ParameterName, 'What if the policy held this statement too?')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The form of the answer')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colours')
+            [CompletionResult]::new('--no-groups', '--no-groups', [CompletionResultType]::ParameterName, 'A user whose groups are not given has none')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Refuse shorthand and paste damage, as the real system would')
+            [CompletionResult]::new('--keep-going', '--keep-going', [CompletionResultType]::ParameterName, 'Skip a wrong command where the real system would go on without it')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show all detail, and count what was skipped')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'authz;setmqaut' {
@@ -331,6 +454,10 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             [CompletionResult]::new('what-can', 'what-can', [CompletionResultType]::ParameterValue, 'List all that a user or a group may do, after precedence')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show who gains and who loses which access between two versions of a policy')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Write the review that an auditor signs')
+            [CompletionResult]::new('plan', 'plan', [CompletionResultType]::ParameterValue, 'Print the commands that give a live system the access that other files give')
+            [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Print the least change that allows all that a program must do, proven and with its side effects')
+            [CompletionResult]::new('revoke', 'revoke', [CompletionResultType]::ParameterValue, 'Print a proven change that takes access away, with who else loses and what is kept')
+            [CompletionResult]::new('unused', 'unused', [CompletionResultType]::ParameterValue, 'List the grants that a trace or a log never uses, and print the policy without them')
             [CompletionResult]::new('setmqaut', 'setmqaut', [CompletionResultType]::ParameterValue, 'Check a setmqaut command as IBM''s program does, and add it to a file')
             [CompletionResult]::new('dspmqaut', 'dspmqaut', [CompletionResultType]::ParameterValue, 'Show what one user or group may do to one MQ object, as IBM''s dspmqaut does')
             [CompletionResult]::new('dmpmqaut', 'dmpmqaut', [CompletionResultType]::ParameterValue, 'List MQ''s authority records, as IBM''s dmpmqaut does')
@@ -360,6 +487,18 @@ Register-ArgumentCompleter -Native -CommandName 'authz' -ScriptBlock {
             break
         }
         'authz;help;audit' {
+            break
+        }
+        'authz;help;plan' {
+            break
+        }
+        'authz;help;grant' {
+            break
+        }
+        'authz;help;revoke' {
+            break
+        }
+        'authz;help;unused' {
             break
         }
         'authz;help;setmqaut' {
