@@ -2,9 +2,11 @@
 
 use jiff::civil::{Date, DateTime};
 
-use crate::broker::log::fields::{after, filled, word_after};
+use crate::broker::log::fields::{after, before, filled, word_after};
 use crate::broker::log::splitter::{Mark, Message, Splitter};
-use crate::broker::log::{Check, Evidence, Format, Period, Reader, Record, Seen, unwrapped};
+use crate::broker::log::{
+    Check, Evidence, Format, Period, Reader, Record, Seen, Unreadable, unwrapped,
+};
 use crate::model::Name;
 use crate::systems::saf::names::type_code;
 
@@ -14,6 +16,8 @@ pub(in crate::systems::saf) const LOG: Format = Format {
     reader: || Box::<Log>::default(),
 };
 
+/// Opens the last line of a report's record.
+const WHOLE_NAME: &str = "RESOURCE NAME:";
 const UID_COLUMNS: usize = 24;
 /// How far below its first line the rest of a report's record may stand, past a page heading.
 const MOST_LINES: usize = 16;
@@ -39,6 +43,7 @@ struct Reported {
     /// Where its first line starts, and so where the UID does.
     margin: usize,
     has_disposition: bool,
+    has_whole_name: bool,
     check: Check,
     seen: Seen,
 }
@@ -46,19 +51,23 @@ struct Reported {
 impl Reader for Log {
     fn line(&mut self, number: usize, line: &str, records: &mut Vec<Record>) {
         let messages = self.splitter.line(number, line, mark);
-        records.extend(messages.iter().filter_map(violation));
+        records.extend(messages.iter().map(violation));
         let line = unwrapped(line).replace('\u{a0}', " ");
         if let Some(next) = Reported::start(number, &line) {
             records.extend(self.report.replace(next).map(Reported::record));
         } else if let Some(report) = &mut self.report
             && number <= report.line + MOST_LINES
+            && !report.has_whole_name
         {
             report.read(&line);
+        } else if line.contains(WHOLE_NAME) {
+            let why = "this is the end of a record whose start is missing or not recognised";
+            records.push(Record::new(number, "ACFRPTRV", Unreadable::new(why).into()));
         }
     }
 
     fn end(&mut self, records: &mut Vec<Record>) {
-        records.extend(self.splitter.end(mark).iter().filter_map(violation));
+        records.extend(self.splitter.end(mark).iter().map(violation));
         records.extend(self.report.take().map(Reported::record));
     }
 }
@@ -68,15 +77,23 @@ fn mark(_: &str, rest: &str) -> Option<Mark> {
         .then_some(Mark::Text)
 }
 
-fn violation(message: &Message) -> Option<Record> {
-    let text = message.text.split("AUTHORIZED").next()?;
+fn violation(message: &Message) -> Record {
+    let record = |event| Record::new(message.line, "ACF04056", event);
+    let text = before(&message.text, "AUTHORIZED");
+    let Some(code) = word_after(text, " TYPE ") else {
+        let unread = Unreadable {
+            may_be_use: false,
+            ..Unreadable::new("the message is cut short before the type of its resource")
+        };
+        return record(unread.into());
+    };
     let mut check = Check {
         name: filled(word_after(text, "RESOURCE ")),
         user: filled(word_after(text, " BY ")),
         ..Check::refused(None, Some("resource"))
     };
-    check.set("type", Some(type_code(word_after(text, " TYPE ")?)));
-    Some(Record::new(message.line, "ACF04056", check.into()))
+    check.set("type", Some(type_code(code)));
+    record(check.into())
 }
 
 /// `RMQQ-MQP1.PAY.IN` as its type and its name.
@@ -119,6 +136,7 @@ impl Reported {
             line: number,
             margin: line.find(word)?,
             has_disposition: false,
+            has_whole_name: false,
             check,
             seen: Seen {
                 evidence: Evidence::Report,
@@ -131,7 +149,8 @@ impl Reported {
 
     fn read(&mut self, line: &str) {
         let words: Vec<_> = line.split_whitespace().collect();
-        if let Some(name) = after(line, "RESOURCE NAME:") {
+        if let Some(name) = after(line, WHOLE_NAME) {
+            self.has_whole_name = true;
             self.check.name = filled(Some(name.trim())).or(self.check.name.take());
             return;
         }
