@@ -149,6 +149,7 @@ fn replay(policy: &Policy, log: &Log, args: &Args, output: &mut Output) -> anyho
         let trial = Trial::of(entry, policy);
         let (request, mut outcome) = trial.verdict(entry, policy);
         let remarks = replay::lacking(entry)
+            .filter(|_| !matches!(trial, Trial::Settled(_)))
             .into_iter()
             .chain(policy.replay().remarks(entry));
         remarks.for_each(|remark| outcome.story.reason += &format!("; {remark}"));

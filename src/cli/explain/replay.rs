@@ -59,11 +59,14 @@ pub(super) fn run(
             explanation: None,
         }
     };
-    let mut replayed: Vec<_> = log.entries.iter().map(replay).collect();
-    let decisions: Vec<_> = replayed
-        .iter()
-        .map(|record| record.outcome.decision)
-        .collect();
+    let shows_all = output.verbose || matches!(format, Format::Json | Format::Patch);
+    let mut shown = Vec::from_iter(&log.entries);
+    let hidden = layout::cut(&mut shown, MOST_EXPLAINED, shows_all);
+    let mut replayed = Vec::from_iter(shown.into_iter().map(replay));
+    // Of those that are not shown, only the verdict is kept.
+    let rest = log.entries.iter().skip(replayed.len());
+    let decisions = replayed.iter().map(|record| record.outcome.decision);
+    let decisions = Vec::from_iter(decisions.chain(rest.map(|it| replay(it).outcome.decision)));
     let unread = log.unread.iter().map(|_| Decision::Unknown);
     let exit = Exit::of_all(decisions.iter().copied().chain(unread).collect());
     if format == Format::Patch {
@@ -71,8 +74,6 @@ pub(super) fn run(
         patch(policy, &replayed, wanted, output)?;
         return Ok(exit);
     }
-    let shows_all = output.verbose || format == Format::Json;
-    let hidden = layout::cut(&mut replayed, MOST_EXPLAINED, shows_all);
     for record in &mut replayed {
         if let Some(request) = record.trial.subject() {
             let mut explanation = teller.explain(request, wanted)?;
@@ -154,9 +155,9 @@ fn patch(
                 continue;
             }
             (Some(_), Some(what)) => format!("{what} allow it"),
-            (None, _) => {
-                replay::lacking(record.entry).unwrap_or(record.outcome.story.reason.clone())
-            }
+            (None, _) => replay::lacking(record.entry)
+                .filter(|_| !matches!(record.trial, Trial::Settled(_)))
+                .unwrap_or(record.outcome.story.reason.clone()),
         };
         let line = record.entry.line;
         output.note(&format!(
