@@ -1,5 +1,6 @@
 //! Logs of any length to their distinct checks, the most frequent first.
 
+mod garbled;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +24,8 @@ pub(crate) struct Log {
     pub format: &'static Format,
     /// The names that the files were read under.
     pub files: Vec<String>,
+    /// Those of them in which no record was found.
+    pub blank_files: Vec<String>,
     /// Uses and refusals. [`LoggedRequest::diagnose`] tells a refusal that no grant cures.
     pub entries: Vec<LoggedRequest>,
     /// In the order of their places. While there is one, the entries are not all that happened.
@@ -111,20 +114,24 @@ impl<'a> Reading<'a> {
         self.tally.start_file(name, self.lines_before);
         let mut lines = Lines::new(input, encoding.unwrap_or(UTF_8));
         let (mut line, mut records) = (String::new(), Vec::new());
-        let (mut has_line, mut bytes) = (true, 0);
+        let (mut has_line, mut has_record, mut bytes) = (true, false, 0);
         while has_line {
             line.clear();
             let appended = lines.append_piece(&mut line);
             has_line = appended.map_err(|message| (lines.number(), message))?;
+            garbled::check(&line).map_err(|message| (lines.number(), message.to_owned()))?;
+            // Files that were joined keep their byte order marks.
+            let line = line.trim_start_matches('\u{feff}');
             let number = self.lines_before + lines.number();
             let feed = |reader: &mut dyn Reader, records: &mut Vec<Record>| match has_line {
-                true => reader.line(number, &line, records),
+                true => reader.line(number, line, records),
                 false => reader.end(records),
             };
             feed(&mut *self.reader, &mut records);
             if has_line && lines.lacks_end() {
                 self.reader.cut();
             }
+            has_record |= !records.is_empty();
             records.drain(..).for_each(|record| self.tally.add(record));
             bytes += line.len();
             let log = &mut self.tally.log;
@@ -134,6 +141,9 @@ impl<'a> Reading<'a> {
                     log.foreign = log.foreign.or(records.drain(..).next().map(|_| *other));
                 }
             }
+        }
+        if !has_record && self.reader.last_held_line() <= self.lines_before {
+            self.tally.log.blank_files.push(name.to_owned());
         }
         self.lines_before += lines.number();
         Ok(())

@@ -460,3 +460,122 @@ fn a_log_record_of_acf2_is_a_use() {
     assert_eq!(refusal["first"], "2026-03-16T02:10:00");
     assert_eq!(refusal["programs"][0], "LEDGER1");
 }
+
+fn sample(name: &str) -> String {
+    std::fs::read_to_string(repository().join("samples/evidence").join(name)).unwrap()
+}
+
+fn depot(command: &str, log: &str) -> Ran {
+    run_in(&repository(), &format!("{command} {DEPOT} --log -"), log)
+}
+
+fn prefixed(prefix: &str, text: &str) -> String {
+    String::from_iter(text.lines().map(|line| format!("{prefix}{line}\n")))
+}
+
+#[test]
+fn the_way_that_evidence_was_saved_makes_no_difference() {
+    let read = |log: &str| rows(&depot("simulate --format json", log).json()["results"]);
+    for name in [
+        "amqsevt.txt",
+        "amqsevt.json",
+        "activity-verbose.txt",
+        "activity-summary.txt",
+        "display-conn.txt",
+        "passwords.LOG",
+    ] {
+        let text = sample(name);
+        let meant = read(&text);
+        for saved in [
+            prefixed("2026-03-02T10:00:00.123456789Z ", &text),
+            prefixed("mq-1  | 2026-03-02T10:00:00Z ", &text),
+            prefixed("Mar  2 10:00:00 host1 mq[12]: ", &text),
+            format!("From Monday\n\u{feff}{text}"),
+            text.replace("  ", "\t"),
+            text.replace("(PICK.IN)", "(PICK.IN      )"),
+            text.replace("details.\n", "details. "),
+        ] {
+            assert_eq!(read(&saved), meant, "{saved}");
+        }
+    }
+    let passwords = sample("passwords.LOG");
+    assert_eq!(read(&prefixed("a.LOG: ", &passwords)), read(&passwords));
+}
+
+#[test]
+fn a_piece_of_a_record_is_unread() {
+    for piece in [
+        "x: Reason : Not Authorized [2035]\n",
+        "  Queue Name : SALES\n  User Identifier : till\n",
+        "x: MonitoringType: MQI Activity Trace\n",
+        "   MCAUSER(till) STATUS(RUNNING)\n   SUBSTATE(RECEIVE)\n",
+        "   EXTCONN(414D) TYPE(CONN) USERID(till)\n",
+        "AMQ8276I: Display Connection details.\n CONN(1) TYPE(*) USERID(till)\n\n OBJN",
+    ] {
+        assert_eq!(simulated(piece), ["unknown x1"], "{piece}");
+    }
+}
+
+#[test]
+fn a_file_in_two_encodings_is_an_error() {
+    let event = open_event("SALES", "0x00000010");
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let (marked, narrow) = (wide(&format!("\u{feff}{event}")), event.as_bytes());
+    let folder = Folder::with(&[("a.mqsc", SHOP)]);
+    for (log, exit) in [
+        ([narrow, &marked].concat(), 2),
+        ([&marked, narrow].concat(), 2),
+        (wide(&event), 2),
+        (
+            [&marked[..], &marked, &wide(&"\u{2550}".repeat(80))].concat(),
+            1,
+        ),
+        ([&[0; 99], &b"\n"[..], narrow].concat(), 1),
+    ] {
+        std::fs::write(folder.path().join("log"), log).unwrap();
+        let ran = run_in(folder.path(), "explain -f a.mqsc --no-groups --log log", "");
+        assert_eq!(ran.stderr.contains("in one encoding"), exit == 2);
+        ran.exits(exit);
+    }
+}
+
+#[test]
+fn a_file_without_a_record_is_named_among_several() {
+    let display = "AMQ8276I: Display Connection details.\n CONN(1) TYPE(*) USERID(till)\n";
+    let files = [
+        ("a.mqsc", SHOP),
+        ("a", display),
+        ("b", display),
+        ("c", "Hello\n"),
+    ];
+    let line = "unused -f a.mqsc --no-groups --log a --log b --log c";
+    let notes = run_in(Folder::with(&files).path(), line, "").stderr;
+    assert!(
+        notes.contains("found in `c`") && !notes.contains("`b`"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_traced_connect_may_have_failed_for_its_password() {
+    let calls = ["CONNX|Reason Code: 2035", "CONNX|Reason Code: 2063"];
+    let log = trace("UserId: 'desk'", &calls);
+    let ran = shop("explain --format patch", "", &log);
+    assert_eq!(ran.stdout, "");
+    assert!(
+        ran.stderr
+            .contains("a failed password gives MQCONN the same 2035")
+    );
+    assert!(ran.stderr.contains("1 record about a call that failed"));
+}
+
+#[test]
+fn a_piece_of_an_acf2_record_is_unread_and_renames_no_other() {
+    let log = "RMQQ-MQP1.I *VIO RMQQ-MQP1\nFINKIM TERM1 SYSA ACF9CAUT NO-RULE - DIRECTRY UPDT\n\
+        24.074 03/14 09.30 JOB1 KIM\nRESOURCE NAME: MQP1.IN\nRESOURCE NAME: MQP1.OUT\n\
+        ACF04056 ACCESS TO RESOURCE MQP1.PA";
+    let line = "explain -f samples/acf2/mqp1 --format json --log -";
+    let answers = run_in(&repository(), line, log).json();
+    let names = Vec::from_iter(list(&answers).map(|it| it["request"]["name"].as_str()));
+    assert_eq!(names, [Some("MQP1.IN"), None, None]);
+}

@@ -82,7 +82,33 @@ fn unframed(line: &str) -> &str {
     let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
     let bare = FRAMES.into_iter().find_map(inside);
     let bare = bare.or_else(|| text.strip_prefix("~~~"));
-    bare.or_else(|| after_label(text)).unwrap_or(line)
+    let bare = bare.or_else(|| after_label(text)).unwrap_or(line);
+    after_stamp(bare.trim_start()).unwrap_or(bare)
+}
+
+/// What follows the time of `docker logs -t`, or the time, host and program of syslog.
+fn after_stamp(text: &str) -> Option<&str> {
+    let has_shape = |text: &str, shape: &str| {
+        let fits = |(byte, wanted): (u8, u8)| match wanted {
+            b'0' => byte.is_ascii_digit() || byte == b' ',
+            b'a' => byte.is_ascii_alphabetic(),
+            _ => byte == wanted,
+        };
+        text.len() >= shape.len() && text.bytes().zip(shape.bytes()).all(fits)
+    };
+    fn word(text: &str) -> (&str, &str) {
+        text.split_once(' ').unwrap_or((text, ""))
+    }
+    if has_shape(text, "0000-00-00T00:00:00") {
+        return Some(word(text).1);
+    }
+    const SYSLOG: &str = "aaa 00 00:00:00 ";
+    let (_host, rest) = word(
+        text.get(SYSLOG.len()..)
+            .filter(|_| has_shape(text, SYSLOG))?,
+    );
+    let (program, rest) = word(rest);
+    program.ends_with("]:").then_some(rest)
 }
 
 /// What follows a bullet, the `mq-1 |` of `docker compose logs`, or the `[pod/mq-0/qmgr]` of `kubectl logs`.

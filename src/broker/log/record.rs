@@ -199,6 +199,11 @@ pub(crate) trait Reader {
     /// A file ends. Another may follow, whose lines are numbered on.
     fn end(&mut self, records: &mut Vec<Record>);
 
+    /// The line of the last record that may wait for [`Self::finish`], or 0.
+    fn last_held_line(&self) -> usize {
+        0
+    }
+
     /// The last file has ended: gives the records that a later one could have borne on.
     fn finish(&mut self, _records: &mut Vec<Record>) {}
 }

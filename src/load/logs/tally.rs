@@ -15,8 +15,11 @@ use crate::model::{Decision, Name, Request};
 
 /// Past this many distinct requests, further ones are unread.
 const MOST_REQUESTS: usize = 100_000;
-const TOO_MANY: &str =
-    "the log holds more than 100,000 different requests; split it, or choose a user";
+const TOO_MANY: &str = "the log holds more than 100,000 different requests; split it";
+/// The same for the aliases, models and further authorities of them all, which the files can multiply.
+const MOST_OTHERS: usize = 400_000;
+const TOO_MANY_OTHERS: &str =
+    "the log's requests have more than 400,000 alternatives between them; split it";
 /// Past this many, further unread records are counted without their users.
 const MOST_UNREAD: usize = 1_000;
 /// Changes only add a remark, so those past this many are just counted.
@@ -48,8 +51,8 @@ pub(super) struct Tally<'a> {
     unread: HashMap<Unreadable, usize>,
     /// The latest change of each rule, by its type and its name.
     changes: HashMap<(Name, Name), Changed>,
-    /// In all of the entries, with their alternatives.
-    requests: usize,
+    /// How many requests the entries have besides their own.
+    others: usize,
     pub log: Log,
 }
 
@@ -70,10 +73,11 @@ impl<'a> Tally<'a> {
             spellings: HashMap::default(),
             unread: HashMap::default(),
             changes: HashMap::default(),
-            requests: 0,
+            others: 0,
             log: Log {
                 format: &policy.product.log,
                 files: Vec::new(),
+                blank_files: Vec::new(),
                 entries: Vec::new(),
                 unread: Vec::new(),
                 passed_over: BTreeMap::new(),
@@ -188,16 +192,20 @@ impl<'a> Tally<'a> {
         if let Some(at) = self.places.get(&key) {
             return Slot::Entry(*at);
         }
-        let size = logged.requests().count();
-        if self.requests + size > MOST_REQUESTS {
+        let others = self.others + logged.others.requests().len();
+        let limits = [
+            (self.log.entries.len() >= MOST_REQUESTS, TOO_MANY),
+            (others > MOST_OTHERS, TOO_MANY_OTHERS),
+        ];
+        if let Some((_, why)) = limits.into_iter().find(|(is_past, _)| *is_past) {
             let what = Unreadable {
                 user: check.user.clone(),
                 may_be_use: check.allowed != Some(false),
-                ..Unreadable::new(TOO_MANY)
+                ..Unreadable::new(why)
             };
             return self.unread_slot(line, id, what);
         }
-        self.requests += size;
+        self.others = others;
         self.places.insert(key, self.log.entries.len());
         self.log.entries.push(logged);
         Slot::Entry(self.log.entries.len() - 1)

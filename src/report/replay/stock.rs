@@ -59,12 +59,14 @@ pub(crate) fn summary(name: &str, log: &Log, decisions: &[Decision]) -> String {
     format!("{text}.{unread}")
 }
 
-/// A line for each kind of record that was not replayed.
+/// A line for each kind of record that was not replayed, and for each of several files that has none.
 pub(crate) fn passed_over(log: &Log) -> impl Iterator<Item = String> {
-    log.passed_over.iter().map(|(about, count)| {
+    let kinds = log.passed_over.iter().map(|(about, count)| {
         let records = layout::count(*count, "record");
         format!("not replayed: {records} about {about}")
-    })
+    });
+    let blank = log.blank_files.iter().filter(|_| log.files.len() > 1);
+    kinds.chain(blank.map(|name| format!("no record about access was found in `{name}`")))
 }
 
 pub(crate) fn nothing_found(name: &str, log: &Log) -> String {

@@ -1,11 +1,12 @@
 //! What a record shows to be behind a refusal, where that is no missing authority.
 
 use super::clues::{
-    ASSERTED, AUTHINFO, BY_RECORD, CLIENT, CUT_NAME, FINAL_ID, Fault, LOGIN, REASON, SETTING,
-    gate_of,
+    ASSERTED, AUTHINFO, BY_RECORD, CLIENT, CONNECT_CALL, CUT_NAME, FINAL_ID, Fault, LOGIN, REASON,
+    SETTING, gate_of,
 };
 use crate::broker::Policy;
 use crate::broker::log::{Diagnosis, LoggedRequest};
+use crate::model::Decision;
 use crate::systems::channels::fix::{Opening, is_assigned, misspelt, unadopted};
 use crate::systems::channels::{Gate, Platform, refusing_gate};
 use crate::systems::mq::Mq;
@@ -145,6 +146,11 @@ fn password_of_another(mq: &Mq, policy: &Policy, logged: &LoggedRequest) -> Opti
 }
 
 fn risk(mq: &Mq, logged: &LoggedRequest) -> Option<String> {
+    if logged.id == CONNECT_CALL && logged.decision == Some(Decision::Deny) {
+        return Some(
+            "a failed password gives MQCONN the same 2035, and then no grant helps; the error log or an authority event tells which it was".to_owned(),
+        );
+    }
     if logged.clue(CUT_NAME).is_some() {
         return Some(
             "the log cuts the certificate's name short, and a record for a part of it would match others too; ask with all of it in `sslpeer=`".to_owned(),

@@ -23,8 +23,12 @@ pub(in crate::systems::mq) const FORMAT: Format = Format {
 };
 
 /// Outside a record, these show that one has lost its start, or has something around each line.
-const TELLTALES: [&str; 8] = [
+const TELLTALES: [&str; 14] = [
+    "Not Authorized [2035]",
+    "Channel Blocked [2577]",
     "Reason Qualifier ",
+    "User Identifier ",
+    "MonitoringType:",
     "_REASON_QUALIFIER",
     "reasonQualifier",
     "operationId",
@@ -32,6 +36,8 @@ const TELLTALES: [&str; 8] = [
     " MQXF_",
     "OPENOPTS(",
     "INQUIRE(",
+    "EXTCONN(",
+    "SUBSTATE(",
 ];
 const HEADLESS: &str =
     "this is part of an event, a trace or a display whose start is missing or not recognised";
@@ -81,8 +87,8 @@ impl Reader for Forms {
         } else {
             unwrapped(line)
         };
-        let plain = match !is_json && !plain.is_ascii() {
-            true => plain.replace('\u{a0}', " ").into(),
+        let plain = match !is_json && (!plain.is_ascii() || plain.contains('\t')) {
+            true => plain.replace(['\u{a0}', '\t'], " ").into(),
             false => plain,
         };
         let text = if is_piece { line } else { plain.trim_ascii() };
@@ -109,6 +115,10 @@ impl Reader for Forms {
         self.deliver(records);
         self.errors.end(records);
         self.is_astray = false;
+    }
+
+    fn last_held_line(&self) -> usize {
+        self.displays.last_line
     }
 
     fn finish(&mut self, records: &mut Vec<Record>) {

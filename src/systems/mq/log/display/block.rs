@@ -86,6 +86,10 @@ impl Blocks {
                 handles: Vec::new(),
                 is_cut: false,
             });
+            // The REST API and a chat put the whole block on one line.
+            if let Some((_, rest)) = text.split_once(". ") {
+                self.attributes(number, rest.trim_start(), whole);
+            }
             return true;
         }
         if self.is_reading() && self.attributes(number, text, whole) {
@@ -129,7 +133,8 @@ impl Blocks {
                 true => closing(after),
                 false if ["CURRENT", "SAVED", "SHORT"].contains(&key) => Some(0),
                 false => {
-                    block.is_cut |= rest.len() < text.len();
+                    let is_half_key = OF_HANDLE.iter().any(|it| it.starts_with(rest));
+                    block.is_cut |= is_half_key || rest.len() < text.len();
                     return false;
                 }
             };

@@ -48,11 +48,14 @@ pub(super) struct Displays {
     /// Queues whose handles are shown.
     shown: HashSet<Name>,
     shows_handles: bool,
+    /// Where the last block starts.
+    pub last_line: usize,
 }
 
 impl Displays {
     pub fn read(&mut self, block: &Block, records: &mut Vec<Record>) {
         let own = &block.own;
+        self.last_line = own.line;
         let address = own.get("CONNAME").and_then(|name| peer(name).0);
         let name = |key| own.get(key).map(Name::from);
         let caller = Caller {

@@ -251,7 +251,7 @@ fn mark(before: &str, rest: &str) -> Option<Mark> {
         return Some(Mark::Id);
     }
     let text = rest.trim_start_matches(['"', '\'', '`']);
-    let is_explanation = before.ends_with("EXPLANATION: ") && text.starts_with("The call");
+    let is_explanation = text.starts_with("The call") && is_after_heading(before);
     let openers = [
         "Entity '",
         "The inbound channel '",
@@ -260,6 +260,15 @@ fn mark(before: &str, rest: &str) -> Option<Mark> {
     ];
     let is_password = text.starts_with("User ID '") && !before.ends_with("the ");
     (!is_explanation && (is_password || starts_with_any(text, &openers))).then_some(Mark::Text)
+}
+
+/// Whether `EXPLANATION:` is followed by no more than what a collector puts before each line.
+fn is_after_heading(before: &str) -> bool {
+    const LONGEST_PREFIX_WORDS: usize = 8;
+    let words = before.rsplit(' ').take(LONGEST_PREFIX_WORDS + 2);
+    words
+        .take_while(|word| !word.contains('\'') && !word.contains("AMQ9557"))
+        .any(|word| word.ends_with("EXPLANATION:"))
 }
 
 fn id_of(fields: &Fields<'_>) -> Option<&'static str> {

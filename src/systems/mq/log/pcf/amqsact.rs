@@ -113,9 +113,9 @@ impl Traces {
         let Some(call) = message.calls.last_mut() else {
             return true;
         };
-        let name = words
-            .next()
-            .map(|word| word.strip_prefix('(')?.strip_suffix(')'));
+        // The name may be padded to its full length.
+        let rest = String::from_iter(words);
+        let name = (!rest.is_empty()).then(|| rest.strip_prefix('(')?.strip_suffix(')'));
         if row.iter().any(|(_, word)| word.is_none()) || name == Some(None) {
             return true;
         }

@@ -92,6 +92,12 @@ impl<'a> Call<'a> {
                     Ok(self.on_handle(handles, A::GET | A::BROWSE)),
                 )
             }
+            ("conn" | "connx" | "open" | "put1" | "sub", Some(Ending::Failed)) => {
+                events.push(Event::Other(
+                    "a call that failed with another reason than 2035",
+                ));
+                return None;
+            }
             (_, None | Some(Ending::Failed)) => return None,
             ("open", _) => (Some("MQOPEN"), self.open(handles)),
             ("put1", _) => (Some("MQPUT1"), self.put1()),
