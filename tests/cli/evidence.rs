@@ -498,6 +498,8 @@ fn the_way_that_evidence_was_saved_makes_no_difference() {
             assert_eq!(read(&saved), meant, "{saved}");
         }
     }
+    let joined = "2026-03-02T10:00:00Z\tEntity 'till' has insufficient authority to access object A [queue].";
+    assert!(shop("explain", "", joined).stdout.contains("till"));
     let passwords = sample("passwords.LOG");
     assert_eq!(read(&prefixed("a.LOG: ", &passwords)), read(&passwords));
 }

@@ -100,7 +100,10 @@ fn after_stamp(text: &str) -> Option<&str> {
         text.split_once(' ').unwrap_or((text, ""))
     }
     if has_shape(text, "0000-00-00T00:00:00") {
-        return Some(word(text).1);
+        // A comma or a tab may join the time to the first word of the message.
+        let (stamp, rest) = word(text);
+        let is_of_time = |c: char| c.is_ascii_digit() || "-T:.,+Z".contains(c);
+        return stamp.chars().all(is_of_time).then_some(rest);
     }
     const SYSLOG: &str = "aaa 00 00:00:00 ";
     let (_host, rest) = word(
