@@ -222,6 +222,10 @@ fn a_handle_from_before_the_trace_leaves_its_whole_open_undecided() {
         list(&ask(&managed, "--format json").json()["denied"]).len(),
         0
     );
+    let status = "AMQ8450I: Display queue status details.\n   QUEUE(SYSTEM.MANAGED.DURABLE.1) TYPE(HANDLE)\n   \
+        BROWSE(NO) INPUT(SHARED) INQUIRE(NO) OUTPUT(NO) SET(NO) USERID(ann)\n";
+    let displayed = site(objects, &["pay TOPIC T SUB"], status);
+    finds(&displayed, 3, &["undecided group pay sub topic T"]);
     let remote = on("PUT", "X", "QM2", &["pay QUEUE Q PUT,PASSALL"]);
     let left = [
         "undecided group pay passall queue Q",

@@ -7,8 +7,6 @@ mod clearing;
 pub(crate) mod effect;
 pub(crate) mod extend;
 mod granting;
-#[cfg(test)]
-mod properties;
 mod revoking;
 #[cfg(test)]
 mod tests;

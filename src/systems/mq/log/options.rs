@@ -190,3 +190,16 @@ pub(super) fn object_type(fields: &Fields, key: Key) -> Option<ObjectType> {
         _ => return None,
     })
 }
+
+/// MQ opens these for a subscriber, who needs no authority on them.
+pub(super) fn is_managed(queue: &str) -> bool {
+    queue.starts_with("SYSTEM.MANAGED.")
+}
+
+/// What the reader of a managed queue has asked, of a topic that the queue does not tell.
+pub(super) fn some_subscription() -> Vec<Request> {
+    let topic = Target::new(ObjectType::Topic, "");
+    [Authorities::SUB, Authorities::RESUME]
+        .map(|it| topic.request(it))
+        .into()
+}

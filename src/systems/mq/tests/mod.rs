@@ -1,3 +1,4 @@
+mod changes;
 mod decisions;
 mod loading;
 mod properties;

@@ -121,9 +121,6 @@ impl<'a> Ledger<'a> {
                 self.sweep(asker, sweep, why, marks);
             }
         }
-        if untold::is_of_managed_queue(used) {
-            return true;
-        }
         self.mind_alternate_users(asker, used, marks);
         let readings = self.readings(used);
         // A display shows the queue behind an alias, and each name that leads there gets the credit.

@@ -32,11 +32,6 @@ pub(super) fn may_be_for_another(used: &LoggedRequest) -> bool {
     CALLS.contains(&used.id) || used.id == QUEUE_STATUS
 }
 
-/// MQ opens such a queue for a subscriber, who needs no authority on it.
-pub(super) fn is_of_managed_queue(used: &LoggedRequest) -> bool {
-    CALLS.contains(&used.id) && used.request.name.starts_with("SYSTEM.MANAGED.")
-}
-
 /// The further authorities that the same open may have been checked for, and why.
 pub(super) fn options(used: &LoggedRequest, request: &Request) -> (A, &'static str) {
     let Some((object_type, asked)) = kind(request) else {
@@ -71,9 +66,6 @@ pub(super) fn objects(
         return Vec::new();
     };
     let subscribing = (Sweep::Any(ObjectType::Topic, A::RESUME), SUBSCRIBED);
-    if is_of_managed_queue(used) {
-        return vec![subscribing];
-    }
     let undefined = Sweep::Undefined(asked | options(used, request).0);
     let is_resolved = missed_its_open(used) || used.evidence == Evidence::Snapshot;
     let is_routed_unseen = (request.prop(AT_QMGR)).is_some_and(|to| holdings.lacks_queue(to));

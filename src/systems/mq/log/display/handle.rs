@@ -2,7 +2,7 @@
 
 use super::block::Attributes;
 use crate::model::Request;
-use crate::systems::mq::log::options::{Options, Target};
+use crate::systems::mq::log::options::{Options, Target, is_managed, some_subscription};
 use crate::systems::objects::{Authorities, ObjectType};
 
 const NO_OPTIONS: &str = "the display does not say what a handle is open for; ask for ALL";
@@ -12,16 +12,12 @@ pub(super) const OTHER_USER: &str =
 /// The requests of which at least one worked, or why they are not known.
 pub(super) type Use = Result<Vec<Request>, &'static str>;
 
-/// MQ opens these for a subscriber, who needs no authority on them.
-fn is_managed(queue: &str) -> bool {
-    queue.starts_with("SYSTEM.MANAGED.")
-}
-
 /// A handle of `DISPLAY CONN`.
 pub(super) fn of_connection(handle: &Attributes) -> Vec<Use> {
     let name = handle.get("OBJNAME").unwrap_or_default();
     let target = match handle.get("OBJTYPE").and_then(ObjectType::parse) {
         Some(ObjectType::Qmgr) => Target::QMGR,
+        // The subscription has a handle of its own.
         Some(ObjectType::Queue) if is_managed(name) => return Vec::new(),
         // Without its string, a topic may be any below the object.
         Some(ObjectType::Topic) => Target::new(
@@ -67,7 +63,7 @@ pub(super) fn of_queue(block: &Attributes) -> Vec<Use> {
         return vec![Err(NO_OPTIONS)];
     };
     if is_managed(queue) {
-        return Vec::new();
+        return vec![Ok(some_subscription())];
     }
     let target = Target::new(ObjectType::Queue, queue);
     let open = columns

@@ -5,7 +5,9 @@ use crate::broker::log::{Check, Event, Others, Unreadable};
 use crate::model::Request;
 use crate::systems::mq::log::caller::{CUT_SHORT, Caller};
 use crate::systems::mq::log::clues::{CONNECT_CALL, MAY_BE_DYNAMIC, RESOLVED, UNNAMED, UNTYPED};
-use crate::systems::mq::log::options::{Needs, OTHER_WILDCARDS, Options, Target, object_type};
+use crate::systems::mq::log::options::{
+    Needs, OTHER_WILDCARDS, Options, Target, is_managed, object_type, some_subscription,
+};
 use crate::systems::mq::log::pcf::{Fields, Form, Key};
 use crate::systems::objects::{Authorities, ObjectType};
 
@@ -308,6 +310,10 @@ impl<'a> Call<'a> {
             }
             // An event handler is called with no object.
             _ if number.is_some_and(|number| number <= 0) => return Vec::new(),
+            (_, Some(queue)) if is_managed(queue) => self.caller.used_one_of(some_subscription()),
+            (Some(Handle::Untold(name)), _) if is_managed(name) => {
+                self.caller.used_one_of(some_subscription())
+            }
             (Some(Handle::Untold(name)), _)
                 if name.is_empty() && asked.any(Authorities::INQ | Authorities::SET) =>
             {
