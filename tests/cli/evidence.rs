@@ -466,7 +466,7 @@ fn sample(name: &str) -> String {
 }
 
 fn depot(command: &str, log: &str) -> Ran {
-    run_in(&repository(), &format!("{command} {DEPOT} --log -"), log)
+    run_in(repository(), &format!("{command} {DEPOT} --log -"), log)
 }
 
 fn prefixed(prefix: &str, text: &str) -> String {
@@ -577,7 +577,7 @@ fn a_piece_of_an_acf2_record_is_unread_and_renames_no_other() {
         24.074 03/14 09.30 JOB1 KIM\nRESOURCE NAME: MQP1.IN\nRESOURCE NAME: MQP1.OUT\n\
         ACF04056 ACCESS TO RESOURCE MQP1.PA";
     let line = "explain -f samples/acf2/mqp1 --format json --log -";
-    let answers = run_in(&repository(), line, log).json();
+    let answers = run_in(repository(), line, log).json();
     let names = Vec::from_iter(list(&answers).map(|it| it["request"]["name"].as_str()));
     assert_eq!(names, [Some("MQP1.IN"), None, None]);
 }
