@@ -50,20 +50,33 @@ impl Script {
         self.text
     }
 
+    fn width(&self) -> Option<usize> {
+        // A card has 72 columns, and the marks of a comment take seven.
+        matches!(self.dialect, Dialect::Acf2 | Dialect::Racf).then_some(65)
+    }
+
     fn wrapped(&mut self, lead: &str, text: &str) {
-        let width = match self.dialect {
-            // A card has 72 columns, and the marks of a comment take six.
-            Dialect::Acf2 | Dialect::Racf => 65,
-            _ => 96,
-        };
-        for line in layout::paragraph_within(width, lead, text).lines() {
+        for line in layout::paragraph_within(self.width().unwrap_or(96), lead, text).lines() {
             self.comment_line(line);
         }
     }
 
+    /// What stands past the edge of a card is lost, and with it the end of the comment.
     fn comment_line(&mut self, line: &str) {
+        let line = match self.dialect {
+            Dialect::Racf => line.replace("*/", "* /"),
+            _ => line.to_owned(),
+        };
+        let characters = Vec::from_iter(line.chars());
+        for part in characters.chunks(self.width().unwrap_or(usize::MAX)) {
+            self.marked(&String::from_iter(part));
+        }
+    }
+
+    fn marked(&mut self, line: &str) {
         self.text += &match self.dialect {
-            Dialect::Racf => format!("/* {} */", line.replace("*/", "* /")),
+            // In the first column, `/*` would end the input of a batch job.
+            Dialect::Racf => format!(" /* {line} */"),
             // A last `+` or `-` could join the next line to the comment.
             Dialect::Mqsc | Dialect::Acf2 if line.ends_with(['+', '-']) => format!("* {line} ."),
             Dialect::Mqsc | Dialect::Acf2 => format!("* {line}"),
@@ -87,16 +100,25 @@ mod tests {
 
     #[test]
     fn no_text_leaves_its_comment() {
-        assert_eq!(commented(Dialect::Racf, "a/*/b"), "/* a/* /b */\n");
+        assert_eq!(commented(Dialect::Racf, "a/*/b"), " /* a/* /b */\n");
         assert_eq!(commented(Dialect::Acf2, "PAY.-"), "* PAY.- .\n");
         let broken = commented(Dialect::Mqsc, "a\nDELETE QLOCAL(B)");
         assert_eq!(broken.lines().count(), 1);
     }
 
     #[test]
+    fn a_long_word_is_broken_to_fit_a_card() {
+        for dialect in [Dialect::Racf, Dialect::Acf2] {
+            let text = commented(dialect, &"A-*/".repeat(50));
+            assert!(text.lines().all(|line| line.len() <= 72), "{text}");
+            assert_eq!(text.matches('A').count(), 50);
+        }
+    }
+
+    #[test]
     fn a_command_in_another_language_is_not_run() {
         let mut script = Script::new(Dialect::Racf);
         script.command(Dialect::Mqsc, "DEFINE TOPIC('A') TOPICSTR('a')");
-        assert!(script.finish().lines().all(|line| line.starts_with("/* ")));
+        assert!(script.finish().lines().all(|line| line.starts_with(" /* ")));
     }
 }

@@ -19,7 +19,11 @@ fn pay() -> Folder {
 
 /// The lines that are no comments.
 fn commands(ran: &Ran) -> Vec<&str> {
-    let is_comment = |line: &&str| ["*", "#", "/*"].iter().any(|mark| line.starts_with(mark));
+    let is_comment = |line: &&str| {
+        ["*", "#", "/*"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
     let lines = ran.stdout.lines().filter(|line| !line.is_empty());
     lines.filter(|line| !is_comment(line)).collect()
 }

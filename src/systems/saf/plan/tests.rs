@@ -36,8 +36,7 @@ fn holds(name: &str, [live, wanted]: [&str; 2]) -> bool {
         verbose,
     }
     .script();
-    let mut cards = plan.commands().into_iter().flat_map(str::lines);
-    assert!(cards.all(|line| line.len() <= 72), "{script}");
+    assert!(script.lines().all(|line| line.len() <= 72), "{script}");
     if !plan.steps.is_empty() {
         let after = load(&[live_file, ("plan", &script)]);
         assert!(after.diff(wanted).is_same(), "{script}");
