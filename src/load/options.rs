@@ -93,6 +93,7 @@ impl Options {
             connection_model: self.connection_model,
             fragment: self.fragment,
             keeps_spelling: false,
+            first_with_rules: Default::default(),
         })
     }
 }

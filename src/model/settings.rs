@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Members;
-use crate::source::Variables;
+use crate::source::{FileId, Variables};
 
 /// How a Qpid broker decides connections.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
@@ -57,6 +57,8 @@ pub(crate) struct Settings {
     pub fragment: bool,
     /// Every attribute of an MQ object is kept as it was given, so that its definition can be copied.
     pub keeps_spelling: bool,
+    /// The files before this one give only what rules apply to: MQ's objects, or RACF's users and groups.
+    pub first_with_rules: FileId,
 }
 
 impl Settings {

@@ -72,7 +72,10 @@ impl Planned<'_> {
     }
 
     fn cautions(&self) -> Vec<String> {
-        let mut cautions = self.plan.cautions.clone();
+        let mut cautions = Vec::from_iter(self.plan.goal.iter().map(|goal| {
+            format!("WANTED is silent on {}, so it is judged with those of LIVE. They stay as they are, and nothing is proven of them.", goal.borrowed)
+        }));
+        cautions.extend(self.plan.cautions.iter().cloned());
         if let (Some(ours), Some(theirs)) = (self.live.qmgr(), self.wanted.qmgr())
             && ours != theirs
         {
@@ -89,9 +92,14 @@ impl Planned<'_> {
 
     fn comparisons(&self) -> [Comparison<'_>; 2] {
         let after = &self.plan.after.as_ref().unwrap_or(self.live).sources;
+        let wanted = self
+            .plan
+            .goal
+            .as_ref()
+            .map_or(self.wanted, |goal| &goal.policy);
         let sides = [
             (&self.live.sources, after, &self.plan.changes),
-            (after, &self.wanted.sources, &self.plan.rest),
+            (after, &wanted.sources, &self.plan.rest),
         ];
         sides.map(|(old, new, diff)| Comparison {
             old,

@@ -83,3 +83,24 @@ fn the_two_must_be_for_one_system_and_should_be_for_one_queue_manager() {
         .exits(2)
         .tells("authz diff");
 }
+
+#[test]
+fn racf_profiles_alone_are_judged_with_the_users_of_live() {
+    let profile =
+        "RDEFINE MQQUEUE MQP1.A UACC(NONE)\nPERMIT MQP1.A CLASS(MQQUEUE) ID(PAY) ACCESS(READ)\n";
+    let people = "ADDGROUP (STAFF PAY OLD)\nADDUSER BOB DFLTGRP(STAFF)\nCONNECT BOB GROUP(PAY)\n";
+    let stale = "PERMIT MQP1.A CLASS(MQQUEUE) ID(OLD) ACCESS(READ)\n";
+    let folder = Folder::with(&[
+        ("live.racf", &format!("{people}{profile}{stale}")),
+        ("wanted.racf", profile),
+    ]);
+    for flag in ["", " --no-groups"] {
+        let report = folder.authz(&format!("plan live.racf wanted.racf --format json{flag}"));
+        let report = report.exits(1).prints("silent on users").json();
+        assert_eq!(list(&report["steps"]).count(), 1);
+        assert_eq!(
+            report["steps"][0]["commands"][0],
+            "PERMIT MQP1.A CLASS(MQQUEUE) ID(OLD) DELETE"
+        );
+    }
+}

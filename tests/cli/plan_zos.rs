@@ -124,7 +124,12 @@ fn a_profile_of_the_queue_manager_starts_as_a_copy_of_that_of_its_group() {
 fn what_serves_others_is_left_and_named() {
     let live = "RDEFINE MQQUEUE (MQP1.A MQT1.A MQ%%.B) UACC(READ)\nRDEFINE FACILITY BPX.SERVER\n\
         RDEFINE GMQQUEUE BOTH UACC(READ) ADDMEM(MQP1.C MQT1.C)\nALTUSER ANN RESTRICTED\n";
-    let planned = plan("racf", [live, "RDEFINE MQQUEUE MQP1.A\n"], "-m MQP1", 3);
+    let planned = plan(
+        "racf",
+        [live, "RDEFINE MQQUEUE MQP1.A\nADDUSER BOB\n"],
+        "-m MQP1",
+        3,
+    );
     planned.has(&[
         "RALTER MQQUEUE MQP1.A UACC(NONE)",
         "SETROPTS RACLIST(MQQUEUE) REFRESH",
@@ -194,9 +199,15 @@ fn a_user_leaves_only_the_groups_that_bear_on_mq_and_is_never_deleted() {
         "RVERIFY SECURITY(BOB)",
     ])
     .reads_back("racf");
-    plan("racf", [&live, PAY], "", 3)
-        .has(&[])
-        .leaves("BOB stays in PAY");
+    plan("racf", [&live, PAY], "", 0).has(&[]);
+    plan(
+        "racf",
+        [&live, &format!("{PAY}ADDUSER ANN DFLTGRP(HOME)\n")],
+        "",
+        3,
+    )
+    .has(&[])
+    .leaves("BOB stays in PAY");
     let deleted = format!("{PAY}DELUSER BOB\n");
     plan("racf", [&live, &deleted], "", 3)
         .has(&[])

@@ -3,6 +3,7 @@
 //! A system drafts them. `proof` applies the very commands, drops those without effect, finds an
 //! order in which every state is safe, and compares the last with what is wanted.
 
+mod goal;
 mod order;
 mod proof;
 mod states;
@@ -19,21 +20,10 @@ use crate::syntax::language::Dialect;
 
 pub(crate) trait Plans {
     /// `self` is the system of `live`, and `wanted` has one of the same kind.
-    fn outline(&self, _live: &Policy, _wanted: &Policy) -> Result<Outline, NoFix> {
+    fn draft(&self, _live: &Policy, _wanted: &Policy) -> Result<Draft, NoFix> {
         let why = "this broker has no commands that change its rules; replace its file, and see what that changes with `authz diff`";
         Err(NoFix(why.to_owned()))
     }
-}
-
-/// A draft, with what the proof cannot see for itself.
-pub(crate) struct Outline {
-    pub draft: Draft,
-    /// For each step. Without them, the state after every step is loaded and searched.
-    pub ties: Vec<Ties>,
-    /// A sentence for each reason why the plan is not proven, whatever the comparison finds.
-    pub unsure: Vec<String>,
-    /// Sentences to read before it is run.
-    pub cautions: Vec<String>,
 }
 
 /// A plan that is not proven yet.
@@ -42,10 +32,18 @@ pub(crate) struct Draft {
     pub dialect: Dialect,
     /// In the order that the system holds to be safe.
     pub steps: Vec<Step>,
+    /// One for each step.
+    pub ties: Vec<Ties>,
     /// What makes the live system take up the steps. It follows them all.
     pub activation: Vec<(Dialect, String)>,
     /// A sentence for each difference that the plan leaves, with the reason.
     pub left: Vec<String>,
+    /// A sentence for each reason why the plan is not proven, whatever the comparison finds.
+    pub unsure: Vec<String>,
+    /// Sentences to read before it is run.
+    pub cautions: Vec<String>,
+    /// What WANTED is silent on, as "users and groups", if it is to be judged with those of LIVE.
+    pub borrowed: Option<&'static str>,
 }
 
 /// Commands that take effect together.

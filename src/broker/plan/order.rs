@@ -10,7 +10,7 @@ use crate::model::{Shape, Test};
 
 /// All states that are checked may come to this much text, but no plan gets fewer than the second.
 const MOST_BYTES: usize = 100_000_000;
-const FEWEST_STATES: usize = 24;
+const FEWEST_STATES: usize = 100;
 
 /// Why an order is not proven. Steps are counted from 1, as they are printed.
 pub(crate) enum Flaw {
@@ -67,8 +67,8 @@ pub(super) fn order(
     }
     let found = attempt(states, steps, end, Deferral::Unsafe);
     // A second attempt is a luxury that a large policy cannot afford.
-    let is_worth_it = matches!(found.flaw, Some(Flaw::Undecided(_)))
-        && states.within(MOST_BYTES) > 4 * FEWEST_STATES;
+    let is_worth_it =
+        matches!(found.flaw, Some(Flaw::Undecided(_))) && states.within(MOST_BYTES) > FEWEST_STATES;
     let second = is_worth_it.then(|| attempt(states, &found.steps, end, Deferral::Unsure));
     second
         .filter(|second| second.flaw.is_none())
@@ -130,7 +130,7 @@ impl Ordering<'_> {
 
     /// The longest start of `steps` in which none may clash with another, or waits for one that is put off.
     fn run<'s>(&self, put_off: &[usize], steps: &'s [usize]) -> &'s [usize] {
-        let ties = |step: &usize| self.states.ties.get(*step);
+        let ties = |step: &usize| self.states.draft.ties.get(*step);
         let fits = |(at, step): &(usize, &usize)| {
             let mut earlier = steps.iter().take(*at).filter_map(ties);
             ties(step).is_some_and(|own| {
@@ -153,10 +153,23 @@ impl Ordering<'_> {
                 Err(Halt::OutOfBudget) => (unsafe_from, halt) = (safe, Some(Halt::OutOfBudget)),
                 Err(found) => (unsafe_from, halt) = (length, Some(found)),
             }
-            length = safe.midpoint(unsafe_from);
+            // The line most likely runs beside a step that bears on the stray request.
+            let mut likely = Vec::from_iter(self.suspects(run, &halt).flat_map(|at| [at, at + 1]));
+            likely.retain(|length| (safe + 1..unsafe_from).contains(length));
+            let middle = likely.get(likely.len().saturating_sub(1) / 2).copied();
+            length = middle.unwrap_or(safe.midpoint(unsafe_from));
         }
         self.done.extend(run.iter().take(safe));
         (safe, halt)
+    }
+
+    /// The positions in `run` of the steps that may be the cause.
+    fn suspects(&self, run: &[usize], halt: &Option<Halt>) -> impl Iterator<Item = usize> {
+        let is_suspect = move |step: usize| match (halt, self.states.draft.ties.get(step)) {
+            (Some(Halt::Strays(stray)), Some(ties)) => ties.seems_to_reach(&stray.witness),
+            _ => false,
+        };
+        (run.iter().enumerate()).filter_map(move |(at, &step)| is_suspect(step).then_some(at))
     }
 
     fn check(&mut self, next: &[usize]) -> Result<(), Halt> {
@@ -167,7 +180,10 @@ impl Ordering<'_> {
         self.checks_left = self.checks_left.checked_sub(1).ok_or(Halt::OutOfBudget)?;
         let state = self.states.after(&steps).ok_or(Halt::Unclear)?;
         // The state before them is safe, so only what they reach can stray.
-        let ties = Vec::from_iter(next.iter().filter_map(|&step| self.states.ties.get(step)));
+        let ties = Vec::from_iter(
+            next.iter()
+                .filter_map(|&step| self.states.draft.ties.get(step)),
+        );
         let is_reached =
             |shape: &Shape, tests: &[Test]| ties.iter().any(|it| it.may_reach(shape, tests));
         let gaps = self.between.check_where(state.evaluator(), &is_reached);

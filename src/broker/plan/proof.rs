@@ -2,9 +2,10 @@
 
 use foldhash::HashSet;
 
+use super::goal::Goal;
 use super::order::{Flaw, Order, order};
 use super::states::States;
-use super::{Draft, Outline, Step, Ties};
+use super::{Draft, Step};
 use crate::analysis::{Between, Diff, glance, is_plainly_same};
 use crate::broker::Policy;
 use crate::broker::fix::NoFix;
@@ -30,6 +31,8 @@ pub(crate) struct Plan {
     pub after: Option<Policy>,
     /// From the live policy to that one.
     pub changes: Diff,
+    /// It stands in for the wanted policy.
+    pub goal: Option<Goal>,
     /// From there to the wanted policy.
     pub rest: Diff,
     pub flaw: Option<Flaw>,
@@ -48,17 +51,10 @@ impl Plan {
 
 /// Both policies are of one system.
 pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
-    let Outline {
-        draft,
-        mut ties,
-        unsure,
-        cautions,
-    } = live.broker.outline(live, wanted)?;
-    ties.resize_with(draft.steps.len(), Ties::default);
+    let draft = live.broker.draft(live, wanted)?;
     let states = States {
         live,
         draft: &draft,
-        ties: &ties,
     };
     let (kept, mut after) = needed(&states)?;
     let mut found = Order {
@@ -80,7 +76,13 @@ pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
         steps,
         mut activation,
         left,
+        unsure,
+        cautions,
+        borrowed,
+        ..
     } = draft;
+    let goal = borrowed.and_then(|borrowed| Goal::new(live, wanted, borrowed));
+    let wanted = goal.as_ref().map_or(wanted, |goal| &goal.policy);
     activation.retain(|_| after.is_some());
     let mut drafted = Vec::from_iter(steps.into_iter().map(Some));
     let steps = (found.steps.iter()).filter_map(|&at| drafted.get_mut(at)?.take());
@@ -97,6 +99,7 @@ pub(crate) fn plan(live: &Policy, wanted: &Policy) -> Result<Plan, NoFix> {
         }),
         rest: after.as_ref().unwrap_or(live).diff(wanted),
         after,
+        goal,
         flaw: found.flaw,
     })
 }
@@ -110,7 +113,7 @@ fn needed(states: &States<'_>) -> Result<(Vec<usize>, Option<Policy>), NoFix> {
     let refused = "the commands that were drafted do not load after the live policy; please report this as a bug";
     let mut end = (states.after(&kept)).ok_or_else(|| NoFix(refused.to_owned()))?;
     let mut tries = 0..states.within(MOST_BYTES).max(FEWEST_TRIES);
-    let ties = |step: &usize| states.ties.get(*step);
+    let ties = |step: &usize| states.draft.ties.get(*step);
     // To leave out one step can make another idle.
     loop {
         let before = kept.len();

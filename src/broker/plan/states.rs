@@ -1,6 +1,6 @@
 //! The live policy after some of the steps.
 
-use super::{Draft, Ties};
+use super::Draft;
 use crate::broker::Policy;
 use crate::broker::fix::with_commands;
 
@@ -8,8 +8,6 @@ use crate::broker::fix::with_commands;
 pub(super) struct States<'a> {
     pub live: &'a Policy,
     pub draft: &'a Draft,
-    /// One for each step.
-    pub ties: &'a [Ties],
 }
 
 impl States<'_> {

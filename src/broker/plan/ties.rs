@@ -1,7 +1,7 @@
 //! How the steps of a draft bear on each other.
 
 use crate::analysis::may_overlap;
-use crate::model::{Field, Shape, Test, patterns_on};
+use crate::model::{Field, Name, Request, Shape, Test, patterns_on};
 
 /// What a system knows of one step. The default claims nothing.
 #[derive(Clone, Debug, Default)]
@@ -45,8 +45,22 @@ impl Ties {
         self.reach.as_ref().is_none_or(|all| all.iter().any(is_met))
     }
 
+    /// Whether the step looks as if it bears on the request. That is a hint, and proves nothing.
+    pub(super) fn seems_to_reach(&self, request: &Request) -> bool {
+        let fields = [
+            (Field::Action, &request.action),
+            (Field::Name, &request.name),
+        ];
+        self.reach.iter().flatten().any(|reach| {
+            let passes = |&(field, text): &(Field, &Name)| {
+                patterns_on(field, &reach.tests).all(|it| it.matches_text(field, text))
+            };
+            reach.object_type == request.object_type && fields.iter().all(passes)
+        })
+    }
+
     /// False if no verdict that one of the two steps changes can be changed again by the other.
-    pub(super) fn may_clash(&self, other: &Self) -> bool {
+    pub fn may_clash(&self, other: &Self) -> bool {
         let (Some(ours), Some(theirs)) = (&self.reach, &other.reach) else {
             return true;
         };

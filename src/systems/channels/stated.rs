@@ -172,6 +172,14 @@ impl Body<'_> {
         (theirs.warn || !ours.warn) && entries(ours).is_superset(&entries(theirs))
     }
 
+    /// Whether it only logs whom it would block.
+    pub fn warns(self) -> bool {
+        match self.0 {
+            Kind::Mapping(mapping) => mapping.source == super::record::Source::Warn,
+            Kind::List(list) => list.warn,
+        }
+    }
+
     pub fn is_list(self) -> bool {
         matches!(self.0, Kind::List(_))
     }

@@ -12,7 +12,7 @@ use crate::systems::channels::stated::{Body, Identity, Stated};
 /// Records are set from the most specific to the least, and then removed the other way round. Each
 /// caller then goes from its old record to its new one in one step.
 pub(super) fn draft(sides: &Sides<'_>, moves: &mut Moves) {
-    if sides.leaves_channels {
+    if sides.leaves_channel_records {
         return;
     }
     let (live, wanted) = (
@@ -64,6 +64,8 @@ pub(super) fn draft(sides: &Sides<'_>, moves: &mut Moves) {
         let verb = if old.is_some() { "replace" } else { "add" };
         let mut step = step(phase, verb, identity, &identity.setting(body));
         let rivals = removals.iter().filter(|(other, _)| identity.crosses(other));
+        // A warning changes no verdict, and is wanted for the log.
+        step.ties.may_be_idle = !body.warns();
         step.ties.needs = rivals.map(|(_, removal)| *removal).collect();
         moves.push(step);
     }

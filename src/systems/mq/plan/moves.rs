@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::broker::plan::{Draft, Outline, Reach, Step, Ties};
+use crate::broker::plan::{Draft, Reach, Step, Ties};
 use crate::model::Name;
 use crate::syntax::language::Dialect;
 use crate::systems::objects::inventory::Key;
@@ -73,6 +73,10 @@ impl Moves {
         self.list.len() - 1
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
     pub fn leave(&mut self, sentence: String) {
         self.left.push(sentence);
     }
@@ -85,9 +89,27 @@ impl Moves {
         self.cautions.push(sentence);
     }
 
-    pub fn finish(mut self) -> Outline {
+    /// For each step, its turn within its phase. An exchange follows those that it may clash with, and
+    /// the proof checks a round with one state, where it would need one for each clash in a mixed list.
+    fn rounds(&self) -> Vec<usize> {
+        let mut exchanges: Vec<(&Ties, usize)> = Vec::new();
+        let mut rounds = Vec::new();
+        for Move { phase, ties, .. } in &self.list {
+            let mut round = 0;
+            if *phase == Phase::Exchanges {
+                let rivals = exchanges.iter().filter(|(other, _)| ties.may_clash(other));
+                round = rivals.map(|(_, round)| round + 1).max().unwrap_or(0);
+                exchanges.push((ties, round));
+            }
+            rounds.push(round);
+        }
+        rounds
+    }
+
+    pub fn finish(mut self, borrowed: Option<&'static str>) -> Draft {
         let mut order = Vec::from_iter(0..self.list.len());
-        order.sort_by_key(|&at| self.list.get(at).map(|step| step.phase));
+        let rounds = self.rounds();
+        order.sort_by_key(|&at| (self.list.get(at).map(|step| step.phase), rounds.get(at)));
         let mut drafted = Vec::from_iter(self.list.into_iter().map(Some));
         let (mut steps, mut ties, mut positions) = (Vec::new(), Vec::new(), HashMap::default());
         order.reverse();
@@ -125,16 +147,15 @@ impl Moves {
                 commands: Vec::from_iter(step.commands.into_iter().map(|it| (Dialect::Mqsc, it))),
             });
         }
-        Outline {
-            draft: Draft {
-                dialect: Dialect::Mqsc,
-                steps,
-                activation: Vec::new(),
-                left: self.left,
-            },
+        Draft {
+            dialect: Dialect::Mqsc,
+            steps,
             ties,
+            activation: Vec::new(),
+            left: self.left,
             unsure: self.unsure,
             cautions: self.cautions,
+            borrowed,
         }
     }
 }

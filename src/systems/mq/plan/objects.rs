@@ -256,11 +256,19 @@ fn altering(
     reach: Option<Vec<Reach>>,
 ) -> Move {
     let parameters = Vec::from_iter(settings.iter().filter_map(|it| it.parameter()));
-    let summary = format!("give the {} {}", title(key), parameters.join(" "));
-    Move::new(
-        phase,
-        summary,
-        &[head("ALTER", key, item), parameters].concat(),
-        reach,
-    )
+    let mut summary = format!("give the {} {}", title(key), parameters.join(" "));
+    let unnamed = Vec::from_iter(
+        settings
+            .iter()
+            .filter(|it| !it.is_given)
+            .map(|it| it.keyword),
+    );
+    if !unnamed.is_empty() {
+        summary += &format!(" (WANTED leaves {} at the default)", unnamed.join(", "));
+    }
+    let words = [head("ALTER", key, item), parameters].concat();
+    let mut step = Move::new(phase, summary, &words, reach);
+    // An attribute does more than decide verdicts, so one that WANTED names is always set.
+    step.ties.may_be_idle = unnamed.len() == settings.len();
+    step
 }

@@ -30,6 +30,7 @@ pub(super) fn draft(sides: &Sides<'_>, moves: &mut Moves) {
         all.extend(Holdings::new(shelf, records).edits().into_iter().map(due));
     }
     mind_primary_groups(sides, &all, moves);
+    mind_dynamic_queues(sides, &all, moves);
     let split = to_split(sides, &all);
     for (due, interim) in all.iter().zip(split) {
         due.draft(sides, interim, moves);
@@ -103,6 +104,15 @@ fn mind_primary_groups(sides: &Sides<'_>, all: &[Due], moves: &mut Moves) {
     }
 }
 
+/// MQ gives a dynamic queue's creator a record on it, which no script can name in advance.
+fn mind_dynamic_queues(sides: &Sides<'_>, all: &[Due], moves: &mut Moves) {
+    let is_dynamic = |(of, name): Key| of == Some(ObjectType::Queue) && name.starts_with("AMQ.");
+    let mut deleted = all.iter().filter(|due| due.edit.pair.wanted.is_none());
+    if sides.live.shown.is_listed && deleted.any(|due| due.object().is_some_and(is_dynamic)) {
+        moves.caution("Records on queues named AMQ.* are deleted. MQ makes one for the creator of a dynamic queue, who may still need it to open or delete that queue.".to_owned());
+    }
+}
+
 impl Due {
     fn reach(&self, sides: &Sides<'_>, changed: Authorities, way: Way) -> Vec<Reach> {
         (sides.reaches).of_record(self.shelf, &self.edit.profile, changed, way)
@@ -144,6 +154,8 @@ impl Due {
                 "No command can {summary}, since LIVE has no such object"
             ));
         }
+        // MQ would refuse the first half, which sets the record.
+        let interim = interim.filter(|_| !is_refused);
         let halves = match interim {
             Some(interim) => vec![
                 Pair {

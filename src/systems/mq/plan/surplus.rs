@@ -77,6 +77,13 @@ pub(super) fn draft(sides: &Sides<'_>, moves: &mut Moves) {
                     None => "the whole cluster would lose it",
                 },
                 (_, Some(item)) if item.text("CHLTYPE") == "SVRCONN" => {
+                    if !wanted.defines_client_channel() {
+                        moves.leave(format!(
+                            "The {}, since WANTED defines no SVRCONN channel",
+                            title(key)
+                        ));
+                        continue;
+                    }
                     delete_channel(key, moves);
                     continue;
                 }

@@ -119,8 +119,7 @@ impl Target<'_> {
                 "WANTED has a command that may be about it, and that the files do not give in full",
             ),
         };
-        let is_told =
-            self.sides.wanted.is_undermined() || !self.sides.wanted.shown.has_all_records();
+        let is_told = self.may_be_elsewhere();
         let is_empty = [live, stated].iter().flatten().all(|it| it.is_empty());
         if wanted != stated && !is_told && !(is_empty && self.shelf.sole_profile().is_some()) {
             let (entity, of, profile) = (self.entity, self.shelf.object_type, self.profile);
@@ -129,6 +128,12 @@ impl Target<'_> {
             ));
         }
         Pair { live, wanted }
+    }
+
+    /// Whether it means nothing that WANTED lacks a record.
+    fn may_be_elsewhere(&self) -> bool {
+        let wanted = &self.sides.wanted;
+        wanted.is_undermined() || !wanted.shown.has_all_records() || self.sides.leaves_records
     }
 
     /// What WANTED states, but as it is wherever that may not be its last word.
@@ -147,7 +152,7 @@ impl Target<'_> {
         if wanted.is_undermined() {
             leeway.may_add = Authorities::ALL | Authorities::CRT;
         }
-        leeway.may_store |= wanted.is_undermined() || !wanted.shown.has_all_records();
+        leeway.may_store |= self.may_be_elsewhere();
         let held = live.unwrap_or_default();
         match stated {
             None if leeway.may_store => live,

@@ -85,6 +85,7 @@ pub(super) fn build(
     }
     reader.heed_listings();
     reader.narrow_unread(inputs, sources, diagnostics);
+    (reader.queued).retain(|(queued, _)| queued.span().file >= given.first_with_rules);
     let (qmgr, expression) = match name {
         Some(name) if name.hole.is_some() => (None, Some(name.text)),
         name => (name.map(|name| name.text), None),

@@ -26,6 +26,13 @@ pub(crate) enum Queued {
 }
 
 impl Queued {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Edit(edit) | Self::Unread(edit) => edit.span,
+            Self::Deletion(.., span) => *span,
+        }
+    }
+
     /// Those whose names the files give, as they spell them.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         let named = match self {

@@ -9,13 +9,13 @@ mod tests;
 use super::{Zos, acf2, racf};
 use crate::broker::Policy;
 use crate::broker::fix::NoFix;
-use crate::broker::plan::{Draft, Outline, Plans};
+use crate::broker::plan::{Draft, Plans};
 use crate::syntax::language::Dialect;
 
 const RESTS_ON: &str = "The order rests on changed rules taking effect at the refresh, so refresh only where the plan says so.";
 
 impl Plans for Zos {
-    fn outline(&self, live: &Policy, wanted: &Policy) -> Result<Outline, NoFix> {
+    fn draft(&self, live: &Policy, wanted: &Policy) -> Result<Draft, NoFix> {
         let sides = match wanted.system_as::<Self>() {
             Some(other) if self.has_rules && other.has_rules => [self, other],
             _ => {
@@ -38,9 +38,16 @@ impl Plans for Zos {
             let why = "one side is under RACF and the other under ACF2, and no commands turn one into the other; compare them with `authz diff`";
             return Err(NoFix(why.to_owned()));
         };
+        let reasons = work.reasons();
         left::of_site(sides, &mut work);
         left::of_objects(sides, &mut work);
         left::of_text([live, wanted], &mut work);
+        // These differences would come from LIVE with the users, and so escape the comparison.
+        if work.reasons() > reasons
+            && let Some(what) = work.borrowed.take()
+        {
+            work.leave("WANTED is silent on these, so they stay", what.to_owned());
+        }
         let left = work.sentences();
         let has_rules = work.changes.iter().any(|it| it.space.is_some());
         let (mut steps, activation) = order::steps(sides, dialect, work.changes);
@@ -58,18 +65,15 @@ impl Plans for Zos {
             }
         }
         let (steps, ties) = steps.into_iter().unzip();
-        let draft = Draft {
+        Ok(Draft {
             dialect,
             steps,
+            ties,
             activation,
             left,
-        };
-        let unsure = Vec::new();
-        Ok(Outline {
-            draft,
-            ties,
-            unsure,
+            unsure: Vec::new(),
             cautions,
+            borrowed: work.borrowed,
         })
     }
 }

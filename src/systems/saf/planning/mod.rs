@@ -91,6 +91,8 @@ pub(super) struct Work {
     left: BTreeMap<&'static str, Vec<String>>,
     /// The statements of LIVE and of WANTED that are not modelled, and are planned for all the same.
     pub handled: [BTreeSet<Span>; 2],
+    /// What WANTED is silent on, and is to be judged with as LIVE has it.
+    pub borrowed: Option<&'static str>,
 }
 
 impl Work {
@@ -108,6 +110,11 @@ impl Work {
             true => self.changes.push(change),
             false => self.hold_back(&change.summary),
         }
+    }
+
+    /// For how many reasons something stays.
+    pub fn reasons(&self) -> usize {
+        self.left.len()
     }
 
     pub fn sentences(&self) -> Vec<String> {

@@ -58,6 +58,13 @@ pub(in crate::systems::saf) fn read<'a>(
     };
     for input in inputs {
         let apply = |statement: Statement, diagnostics: &mut Diagnostics| {
+            let is_on_people = matches!(
+                statement.command,
+                Command::User(_) | Command::AddGroups(_) | Command::DeleteGroups(_)
+            );
+            if statement.span.file < settings.first_with_rules && !is_on_people {
+                return;
+            }
             if !input.what_if {
                 database.last_command = Some(statement.span);
             }

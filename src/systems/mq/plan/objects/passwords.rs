@@ -48,8 +48,13 @@ impl Drafter<'_> {
         alters.extend(switch.map(|it| altering(Phase::Channels, &qmgr, new, &[it], None)));
         let summary = Vec::from_iter(alters.iter().map(|it| it.summary.as_str())).join(", and ");
         let [ours, theirs] = [live, wanted].map(|side| &side.mq.oam.accounts);
+        let is_silent = !named.is_some_and(|it| it.is_given)
+            && !wanted.speaks_of(|key| key.0 == Some(Authinfo));
         if alters.is_empty() {
             return;
+        } else if self.sides.may_be_part && is_silent {
+            let sentence = "How passwords are checked, since WANTED names neither CONNAUTH nor an AUTHINFO object";
+            return self.moves.leave(sentence.to_owned());
         } else if switch.is_some() && self.incomplete.contains(&key) {
             return self.moves.leave(format!(
                 "CONNAUTH, since the {} must be complete before it is put in force",
@@ -60,6 +65,7 @@ impl Drafter<'_> {
         }
         let refresh = command(&["REFRESH SECURITY TYPE(CONNAUTH)".to_owned()]);
         let mut step = Move::new(Phase::Channels, summary, &[], None);
+        step.ties.may_be_idle = alters.iter().all(|it| it.ties.may_be_idle);
         step.commands = (alters.into_iter().flat_map(|it| it.commands))
             .chain([refresh])
             .collect();

@@ -61,8 +61,55 @@ fn records_alone_do_not_undo_the_channels() {
         SET AUTHREC OBJTYPE(QMGR) GROUP('a') AUTHADD(CONNECT)";
     let wanted = "SET AUTHREC OBJTYPE(QMGR) GROUP('a') AUTHADD(CONNECT)";
     let plan = planned(&dump("-a", "UNIX", objects), wanted);
-    assert!(!plan.is_proven() && plan.steps.is_empty());
+    assert!(plan.is_proven() && plan.steps.is_empty() && plan.goal.is_some());
+    // With a queue it may be meant as the whole queue manager.
+    let plan = planned(
+        &dump("-a", "UNIX", objects),
+        &format!("{wanted}\nDEFINE QLOCAL(Q)"),
+    );
+    assert!(!plan.is_proven() && plan.steps.len() == 1);
     assert_says(&plan.left, "WANTED is silent");
+}
+
+#[test]
+fn records_alone_are_judged_with_the_objects_of_live() {
+    let objects = "DEFINE CHANNEL(A) CHLTYPE(SVRCONN)\nDEFINE QALIAS(A) TARGET(B)\n";
+    let live = |more: &str| {
+        let records = on_queues(&["A a PUT,GET", "B b GET"]);
+        dump("-a", "UNIX", &format!("{objects}{records}{more}"))
+    };
+    let script = ("w.sh", "setmqaut -m QM1 -t q -n A -g a +put\n");
+    let plan = planned_with(&live(""), script, &Options::default());
+    assert!(plan.is_proven() && plan.steps.len() == 2);
+    // What LIVE does not show is on neither side of the comparison, and may be a stale record.
+    for unread in [
+        "* AuthRec count: 3",
+        "SET AUTHREC PROFILE('C') OBJTYPE(QUEUE) GROUP('${G}') AUTHADD(PUT)",
+    ] {
+        assert!(!planned_with(&live(unread), script, &Options::default()).is_proven());
+    }
+}
+
+#[test]
+fn a_dump_keeps_each_kind_of_thing_that_a_script_never_speaks_of() {
+    let channel = "DEFINE CHANNEL(R) CHLTYPE(RCVR)\n";
+    let live = format!(
+        "{channel}DEFINE CHANNEL(A) CHLTYPE(SVRCONN)\n\
+         DEFINE AUTHINFO(P) AUTHTYPE(IDPWOS) CHCKCLNT(REQUIRED)\nALTER QMGR CONNAUTH(P)\n\
+         SET CHLAUTH('A') TYPE(ADDRESSMAP) ADDRESS('10.*') USERSRC(NOACCESS)\n\
+         SET AUTHREC OBJTYPE(QMGR) GROUP('a') AUTHADD(CONNECT)"
+    );
+    let plan = planned(&dump("-a", "UNIX", &live), channel);
+    assert_eq!(plan.commands(), [""; 0]);
+    assert!(!plan.is_proven());
+    for part in [
+        "authority records",
+        "CHLAUTH records",
+        "passwords",
+        "no SVRCONN",
+    ] {
+        assert_says(&plan.left, part);
+    }
 }
 
 #[test]

@@ -141,3 +141,17 @@ fn among_many_groups_a_record_is_left_out_only_if_it_has_no_effect() {
     let found = plan(&live, &with("TYPE(BLOCKUSER) USERLIST('x')")).unwrap();
     assert!(found.is_proven() && found.steps.len() == 1);
 }
+
+#[test]
+fn what_wanted_names_is_set_although_no_verdict_shows_it() {
+    let alias =
+        |target| format!("DEFINE QLOCAL(B)\nDEFINE QLOCAL(C)\nDEFINE QALIAS(A) TARGET({target})");
+    assert_eq!(
+        proven(&alias("B"), &alias("C")),
+        ["ALTER QALIAS('A') TARGET('C')"]
+    );
+    let warning = "SET CHLAUTH('A') TYPE(ADDRESSMAP) ADDRESS('*') USERSRC(NOACCESS) WARN(YES) ACTION(REPLACE)";
+    for command in ["ALTER QMGR REVDNS(DISABLED)", warning] {
+        assert_eq!(proven(CONNECT, &format!("{CONNECT}{command}")), [command]);
+    }
+}

@@ -130,3 +130,15 @@ fn a_grant_to_a_user_may_be_the_record_of_a_group() {
     let plan = planned_with(&live, wanted, &setting(&[("mq.security-policy", "group")]));
     assert!(!plan.is_proven() && plan.steps.is_empty());
 }
+
+#[test]
+fn exchanges_that_cannot_clash_stand_together() {
+    let side = |list: [&str; 2]| {
+        let records = [("A", "a", 0), ("A", "b", 1), ("B", "c", 0), ("B", "d", 1)];
+        let lines = records.map(|(queue, group, at)| format!("{queue} {group} {}", list[at]));
+        on_queues(&lines.each_ref().map(String::as_str))
+    };
+    let commands = proven(&side(["GET", "INQ"]), &side(["PUT", "GET"]));
+    let groups = Vec::from_iter(commands.iter().filter_map(|it| it.split('\'').nth(3)));
+    assert_eq!(groups, ["b", "d", "a", "c"]);
+}

@@ -21,7 +21,11 @@ impl<'a> Planner<'a> {
         }));
         let first = self.work.changes.len();
         let mut named = BTreeSet::new();
-        for id in BTreeSet::from_iter(live.users.keys().chain(wanted.users.keys())) {
+        let is_silent = wanted.users.is_empty()
+            && (!live.users.is_empty() || !live.added_groups.is_subset(&wanted.added_groups));
+        self.work.borrowed = is_silent.then_some("users and their groups");
+        let users = live.users.keys().chain(wanted.users.keys());
+        for id in BTreeSet::from_iter(users.filter(|_| !is_silent)) {
             let groups = live.listed_groups(id).chain(wanted.listed_groups(id));
             let left = wanted.users.get(id).into_iter().flat_map(|it| &it.left);
             let names = Vec::from_iter(groups.chain(left).chain([id]));
@@ -51,7 +55,7 @@ impl<'a> Planner<'a> {
                 named.insert(group);
             }
         }
-        for id in listed {
+        for id in listed.into_iter().filter(|_| !is_silent) {
             let [before, after] =
                 [live, wanted].map(|it| (it.may_be_user(id), it.may_be_group(id)));
             if before != after && !(before == (true, true) && named.contains(id)) {
