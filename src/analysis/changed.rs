@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::distinct;
 use crate::model::{Group, Name, Pattern, Region, Test, fingerprint};
 
 /// For each region of the old policy and then of the new, whether it is changed or reordered.
@@ -146,9 +147,7 @@ impl<'r> Changed<'r> {
     /// The tests of each, once.
     pub fn foci(&self) -> Vec<&[Test]> {
         let all = self.regions.iter().copied().chain(&self.moved);
-        let mut seen = HashSet::default();
-        let all = all.map(|region| &*region.tests);
-        all.filter(|tests| seen.insert(*tests)).collect()
+        distinct(all.map(|region| &*region.tests))
     }
 }
 

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// Things with equal keys together, in the order of their first appearance: the first, and all.
 pub(crate) fn grouped<T: Clone, K: Eq + Hash>(
@@ -17,4 +17,11 @@ pub(crate) fn grouped<T: Clone, K: Eq + Hash>(
         }
     }
     groups
+}
+
+/// Each thing once, in the order of their first appearance.
+pub(crate) fn distinct<T: Clone + Eq + Hash>(things: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::default();
+    let things = things.into_iter();
+    things.filter(|thing| seen.insert(thing.clone())).collect()
 }

@@ -42,7 +42,7 @@ pub(crate) use diff::{Change, Diff, diff, glance, is_plainly_same};
 pub(crate) use finder::{Answer, Evidence, Finder};
 pub(crate) use flip::{Direction, Side};
 pub(crate) use gaps::{Gap, Gaps};
-pub(crate) use grouped::grouped;
+pub(crate) use grouped::{distinct, grouped};
 pub(crate) use matrix::{Entry, matrix};
 pub(crate) use names::names_within;
 pub(crate) use near_miss::{NearMiss, near_misses};

@@ -16,7 +16,7 @@ use std::any::Any;
 pub(crate) use self::input::{Input, Origin, PolicyFile, Reading};
 use crate::analysis::{Coverage, Diff, Evaluator, diff};
 use crate::model::{
-    Detail, Outcome, Pieces, Request, RequestError, Setting, Settings, System, evaluate,
+    Decision, Detail, Outcome, Pieces, Request, RequestError, Setting, Settings, System, evaluate,
 };
 use crate::source::{Diagnostics, FileId, Kind, Sources, ledger};
 use crate::syntax::language::Dialect;
@@ -111,17 +111,20 @@ impl Policy {
 
     /// The policy that `files` make in place of its own, unless more of their statements are refused.
     pub fn with_files(&self, files: Vec<PolicyFile>) -> Option<Self> {
-        let same_product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(self.product);
-        let changed = Self::build(files, self.settings.clone(), same_product).ok()?;
+        let changed = self.of_same_product(files, self.settings.clone())?;
         (changed.faults() <= self.faults()).then_some(changed)
     }
 
     /// The policy that its files make under other settings.
     pub fn with_settings(&self, settings: Settings) -> Option<Self> {
-        let same_product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(self.product);
-        let mut changed = Self::build(self.files.clone(), settings, same_product).ok()?;
+        let mut changed = self.of_same_product(self.files.clone(), settings)?;
         changed.passed_over.clone_from(&self.passed_over);
         Some(changed)
+    }
+
+    fn of_same_product(&self, files: Vec<PolicyFile>, settings: Settings) -> Option<Self> {
+        let product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(self.product);
+        Self::build(files, settings, product).ok()
     }
 
     /// Shorthand does not count: a line that is added to a file of shorthand may be shorthand too.
@@ -197,5 +200,11 @@ impl Policy {
             (outcome.story.assumptions).extend(self.assumed_of_members().map(str::to_owned));
         }
         Ok(outcome)
+    }
+
+    /// Only the decision of [`Self::decide_as_read`]. It is unknown for a request that cannot be asked.
+    pub fn verdict_as_read(&self, request: &Request) -> Decision {
+        let outcome = self.decide_as_read(request, Detail::Verdict);
+        outcome.map_or(Decision::Unknown, |outcome| outcome.decision)
     }
 }

@@ -12,6 +12,7 @@ use crate::broker::Policy;
 use crate::load::Options;
 use crate::load::files::{self, is_standard_input};
 use crate::load::logs::{self, Log};
+use crate::load::requests::{Case, Requests, Target};
 use crate::model::Request;
 use crate::report::replay;
 
@@ -39,6 +40,25 @@ pub(super) fn open(path: &Path, streams_answers: bool) -> anyhow::Result<Box<dyn
     Ok(Box::new(
         bar.with_finish(ProgressFinish::AndClear).wrap_read(input),
     ))
+}
+
+/// The requests of the file `name`, after a note on each line that is taken for a title.
+pub(super) fn read_requests<'a>(
+    name: &'a str,
+    input: Box<dyn Read>,
+    options: Option<&Options>,
+    target: Target<'a>,
+    output: &Output,
+) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Case>> + use<'a>> {
+    let placed = move |error| anyhow!("{name}:{error}");
+    let encoding = options.and_then(|options| options.encoding);
+    let requests = Requests::new(input, encoding, target).map_err(placed)?;
+    for line in requests.titles() {
+        output.note(&format!(
+            "{name}:{line} stands above the header, and is taken for a title"
+        ));
+    }
+    Ok(requests.map(move |case| case.map_err(placed)))
 }
 
 pub(super) fn read_log(

@@ -12,7 +12,7 @@ use crate::broker::Policy;
 use crate::broker::log::Trial;
 use crate::load::files;
 use crate::load::logs::Log;
-use crate::load::requests::{self, Case, Requests, Target};
+use crate::load::requests::{self, Case, Target};
 use crate::model::{Decision, Detail, Request, Unread};
 use crate::report::replay;
 use crate::report::simulate::stream::{Form, Stream};
@@ -76,20 +76,12 @@ pub(super) fn run(args: &Args, output: &mut Output) -> anyhow::Result<Exit> {
             .for_each(|it| output.note(&format!("assumed: {it}")));
         return replay(policy, &log, args, output);
     }
-    let placed = |error| anyhow!("{name}:{error}");
     let input = input::open(path, args.format != Format::Text)?;
     let target = Target {
         properties: &scope.properties(),
         is_estate: scope.is_estate,
     };
-    let encoding = scope.options.first().and_then(|options| options.encoding);
-    let requests = Requests::new(input, encoding, target).map_err(placed)?;
-    for line in requests.titles() {
-        output.note(&format!(
-            "{name}:{line} stands above the header, and is taken for a title"
-        ));
-    }
-    let cases = requests.map(|case| case.map_err(placed));
+    let cases = input::read_requests(&name, input, scope.options.first(), target, output)?;
     answer(&scope, &name, cases, args, output)
 }
 

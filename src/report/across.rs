@@ -97,11 +97,8 @@ impl<'e, T> Across<'e, T> {
     }
 }
 
-/// The first few of `lines`, and a count of the rest.
-pub(crate) fn capped(mut lines: Vec<String>, verbose: bool) -> Vec<String> {
-    let hidden = layout::cut(&mut lines, MOST_LINES, verbose);
-    lines.extend(hidden.map(|hidden| format!("{hidden} more; `-v` shows them all")));
-    lines
+pub(crate) fn capped(lines: Vec<String>, verbose: bool) -> Vec<String> {
+    layout::first_lines(lines, MOST_LINES, verbose)
 }
 
 pub(super) fn list(title: &str, lines: Vec<String>, verbose: bool) -> String {

@@ -148,8 +148,10 @@ pub(super) fn commands(before: &Policy, fix: &Fix, markup: Markup) -> String {
         + &block(&Vec::from_iter(lines.map(str::to_owned)), "text", markup)
 }
 
+pub(super) const ONLY_AFTER: &str = "It takes effect only after";
+
 fn activation(fix: &Fix, markup: Markup) -> String {
-    markup.list("It takes effect only after", &fix.activation())
+    markup.list(ONLY_AFTER, &fix.activation())
 }
 
 /// All that a fix changes.

@@ -170,6 +170,18 @@ pub(crate) fn cut<T>(items: &mut Vec<T>, most: usize, verbose: bool) -> Option<u
     (!verbose && items.len() > most).then(|| items.split_off(most).len())
 }
 
+/// The first few of `lines`, and a count of the rest.
+pub(crate) fn first_lines(mut lines: Vec<String>, most: usize, verbose: bool) -> Vec<String> {
+    let hidden = cut(&mut lines, most, verbose);
+    lines.extend(hidden.map(more));
+    lines
+}
+
+/// What stands for the items that [`cut`] took off.
+pub(crate) fn more(hidden: usize) -> String {
+    format!("{hidden} more; `-v` shows them all")
+}
+
 /// "a, b and c". Unless `all` is set, a long list ends in a count.
 pub(crate) fn some_of(items: &[String], all: bool) -> String {
     series(items, "and", all)

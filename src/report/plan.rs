@@ -27,10 +27,11 @@ impl Planned<'_> {
             script.gap();
             script.comment(&caution);
         }
-        let mut list = |title: &str, mut items: Vec<String>| {
-            let hidden = layout::cut(&mut items, MOST_LISTED, self.verbose);
-            items.extend(hidden.map(|hidden| format!("{hidden} more; `-v` shows them all")));
-            script.list(title, &items);
+        let mut list = |title: &str, items: Vec<String>| {
+            script.list(
+                title,
+                &layout::first_lines(items, MOST_LISTED, self.verbose),
+            );
         };
         list("Not proven", self.not_proven());
         list("Still differs from WANTED, where", self.rest());

@@ -14,7 +14,7 @@ use jiff::civil::Date;
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 pub(crate) use self::findings::Linting;
-use crate::analysis::grouped;
+use crate::analysis::{distinct, grouped};
 use crate::broker::estate::{Estate, Member};
 use crate::broker::review::Administration;
 use crate::load::Options;
@@ -126,11 +126,6 @@ pub(crate) fn gather(audit: Audit<'_>, tick: &(dyn Fn() + Sync)) -> Review {
 /// A lone policy may name no queue manager.
 fn named(qmgr: &str) -> Option<String> {
     (!qmgr.is_empty()).then(|| qmgr.to_owned())
-}
-
-fn distinct<T: Copy + Eq + std::hash::Hash>(all: impl Iterator<Item = T>) -> Vec<T> {
-    let alike = grouped(all, |it| *it).into_iter();
-    alike.map(|(first, _)| first).collect()
 }
 
 /// One row for what is the same on several queue managers.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::turning::Task;
-use super::{Client, Fate, Item, Proposal, Subject, as_read};
+use super::{Client, Fate, Item, Proposal, Subject};
 use crate::broker::Policy;
 use crate::broker::fix::{Medium, NoFix};
 use crate::model::{Decision, Name, Need, Related, Request};
@@ -53,9 +53,9 @@ pub(crate) fn grant(
         (proposal, optional) = attempt(&|request| !refused.contains(request))?;
     }
     let after = proposal.after(policy);
-    optional.retain(|related| as_read(after, &related.request) == Decision::Deny);
+    optional.retain(|related| after.verdict_as_read(&related.request) == Decision::Deny);
     proposal.not_granted = optional;
-    let is_allowed = |request: &&Request| as_read(policy, request) == Decision::Allow;
+    let is_allowed = |request: &&Request| policy.verdict_as_read(request) == Decision::Allow;
     for request in wishes.denied.iter().filter(is_allowed) {
         let (who, what) = (request.who(), policy.system().describe(request));
         let why = "the files allow it already, and `authz revoke` takes access away";

@@ -10,7 +10,7 @@ pub(crate) use self::granting::{Wishes, grant};
 pub(crate) use self::remains::{Bystanders, Kept};
 use super::Policy;
 use super::fix::{Candidate, Fix, Medium, NoFix};
-use crate::model::{Decision, Detail, Name, Related, Request};
+use crate::model::{Decision, Name, Related, Request};
 use crate::source::closest;
 use crate::syntax::language::Dialect;
 
@@ -179,12 +179,6 @@ pub(crate) fn revoke(policy: &Policy, requests: &[Request], medium: Option<Mediu
 /// The language that the commands for `policy` are printed in.
 pub(crate) fn command_language(policy: &Policy) -> Option<Dialect> {
     policy.broker.command_language(policy)
-}
-
-/// Unread text leaves every verdict open, and a change is still worth printing.
-fn as_read(policy: &Policy, request: &Request) -> Decision {
-    let outcome = policy.decide_as_read(request, Detail::Verdict);
-    outcome.map_or(Decision::Unknown, |outcome| outcome.decision)
 }
 
 /// The media to try, in order.

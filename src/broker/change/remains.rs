@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::as_read;
 use crate::analysis::{Change, Direction, Extent, Gap, Gaps, what_can};
 use crate::broker::Policy;
 use crate::broker::fix::Fix;
@@ -68,7 +67,7 @@ impl Bystanders {
             uid: None,
             ..change.extent.witness.clone()
         };
-        let [before, after] = policies.map(|policy| as_read(policy, &request));
+        let [before, after] = policies.map(|policy| policy.verdict_as_read(&request));
         let mut names = change.extent.scope.within.iter();
         let is_one_object = request.name.is_empty()
             || names.any(|it| it.field == Field::Name && matches!(it.pattern, Pattern::Exact(_)));
@@ -133,7 +132,7 @@ impl Kept {
                 });
             for (other, via) in others.chain(routes) {
                 let is_new = kept.requests.iter().all(|(known, ..)| *known != other);
-                let is_allowed = as_read(policy, &other) == Decision::Allow;
+                let is_allowed = policy.verdict_as_read(&other) == Decision::Allow;
                 if is_new && is_allowed && !revoked.contains(&other) {
                     let groups = through(policy, request, &other);
                     kept.requests.push((other, via, groups));
@@ -153,9 +152,12 @@ fn through(policy: &Policy, asker: &Request, allowed: &Request) -> Vec<Name> {
             uid: None,
             ..allowed.clone()
         };
-        as_read(policy, &member) == Decision::Allow
+        policy.verdict_as_read(&member) == Decision::Allow
     };
+    if allows(&[]) {
+        return Vec::new();
+    }
     let mut groups = policy.broker.groups_of(asker);
-    groups.retain(|group| allows(std::slice::from_ref(group)) && !allows(&[]));
+    groups.retain(|group| allows(std::slice::from_ref(group)));
     groups
 }

@@ -1,8 +1,9 @@
 //! Turns many verdicts, by one fix on top of another.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Bystanders, Fate, Item, Proposal, Subject, as_read, media};
+use super::{Bystanders, Fate, Item, Proposal, Subject, media};
+use crate::analysis::distinct;
 use crate::broker::Policy;
 use crate::broker::fix::{Fix, Goal, Manner, Medium, NoFix, least};
 use crate::model::{Decision, Detail, Name, Request};
@@ -102,7 +103,8 @@ impl Progress<'_> {
     }
 
     fn pending(&self, requests: impl Iterator<Item = Request>) -> Vec<Request> {
-        let is_unmet = |request: &Request| as_read(self.current(), request) != self.task.wanted;
+        let is_unmet =
+            |request: &Request| self.current().verdict_as_read(request) != self.task.wanted;
         requests.filter(is_unmet).collect()
     }
 
@@ -160,11 +162,14 @@ impl Progress<'_> {
         let (request, along) = batch.split_first().ok_or_else(nothing)?;
         let outcome = policy.decide_as_read(request, Detail::Trace);
         let outcome = outcome.map_err(|error| NoFix(error.0))?;
-        let is_met = |after: &Policy, request: &Request| match (as_read(after, request), demand) {
-            (_, Demand::Nothing) => true,
-            (Decision::Unknown, Demand::Loosen) => as_read(policy, request) != Decision::Unknown,
-            (decision, _) => decision == wanted,
-        };
+        let is_met =
+            |after: &Policy, request: &Request| match (after.verdict_as_read(request), demand) {
+                (_, Demand::Nothing) => true,
+                (Decision::Unknown, Demand::Loosen) => {
+                    policy.verdict_as_read(request) != Decision::Unknown
+                }
+                (decision, _) => decision == wanted,
+            };
         let shortfall = |after: &Policy| {
             let unmet = batch.iter().find(|request| !is_met(after, request))?;
             Some(reason(after, unmet))
@@ -186,8 +191,8 @@ impl Progress<'_> {
 
     fn respecting_denials(&self, fix: Fix) -> Result<Fix, NoFix> {
         let is_opened = |request: &&Request| {
-            ![Decision::Deny, as_read(self.task.policy, request)]
-                .contains(&as_read(&fix.after, request))
+            ![Decision::Deny, self.task.policy.verdict_as_read(request)]
+                .contains(&fix.after.verdict_as_read(request))
         };
         let Some(opened) = self.task.forbidden.iter().find(is_opened) else {
             return Ok(fix);
@@ -206,8 +211,8 @@ impl Progress<'_> {
             Ok(outcome) => outcome,
             Err(error) => return Fate::Refused(error.0),
         };
-        match (as_read(after, request), last.decision) {
-            (_, decision) if decision == wanted && as_read(before, request) == wanted => {
+        match (after.verdict_as_read(request), last.decision) {
+            (_, decision) if decision == wanted && before.verdict_as_read(request) == wanted => {
                 Fate::AlreadySo
             }
             (_, decision) if decision == wanted => Fate::Changed,
@@ -227,11 +232,6 @@ fn assumptions(policy: &Policy, requests: &[&Request]) -> Vec<String> {
         .iter()
         .filter_map(|it| policy.decide_as_read(it, Detail::Trace).ok());
     distinct(traces.flat_map(|outcome| outcome.story.assumptions))
-}
-
-fn distinct(all: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = HashSet::default();
-    all.filter(|it| seen.insert(it.clone())).collect()
 }
 
 fn reason(policy: &Policy, request: &Request) -> String {

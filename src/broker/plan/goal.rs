@@ -1,8 +1,8 @@
 //! What a plan is to arrive at, where WANTED holds rules and nothing of what they apply to.
 
-use crate::broker::{BuildError, Input, Policy};
+use crate::broker::Policy;
 use crate::model::Settings;
-use crate::source::{FileId, Sources};
+use crate::source::FileId;
 
 /// The rules of WANTED in place of those of LIVE.
 pub(crate) struct Goal {
@@ -23,8 +23,7 @@ impl Goal {
             ..wanted.settings.clone()
         };
         let files = live.files.iter().chain(&wanted.files).cloned().collect();
-        let same_product = |_: &[Input], _: &Sources| Ok::<_, BuildError>(live.product);
-        let policy = Policy::build(files, settings, same_product).ok()?;
+        let policy = live.of_same_product(files, settings)?;
         Some(Self { policy, borrowed })
     }
 }

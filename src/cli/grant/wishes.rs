@@ -10,7 +10,7 @@ use crate::broker::change::{Fate, Item, Subject, Wishes};
 use crate::broker::log::{Diagnosis, LoggedRequest, Trial};
 use crate::cli::scope::Scope;
 use crate::cli::{Output, change, input};
-use crate::load::requests::{Requests, Target};
+use crate::load::requests::Target;
 use crate::load::{Options, files};
 use crate::model::{Decision, Request};
 use crate::report::replay;
@@ -21,17 +21,11 @@ pub(super) fn of_file(path: &Path, scope: &Scope, output: &Output) -> anyhow::Re
         properties: &scope.properties(),
         is_estate: scope.is_estate,
     };
-    let placed = |error| anyhow!("{name}:{error}");
-    let cases =
-        Requests::new(input::open(path, false)?, options.encoding, target).map_err(placed)?;
-    for line in cases.titles() {
-        output.note(&format!(
-            "{name}:{line} stands above the header, and is taken for a title"
-        ));
-    }
+    let input = input::open(path, false)?;
+    let cases = input::read_requests(&name, input, Some(options), target, output)?;
     let (mut wishes, mut seen) = (Wishes::default(), HashSet::default());
     for case in cases {
-        let case = case.map_err(placed)?;
+        let case = case?;
         let line = case.line;
         wishes.typed.extend(case.request.ids().cloned());
         let requests = change::require_member(scope, &case.request)

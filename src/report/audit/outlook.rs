@@ -60,7 +60,7 @@ impl<'a> Later<'a> {
                 scope::objects(&turn.extent, true),
             )
         });
-        let mut lines = Vec::from_iter(alike.iter().map(|(turn, same)| {
+        let lines = Vec::from_iter(alike.iter().map(|(turn, same)| {
             let verb = if turn.direction == Direction::Lost {
                 "loses"
             } else {
@@ -74,8 +74,7 @@ impl<'a> Later<'a> {
                 place(turn.rule)
             )
         }));
-        let hidden = layout::cut(&mut lines, MOST_LINES, verbose);
-        lines.extend(hidden.map(|hidden| format!("{hidden} more; `-v` shows them all")));
+        let mut lines = layout::first_lines(lines, MOST_LINES, verbose);
         lines.extend(outlook.unexplored.map(|day| {
             format!(
                 "from {day} on, more rules begin or end than the budget of steps lets be followed"

@@ -48,7 +48,7 @@ impl Report<'_> {
         layout::answer(word, &summary)
             + &lists(self.above())
             + change
-            + &Markup::Text.list(ONLY_AFTER, &activation.unwrap_or_default())
+            + &Markup::Text.list(fix::ONLY_AFTER, &activation.unwrap_or_default())
             + &lists(self.below())
     }
 
@@ -74,7 +74,7 @@ impl Report<'_> {
             }
             let by_hand = steps.filter(|step| step.command.is_none());
             script.list(
-                ONLY_AFTER,
+                fix::ONLY_AFTER,
                 &Vec::from_iter(by_hand.map(|it| it.words.clone())),
             );
         }
@@ -142,5 +142,3 @@ impl Report<'_> {
         words
     }
 }
-
-const ONLY_AFTER: &str = "It takes effect only after";

@@ -1,7 +1,7 @@
 //! The lists that stand above and below a change.
 
 use super::Report;
-use crate::analysis::{Direction, grouped};
+use crate::analysis::{Direction, distinct, grouped};
 use crate::broker::change::{Bystanders, Fate, Item, Subject};
 use crate::broker::fix::{Fix, Medium};
 use crate::model::{Aim, Decision, Detail, Name, Need, Related, Request, Via};
@@ -262,10 +262,4 @@ impl Report<'_> {
         }
         notes
     }
-}
-
-fn distinct(lines: impl Iterator<Item = String>) -> Vec<String> {
-    let lines = Vec::from_iter(lines);
-    let alike = grouped(&lines, |line| *line).into_iter();
-    alike.map(|(first, _)| first.clone()).collect()
 }

@@ -20,7 +20,6 @@ use crate::syntax::language::Dialect;
 
 /// Past these, the rest of a list or a table waits for `-v`.
 const MOST_LISTED: usize = 40;
-const ONLY_AFTER: &str = "It takes effect only after";
 
 type List = (&'static str, Vec<String>);
 
@@ -60,11 +59,11 @@ impl Report<'_> {
             let hidden = layout::cut(&mut rows, MOST_LISTED, self.verbose);
             text += &layout::heading(&title);
             text += &layout::table(&rows::HEADER, rows.into_iter().map(Vec::from));
-            text.extend(hidden.map(|hidden| format!("  {}\n", more(hidden))));
+            text.extend(hidden.map(|hidden| format!("  {}\n", layout::more(hidden))));
         }
         text.extend(self.verdict_on_change().as_deref().map(layout::heading));
         let activation = self.fix().map(Fix::activation).unwrap_or_default();
-        text + change + &Markup::Text.list(ONLY_AFTER, &activation) + &lists(self.below())
+        text + change + &Markup::Text.list(fix::ONLY_AFTER, &activation) + &lists(self.below())
     }
 
     pub fn script(&self, dialect: Dialect) -> String {
@@ -89,7 +88,7 @@ impl Report<'_> {
             for (dialect, text) in &made.change.commands {
                 script.command(*dialect, text);
             }
-            script.list(ONLY_AFTER, &made.activation());
+            script.list(fix::ONLY_AFTER, &made.activation());
         }
         script.finish()
     }
@@ -98,10 +97,8 @@ impl Report<'_> {
         self.tighter?.as_ref().ok()
     }
 
-    fn cut(&self, mut items: Vec<String>) -> Vec<String> {
-        let hidden = layout::cut(&mut items, MOST_LISTED, self.verbose);
-        items.extend(hidden.map(more));
-        items
+    fn cut(&self, items: Vec<String>) -> Vec<String> {
+        layout::first_lines(items, MOST_LISTED, self.verbose)
     }
 
     fn headline(&self) -> (&'static str, String) {
@@ -201,8 +198,4 @@ impl Report<'_> {
             ("Beware", made.caveats.clone()),
         ]
     }
-}
-
-fn more(hidden: usize) -> String {
-    format!("{hidden} more; `-v` shows them all")
 }

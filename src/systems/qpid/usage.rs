@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::Qpid;
-use super::connections::Tier;
 use super::question::Question;
 use crate::broker::Policy;
 use crate::broker::fix::{Candidate, Edit, NoFix};
@@ -47,17 +46,7 @@ impl Usage for Qpid {
         let ordinary = rows.chain([mode]).filter(|(.., it)| it.allows);
         let ordinary =
             ordinary.map(|(rule, who, it)| (rule, who, (!it.logs).then_some(NOT_LOGGED)));
-        let tiers = [
-            Tier::ForAll,
-            Tier::ForUsers,
-            Tier::Default,
-            Tier::Socket,
-            Tier::InOrder,
-        ];
-        let rows = tiers
-            .into_iter()
-            .flat_map(|tier| self.connections.table(tier).rows());
-        let admitting = rows
+        let admitting = (self.connections.rows())
             .filter(|row| row.allows())
             .map(|it| (it.origin, None, Some(CONNECTION)));
         let all = ordinary

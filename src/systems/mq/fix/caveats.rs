@@ -36,12 +36,9 @@ pub(super) fn caveats(mq: &Mq, goal: &Goal<'_>, diff: &Diff) -> Vec<String> {
             };
             caveats.insert(primary_group(&user.spelling, does));
         }
-        caveats.extend(
-            Operation::of(witness)
-                .filter(|_| is_gain)
-                .and_then(|it| onward(mq, it)),
-        );
-        if let Some(gained) = Operation::of(witness).filter(|_| is_gain)
+        let gained = Operation::of(witness).filter(|_| is_gain);
+        caveats.extend(gained.and_then(|it| onward(mq, it)));
+        if let Some(gained) = gained
             && let Some(power) = power_of(gained.object_type, gained.name, gained.authority)
         {
             let (authority, object_type) = (gained.authority, gained.object_type);

@@ -15,6 +15,7 @@ use crate::systems::oam::{Change, Entity, EntityKind, Line, SecurityPolicy, Shel
 use crate::systems::objects::{Authorities, ObjectType};
 
 /// One record to take away.
+#[derive(Clone)]
 struct Removal {
     clause: String,
     command: Command,
@@ -42,15 +43,16 @@ pub(super) fn holdings(mq: &Mq, policy: &Policy, holder: &Holder) -> Result<Hold
         Holder::User(_) => own_mappings(mq, name),
         Holder::Group(_) => Vec::new(),
     };
+    let records = of_records(mq, &entity);
     // Without its record, a client may meet a wider one that lets it in. Then it is blocked instead.
     for blocks in [false, true].into_iter().take(mappings.len() + 1) {
-        let mut removals = of_records(mq, &entity);
+        let mut removals = records.clone();
         removals.extend(mappings.iter().map(|it| of_mapping(it, blocks)));
         holdings.ways.extend(ways(mq, policy, removals)?);
     }
     if kind == EntityKind::Principal {
         holdings.remarks = caveats::shared_with_callers(mq, &|id| *id == entity.name);
-        let has_records = !of_records(mq, &entity).is_empty();
+        let has_records = !records.is_empty();
         holdings.remarks.extend(match accounts.security_policy {
             SecurityPolicy::Unstated if has_records => Some(caveats::primary_group(name, "takes this from")),
             SecurityPolicy::Group => Some(format!(

@@ -8,6 +8,7 @@ use crate::syntax::text::{before_any, is_any};
 use crate::systems::mq::Mq;
 use crate::systems::oam::{Line, batch_word, shell_word};
 
+#[derive(Clone)]
 pub(in crate::systems::mq) enum Command {
     Authority(Line),
     /// One that `setmqaut` cannot make.

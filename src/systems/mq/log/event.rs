@@ -6,7 +6,7 @@ use super::clues::{
     USER_EVENT, WALKED,
 };
 use super::options::{OTHER_WILDCARDS, Options, Target, object_type};
-use super::pcf::{Fields, Key, Message};
+use super::pcf::{Fields, Key, Message, NOT_AUTHORIZED};
 use crate::broker::log::fields::moment;
 use crate::broker::log::{
     Change, Check, Event, Evidence, Others, Period, Record, Seen, Unreadable,
@@ -17,7 +17,6 @@ pub(super) const WARNING: &str = "a WARN(YES) record, which blocks nothing";
 const NO_OBJECT: &str = "the event does not say what was asked of which object";
 const NO_USER: &str = "the event names no user";
 
-const NOT_AUTHORIZED: (i64, &str) = (2035, "notauthorized");
 const BLOCKED: (i64, &str) = (2577, "channelblocked");
 const BLOCKED_WARNING: (i64, &str) = (2578, "channelblockedwarning");
 const CHANGES: [(i64, &str); 5] = [

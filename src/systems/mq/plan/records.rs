@@ -5,9 +5,8 @@ use super::moves::{Move, Moves, Phase};
 use super::sides::Sides;
 use super::targets::targets;
 use crate::analysis::may_overlap;
-use crate::broker::Policy;
 use crate::broker::plan::{Reach, Way};
-use crate::model::{Decision, Detail, Field, Name};
+use crate::model::{Decision, Field, Name};
 use crate::systems::oam::{Change, Entity, EntityKind, Line, SecurityPolicy, Shelf, profile};
 use crate::systems::objects::inventory::Key;
 use crate::systems::objects::{Authorities, ObjectType};
@@ -287,16 +286,9 @@ impl Due {
             };
             let mut request = self.entity.asking(authority, of, name);
             request.groups.get_or_insert_default();
-            let decide = |policy: &Policy| {
-                Some(
-                    policy
-                        .decide_as_read(&request, Detail::Verdict)
-                        .ok()?
-                        .decision,
-                )
-            };
-            let found = [decide(sides.live.policy), decide(sides.wanted.policy)];
-            found.contains(&Some(Decision::Allow)) && found.contains(&Some(Decision::Deny))
+            let found =
+                [sides.live.policy, sides.wanted.policy].map(|it| it.verdict_as_read(&request));
+            found.contains(&Decision::Allow) && found.contains(&Decision::Deny)
         };
         let changed = gains | losses;
         (self.edit.names.iter()).any(|name| changed.each().any(|it| differs(name, it)))

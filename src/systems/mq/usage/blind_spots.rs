@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::holdings::Holdings;
 use crate::broker::usage::Marks;
-use crate::model::{Decision, Detail, Name, Request, System, Varying};
+use crate::model::{Decision, Name, Request, System, Varying};
 use crate::systems::channels::census;
 use crate::systems::objects::channel::PutAuthority;
 use crate::systems::objects::resolve::AT_QMGR;
@@ -40,8 +40,7 @@ fn mark_agents(holdings: &Holdings<'_>, marks: &mut Marks) {
     // Without it an agent delivers nothing, as under an id that is only there to lock a channel.
     let may_deliver = |id: &Name| {
         let request = Request::new(id, A::SETALL.word(), ObjectType::Qmgr.word(), "");
-        let outcome = policy.decide_as_read(&request, Detail::Verdict);
-        !id.is_empty() && !outcome.is_ok_and(|it| it.decision == Decision::Deny)
+        !id.is_empty() && policy.verdict_as_read(&request) != Decision::Deny
     };
     for id in BTreeSet::from_iter(own.chain(mapped))
         .into_iter()

@@ -38,12 +38,13 @@ impl Qpid {
                 "any client can connect as {user}, with no password; have this one log in, and ask about that id"
             )));
         }
+        let customary = (goal.manner == Manner::ByHabit).then(|| self.customary_group(user));
         let fixer = Fixer {
             qpid: self,
             goal,
-            subject: match self.customary_group(user) {
-                Some(group) if goal.manner == Manner::ByHabit => group,
-                _ => spelling::subject(&self.groups, goal.request)?,
+            subject: match customary.flatten() {
+                Some(group) => group,
+                None => spelling::subject(&self.groups, goal.request)?,
             },
             allows: goal.wanted == Decision::Allow,
         };

@@ -38,6 +38,31 @@ pub(super) enum Phase {
     Delete,
 }
 
+/// The groups or roles to which the changes of rules give more than before, and less.
+#[derive(Default)]
+pub(super) struct Shifts<'a> {
+    pub gaining: BTreeSet<&'a str>,
+    pub losing: BTreeSet<&'a str>,
+}
+
+impl Shifts<'_> {
+    /// Before the user's other grants go, unless that gives what the group is about to lose.
+    pub fn joining(&self, group: &str) -> Stage {
+        match self.losing.contains(group) {
+            true => Stage::PeopleLast,
+            false => Stage::PeopleFirst,
+        }
+    }
+
+    /// After the user's other grants come, unless that gives what the group is about to gain.
+    pub fn leaving(&self, group: &str) -> Stage {
+        match self.gaining.contains(group) {
+            true => Stage::PeopleFirst,
+            false => Stage::PeopleLast,
+        }
+    }
+}
+
 /// Commands that take effect together.
 pub(super) struct Change {
     pub stage: Stage,

@@ -14,6 +14,8 @@ pub(super) use self::label::{Folded, Key};
 use crate::broker::log::fields::moment;
 use crate::model::Name;
 
+pub(super) const NOT_AUTHORIZED: (i64, &str) = (2035, "notauthorized");
+
 /// The fields that bear on access, of a message or of one call in it.
 #[derive(Default)]
 pub(super) struct Fields {

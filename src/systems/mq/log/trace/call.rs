@@ -8,10 +8,9 @@ use crate::systems::mq::log::clues::{CONNECT_CALL, MAY_BE_DYNAMIC, RESOLVED, UNN
 use crate::systems::mq::log::options::{
     Needs, OTHER_WILDCARDS, Options, Target, is_managed, object_type, some_subscription,
 };
-use crate::systems::mq::log::pcf::{Fields, Form, Key};
+use crate::systems::mq::log::pcf::{Fields, Form, Key, NOT_AUTHORIZED};
 use crate::systems::objects::{Authorities, ObjectType};
 
-const NOT_AUTHORIZED: (i64, &str) = (2035, "notauthorized");
 const NO_MESSAGE: (i64, &str) = (2033, "nomsgavailable");
 const NO_OBJECT: &str = "the call does not say what was asked of which object";
 const OTHER_USER: &str = "the call acts for an alternate user, whom it does not name";

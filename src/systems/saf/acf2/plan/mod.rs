@@ -15,7 +15,7 @@ use crate::model::Name;
 use crate::systems::saf::Zos;
 use crate::systems::saf::classes::Class;
 use crate::systems::saf::names::split_first;
-use crate::systems::saf::planning::{Remit, Work};
+use crate::systems::saf::planning::{Remit, Shifts, Work};
 
 struct Planner<'a> {
     zos: &'a Zos,
@@ -23,9 +23,7 @@ struct Planner<'a> {
     wanted: &'a Acf2,
     remit: Remit,
     work: Work,
-    /// The roles that some entry which comes or goes gives more, and less.
-    gaining: BTreeSet<&'a str>,
-    losing: BTreeSet<&'a str>,
+    shifts: Shifts<'a>,
 }
 
 /// `None` unless both sides are under ACF2.
@@ -49,8 +47,7 @@ pub(in crate::systems::saf) fn plan(
         wanted,
         remit: Remit::new(sides, policy, [live, wanted].map(qualifiers)),
         work: Work::default(),
-        gaining: BTreeSet::new(),
-        losing: BTreeSet::new(),
+        shifts: Shifts::default(),
     };
     planner.rule_sets();
     planner.records();

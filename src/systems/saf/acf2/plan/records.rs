@@ -69,7 +69,7 @@ impl<'a> Planner<'a> {
             } else {
                 let summary = format!("delete role {name}, for every rule on the system");
                 let change = role_change(
-                    self.leaving(name),
+                    self.shifts.leaving(name),
                     summary,
                     vec![format!("DELETE {name}")],
                     [],
@@ -92,7 +92,7 @@ impl<'a> Planner<'a> {
             let summary = format!("define role {name}");
             let users = new.included.iter().filter(|_| !new.is_group);
             return self.work.changes.push(role_change(
-                self.joining(name),
+                self.shifts.joining(name),
                 summary,
                 commands,
                 users,
@@ -130,8 +130,8 @@ impl<'a> Planner<'a> {
                 .iter()
                 .any(|(keyword, verb, _)| gives(keyword, verb))
             {
-                true => self.joining(name),
-                false => self.leaving(name),
+                true => self.shifts.joining(name),
+                false => self.shifts.leaving(name),
             };
             let users = together
                 .iter()
@@ -152,22 +152,6 @@ impl<'a> Planner<'a> {
                 .backlog
                 .spaces()
                 .any(|it| self.wanted.backlog.may_hold_rule(it, None))
-    }
-
-    /// Before the user's other grants go, unless that gives what the role is about to lose.
-    fn joining(&self, role: &str) -> Stage {
-        match self.losing.contains(role) {
-            true => Stage::PeopleLast,
-            false => Stage::PeopleFirst,
-        }
-    }
-
-    /// After the user's other grants come, unless that gives what the role is about to gain.
-    fn leaving(&self, role: &str) -> Stage {
-        match self.gaining.contains(role) {
-            true => Stage::PeopleFirst,
-            false => Stage::PeopleLast,
-        }
     }
 
     fn privileges(&mut self) {

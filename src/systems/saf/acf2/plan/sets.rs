@@ -229,8 +229,8 @@ impl<'a> Planner<'a> {
     fn note(&mut self, entries: impl Iterator<Item = &'a RuleEntry>, come: bool) {
         for entry in entries {
             match &entry.who {
-                Who::Role(role) if entry.allows() == come => _ = self.gaining.insert(role),
-                Who::Role(role) => _ = self.losing.insert(role),
+                Who::Role(role) if entry.allows() == come => _ = self.shifts.gaining.insert(role),
+                Who::Role(role) => _ = self.shifts.losing.insert(role),
                 _ => {}
             }
         }

@@ -15,7 +15,7 @@ use crate::model::Name;
 use crate::systems::saf::Zos;
 use crate::systems::saf::classes::Class;
 use crate::systems::saf::names::split_first;
-use crate::systems::saf::planning::{Remit, Work};
+use crate::systems::saf::planning::{Remit, Shifts, Work};
 
 struct Planner<'a> {
     zos: &'a Zos,
@@ -23,9 +23,8 @@ struct Planner<'a> {
     wanted: &'a Racf,
     remit: Remit,
     work: Work,
-    /// The ids that some access list gives more than before, and less. `*` stands for UACC too.
-    gaining: BTreeSet<&'a str>,
-    losing: BTreeSet<&'a str>,
+    /// `*` stands for UACC too.
+    shifts: Shifts<'a>,
     /// The profiles with conditional entries or labels, on either side.
     unmodelled: BTreeSet<String>,
 }
@@ -40,8 +39,7 @@ pub(in crate::systems::saf) fn plan(sides: [&Zos; 2], policy: &Policy) -> Option
         wanted,
         remit: Remit::new(sides, policy, [live, wanted].map(qualifiers)),
         work: Work::default(),
-        gaining: BTreeSet::new(),
-        losing: BTreeSet::new(),
+        shifts: Shifts::default(),
         unmodelled: BTreeSet::new(),
     };
     planner.profiles();

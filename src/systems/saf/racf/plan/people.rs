@@ -105,7 +105,7 @@ impl<'a> Planner<'a> {
                 let command = format!("CONNECT {id} GROUP({group}){resume}");
                 self.change(
                     id,
-                    self.joining(group),
+                    self.shifts.joining(group),
                     format!("connect {id} to {group}"),
                     command,
                 );
@@ -137,7 +137,7 @@ impl<'a> Planner<'a> {
             let stage = if is_default {
                 Stage::PeopleLast
             } else {
-                self.leaving(group)
+                self.shifts.leaving(group)
             };
             let summary = format!("remove {id} from {group}");
             if new.is_some_and(|it| it.revoked_from.contains(group)) {
@@ -193,7 +193,7 @@ impl<'a> Planner<'a> {
             let summary = format!("restrict {id}, in every class");
             self.change(
                 id,
-                self.leaving(EVERYONE),
+                self.shifts.leaving(EVERYONE),
                 summary,
                 format!("ALTUSER {id} RESTRICTED"),
             );
@@ -201,29 +201,13 @@ impl<'a> Planner<'a> {
             let summary = format!("give {id} what everyone has, in every class");
             self.change(
                 id,
-                self.joining(EVERYONE),
+                self.shifts.joining(EVERYONE),
                 summary,
                 format!("ALTUSER {id} NORESTRICTED"),
             );
         } else if before && !after {
             let why = "WANTED does not say whether these users are RESTRICTED, so they stay so";
             self.work.leave(why, id.to_string());
-        }
-    }
-
-    /// Before the user's other grants go, unless that gives what the group is about to lose.
-    fn joining(&self, group: &str) -> Stage {
-        match self.losing.contains(group) {
-            true => Stage::PeopleLast,
-            false => Stage::PeopleFirst,
-        }
-    }
-
-    /// After the user's other grants come, unless that gives what the group is about to gain.
-    fn leaving(&self, group: &str) -> Stage {
-        match self.gaining.contains(group) {
-            true => Stage::PeopleFirst,
-            false => Stage::PeopleLast,
         }
     }
 

@@ -180,8 +180,8 @@ impl<'a> Planner<'a> {
     fn compare(&mut self, old: &Terms<'a>, new: &Terms<'a>) {
         for &id in old.list.keys().chain(new.list.keys()).chain(&[EVERYONE]) {
             match new.level(id).cmp(&old.level(id)) {
-                std::cmp::Ordering::Greater => _ = self.gaining.insert(id),
-                std::cmp::Ordering::Less => _ = self.losing.insert(id),
+                std::cmp::Ordering::Greater => _ = self.shifts.gaining.insert(id),
+                std::cmp::Ordering::Less => _ = self.shifts.losing.insert(id),
                 std::cmp::Ordering::Equal => {}
             }
         }
